@@ -1,0 +1,1 @@
+"""The shipped rulesets, heists and party, as TOML."""

@@ -1,0 +1,169 @@
+"""Skill checks: when one is ruled out, how it is rolled or dealt, and what follows."""
+
+from .chances import Chance, check_chance
+from .dice import die
+from .hands import Hand, HandRules
+from .heist import OFF_SITE
+from .patrols import forecast
+from .play import Play, Waiting
+from .ruleset import SEARCH
+from .scene import Scene
+from .state import Check, Dealing, Member, State, attempt_key
+
+PRIZE = "the prize"
+
+
+def chance_for(scene: Scene, member: Member, check: Check) -> Chance:
+    sheet = member.sheet
+    key = (check.skill, check.modifier, check.victim, sheet.level, sheet.initiative, sheet.dexterity)
+    if (chance := scene.chances.get(key)) is None:
+        chance = scene.chances[key] = check_chance(
+            scene.rules, sheet, check.skill, check.modifier, check.victim
+        )
+    return chance
+
+
+def ruled_out(scene: Scene, state: State, member: Member, check: Check) -> str:
+    """Why this check cannot be made, or nothing if it can."""
+    rules, name = scene.rules, member.name
+    skill = rules.skills.get(check.skill)
+    if not member.able:
+        return f"{name} is down." if member.hp <= 0 else f"{name} is held by {member.held_by}."
+    if skill and skill.no_heavy_armour and member.sheet.heavy_armour:
+        return f"Heavy armour rules out {skill.name} for {name}."
+    if skill and skill.needs_gloom:
+        if member.lit:
+            return f"{skill.name} needs gloom, and {name} is holding a lit {member.lit}."
+        if member.area != OFF_SITE and scene.areas[member.area].light == "bright":
+            return f"{skill.name} needs gloom, and {member.area} is brightly lit."
+    if check.obstacle:
+        key = attempt_key(name, check)
+        if state.barred.get(key, 0) >= member.sheet.level:
+            return f"{check.obstacle} has beaten {name}, who cannot try it again until gaining a level."
+        if state.retry.get(key, 0) > state.round:
+            return f"A retry takes time: {name} can try {check.obstacle} again in round {state.retry[key]}."
+    if rules.traps.percentile and check.skill in (SEARCH, "remove_traps") and not member.sheet.spot_trap:
+        return f"{name} needs Spot Trap to find or disarm a trap."
+    if check.skill == "remove_traps":
+        hazard = scene.hazards.get(check.obstacle)
+        status = state.hazards.get(check.obstacle)
+        if status == "sprung":
+            return f"{check.obstacle} has already gone off, and no roll helps now."
+        if status != "found":
+            return "A trap has to be found before it can be removed."
+        if hazard and rules.traps.percentile and not scene.is_booby(hazard):
+            return f"{hazard.name} is a large trap, which is disarmed only on the referee's say."
+    return ""
+
+
+def title(scene: Scene, who: str, check: Check) -> str:
+    text = f"{who} · {scene.rules.skill_name(check.skill)}"
+    return f"{text} · {check.obstacle}" if check.obstacle else text
+
+
+def resolve(play: Play, member: Member, check: Check, rolled: str = "") -> bool:
+    """Make the check and apply its result. `rolled` is the referee's own roll."""
+    scene, state = play.scene, play.state
+    heading = title(scene, member.name, check)
+    if not check.allow and (reason := ruled_out(scene, state, member, check)):
+        play.log("check", f"{heading}: no roll. {reason}")
+        return False
+    chance = chance_for(scene, member, check)
+    key = play.key(f"{member.name}|{check.skill}")
+    if chance.medium == "die":
+        dice = die(chance.sides)
+        total = dice.read_total(rolled) if rolled else play.roll(dice, key, f"{heading} ({chance.label})")
+        passed = state.verdicts.get(key, total <= chance.number)
+        how, wait = f"rolled {total}", 1
+        barred = check.skill in play.rules.skills and play.rules.skills[check.skill].one_try
+        barred &= not (play.rules.traps.percentile and check.skill == "remove_traps")
+    else:
+        hand = _deal(play, key, member, check, chance, HandRules.of(play.rules, chance.medium))
+        passed = state.verdicts.get(key, hand.ending == "success")
+        how, wait = str(hand), play.rules.hand.retry_rounds
+        barred = hand.ending == "bust" and play.rules.hand.bust_locks
+    play.log("check", f"{heading}: {'passes' if passed else 'fails'} ({how}; {chance}).", key, passed)
+    if check.obstacle and not passed:
+        state.retry[attempt_key(member.name, check)] = state.round + wait
+        if barred:
+            state.barred[attempt_key(member.name, check)] = member.sheet.level
+            play.log("check", f"{member.name} cannot try {check.obstacle} again until gaining a level.")
+    _follow(play, member, check, passed)
+    return passed
+
+
+def _deal(play: Play, key: str, member: Member, check: Check, chance: Chance, rules: HandRules) -> Hand:
+    state = play.state
+    dealing = state.hands.get(key)
+    if dealing is None:
+        secret = state.hurried or not play.rules.hand.face_up
+        dealing = state.hands[key] = Dealing(
+            key, member.name, check, str(chance), Hand(rules, chance.number), secret
+        )
+    if dealing.secret:
+        dealing.hand = dealing.hand.played_out(play.player, play.roller, key)
+    elif not state.real_dice:
+        dealing.hand = dealing.hand.dealt(play.roller, key)
+    hand = dealing.hand
+    if not dealing.secret and not hand.finished:
+        raise Waiting(key, title(play.scene, member.name, check))
+    state.last_hand = dealing
+    if not dealing.secret:
+        state.last_face_up = dealing
+        play.tell(f"{member.name} · {play.rules.skill_name(check.skill)}, target {hand.target}: {hand}.")
+    return hand
+
+
+def _follow(play: Play, member: Member, check: Check, passed: bool) -> None:
+    scene, state, skill, obstacle = play.scene, play.state, check.skill, check.obstacle
+    member.hidden = passed and skill == "hide_in_shadows"
+    if skill == "move_silently":
+        member.silent = passed
+    elif skill == "climb":
+        member.climbed = obstacle if passed else ""
+    elif skill == "pick_pockets" and obstacle == PRIZE:
+        member.taking = True
+        if passed:
+            state.hazards.update(
+                {
+                    h.name: "safe"
+                    for h in scene.heist.hazards
+                    if h.trigger == "prize" and state.hazards.get(h.name) != "sprung"
+                }
+            )
+    elif skill == "remove_traps" and obstacle in scene.hazards:
+        if passed:
+            state.hazards[obstacle] = "safe"
+        elif play.rules.traps.percentile and play.rules.traps.failed_disarm_fires:
+            state.fumbled[obstacle] = member.name
+    elif not passed:
+        return
+    elif skill == "open_locks" and obstacle in scene.links and obstacle not in state.opened:
+        state.opened.append(obstacle)
+    elif skill == SEARCH:
+        found = [
+            h.name for h in scene.hazards_near(member.area) if state.hazards.get(h.name, "armed") == "armed"
+        ]
+        state.hazards.update(dict.fromkeys(found, "found"))
+        play.log("hazard", f"{member.name} finds {', '.join(found) or 'nothing'}.")
+    elif skill == "hear_noise":
+        play.log(
+            "patrol", f"{member.name} hears {'; '.join(_audible(scene, state, member.area)) or 'nothing'}."
+        )
+
+
+def _audible(scene: Scene, state: State, area: str) -> list[str]:
+    near = {area, *scene.ways[area]}
+    now, following = forecast(scene, state, 2)
+    heard = []
+    for guard in state.guards:
+        if guard.removed:
+            continue
+        if guard.at in near:
+            heard.append(f"{guard.name} in {guard.at}")
+        elif coming := [stop for stop in now[guard.name] if stop in near]:
+            heard.append(f"{guard.name} coming into {coming[0]}")
+        elif coming := [stop for stop in following[guard.name] if stop in near]:
+            heard.append(f"{guard.name}, due in {coming[0]} next round")
+    live = (h for h in scene.hazards_near(area) if state.hazards.get(h.name, "armed") in ("armed", "found"))
+    return heard + [f"danger in {hazard.area} ({hazard.name})" for hazard in live]

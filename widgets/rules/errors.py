@@ -1,0 +1,41 @@
+"""How the rules say no."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+Place = tuple[str | int, ...]
+
+
+class RulesError(ValueError):
+    """Bad input, with a message that a referee can act on."""
+
+    def __init__(self, message: str, place: Place = ()) -> None:
+        super().__init__(message)
+        self.reason = message
+        self.place = place
+
+    def __str__(self) -> str:
+        steps = (f"no. {step + 1}" if isinstance(step, int) else step for step in self.place)
+        return f"{' › '.join(steps)}: {self.reason}" if self.place else self.reason
+
+
+class Forbidden(RulesError):
+    """Against the rules, but the referee may repeat the action with `allow=True`."""
+
+
+def plain(name: str) -> str:
+    """A name without the case, spacing and punctuation that people vary."""
+    return "".join(letter for letter in name.casefold() if letter.isalnum()) or name.strip()
+
+
+def pick(name: object, known: Iterable[str], what: str) -> str:
+    """The known name that `name` means, or an error that lists the choices."""
+    names = list(known)
+    if name in names:
+        return str(name)
+    matches = [each for each in names if plain(each) == plain(str(name))]
+    if len(matches) == 1:
+        return matches[0]
+    close = matches or get_close_matches(str(name)[:80], names, n=1)
+    hint = f"Did you mean “{close[0]}”?" if close else f"Choose from: {', '.join(names[:20]) or 'none yet'}."
+    raise RulesError(f"There is no {what} called “{str(name)[:80]}”. {hint}")

@@ -1,0 +1,40 @@
+"""Winning and losing."""
+
+from .heist import OFF_SITE
+from .play import Play
+from .scene import Scene
+from .state import State
+
+
+def goal_met(scene: Scene, state: State) -> str:
+    """Why the page proposes the win, or nothing if it does not."""
+    goal = scene.heist.goal
+    standing = [member for member in state.party if member.hp > 0]
+    if state.outcome or not standing:
+        return ""
+    if goal.kind == "assassinate":
+        return f"{goal.subject or 'The target'} is dead." if state.target_dead else ""
+    if goal.kind == "reach":
+        return (
+            "Everyone still standing has reached safety."
+            if all(m.area == goal.area for m in standing)
+            else ""
+        )
+    # Someone who never went in is out already, but somebody has to have come out.
+    if not (all(m.area == OFF_SITE for m in standing) and any(m.escaped for m in standing)):
+        return ""
+    if goal.kind == "hunter":
+        return "Everyone still standing has got away."
+    return f"The party is out with {goal.subject or 'the prize'}." if state.prize else ""
+
+
+def finish(play: Play, won: bool, why: str) -> None:
+    state, reward = play.state, play.scene.heist.reward
+    state.outcome, state.ending = "won" if won else "lost", why
+    play.log("referee", why)
+    play.tell(f"The game is {state.outcome}." + f" The reward: {reward}" * bool(won and reward))
+
+
+def check_survivors(play: Play) -> None:
+    if not play.state.outcome and all(member.hp <= 0 for member in play.state.party):
+        finish(play, won=False, why="The whole party is down.")

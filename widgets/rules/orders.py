@@ -1,0 +1,307 @@
+"""What the players declare. Nothing here is resolved until the referee's turn."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from .checks import PRIZE, chance_for, ruled_out, title
+from .errors import Forbidden, RulesError, plain
+from .play import Action, Play
+from .records import Loose, Tidy
+from .ruleset import SEARCH
+from .scene import Pace, Route, Scene, Way
+from .state import Check, Light, Member, State
+
+SNEAK = Check("move_silently")
+Modifier = Annotated[int, Field(ge=-200, le=200), Tidy]
+
+
+@dataclass
+class Order(Action):
+    """An order for the characters in `who`, or with no names, for all who can act."""
+
+    while_paused: ClassVar[bool] = False
+    who: list[str] = field(default_factory=list)
+
+
+def _acts(state: State, member: Member) -> None:
+    if member.name not in state.acted:
+        state.acted.append(member.name)
+    if state.up == member.name:
+        state.up = ""
+
+
+def _names(members: list[Member]) -> str:
+    return ", ".join([member.name for member in members])
+
+
+def _require_able(member: Member) -> None:
+    if not member.able:
+        why = "is down" if member.hp <= 0 else f"is held by {member.held_by}"
+        raise RulesError(f"{member.name} {why}, and cannot act.")
+
+
+@dataclass
+class NameNext(Action):
+    """Popcorn order: say who acts next."""
+
+    while_paused: ClassVar[bool] = False
+    who: str = ""
+
+    def apply(self, play: Play) -> None:
+        member = play.state.member(self.who)
+        _require_able(member)
+        if member.name in play.state.acted:
+            raise RulesError(f"{member.name} has already acted this round.")
+        play.state.up = member.name
+
+
+@dataclass
+class Move(Order):
+    """Adds the checks that a lock or a climb calls for. `sneak` adds Move Silently for those who can."""
+
+    to: str = ""
+    sneak: bool = False
+    pace: Annotated[Pace, Loose] = "cautious"
+    allow: bool = False
+
+    def apply(self, play: Play) -> None:
+        to = play.scene.area(self.to)
+        groups: dict[str, list[Member]] = {}
+        for member in play.members(self.who):
+            _require_able(member)
+            if member.area != to:
+                groups.setdefault(member.area, []).append(member)
+        if not groups:
+            raise RulesError(f"They are at {to} already.")
+        routes = {area: self._route(play, area, to) for area in groups}
+        if not any(routes.values()):
+            raise RulesError(
+                f"No open link leads from {' or '.join(groups)} to {to}. The referee can put them there."
+            )
+        for area, members in groups.items():
+            if route := routes[area]:
+                self._send(play, members, route)
+            else:
+                play.log("order", f"{_names(members)} cannot reach {to} from {area}.")
+
+    def _route(self, play: Play, area: str, to: str) -> Route:
+        scene, state = play.scene, play.state
+        way = scene.ways[area].get(to)
+        if (
+            way
+            and not (way.lock or way.climb or way.name in state.closed)
+            and way.feet <= scene.feet(self.pace)
+        ):
+            return (to,)
+        route = scene.moves(area, self.pace, state.opened, state.closed).get(to, ())
+        if way and not route and not self.allow:
+            raise Forbidden(f"{way.name} is blocked.")
+        return route or (to,) * bool(way)
+
+    def _send(self, play: Play, members: list[Member], route: Route) -> None:
+        scene, state, rules = play.scene, play.state, play.rules
+        way = scene.ways[members[0].area][route[0]]
+        for member in members:
+            member.feet_gone *= member.route[:1] == route[:1]
+            member.route, member.pace = route, self.pace
+            member.waved_through = way.name in state.closed
+            if member.checks:
+                member.checks = [
+                    check for check in member.checks if not _belongs_to_a_move(scene, check, way)
+                ]
+            _acts(state, member)
+        if way.lock or way.climb:
+            self._overcome(play, [member for member in members if not member.feet_gone], way)
+        text = f"{_names(members)}: {'sneak' if self.sneak else 'move'} to {route[-1]}."
+        if self.sneak and SNEAK.skill in rules.skills:
+            for member in members:
+                if len(member.checks) >= rules.rounds.checks_per_turn:
+                    text += f" {member.name} has no check left for moving silently."
+                elif reason := ruled_out(scene, state, member, SNEAK):
+                    text += f" {reason}"
+                else:
+                    member.checks.append(SNEAK)
+        play.log("order", text)
+
+    def _overcome(self, play: Play, members: list[Member], way: Way) -> None:
+        scene, state = play.scene, play.state
+        lock, climb = Check("open_locks", way.name), Check("climb", way.name)
+        picked = any(c.skill == lock.skill and c.obstacle == way.name for m in state.party for c in m.checks)
+        needs = []
+        if way.lock and way.name not in state.opened and not picked and members:
+            best = min(members, key=lambda member: _rank(scene, state, member, lock))
+            needs.append((best, lock))
+        if way.climb:
+            unready = (
+                m for m in members if m.climbed != way.name and all(c.skill != "climb" for c in m.checks)
+            )
+            needs += [(member, climb) for member in unready]
+        for member, check in needs:
+            others = [each for each in member.checks if each.obstacle != way.name]
+            if check.skill not in play.rules.skills:
+                reason = f"{way.name} needs a skill that {play.rules.name} lacks."
+            elif len(others) >= play.rules.rounds.checks_per_turn and not self.allow:
+                raise Forbidden(f"{way.name} needs a check, and {member.name} has already used this turn's.")
+            else:
+                reason = ruled_out(scene, state, member, check)
+            if not reason:
+                member.checks.append(check)
+            elif not self.allow:
+                raise Forbidden(reason)
+            elif check is lock:
+                state.opened.append(way.name)
+            else:
+                member.waved_through = True
+
+
+def _belongs_to_a_move(scene: Scene, check: Check, way: Way) -> bool:
+    """A new move replaces the checks of an earlier one, and ends any plan to hide."""
+    if check.skill in ("open_locks", "climb"):
+        return check.obstacle in scene.links and check.obstacle != way.name
+    return check == SNEAK or check.skill == "hide_in_shadows"
+
+
+def _rank(scene: Scene, state: State, member: Member, check: Check) -> tuple[bool, bool, float]:
+    """Lowest for whoever is best placed to make a check."""
+    if check.skill not in scene.rules.skills:
+        return True, True, 0
+    chance = chance_for(scene, member, check)
+    skill = -chance.number / chance.sides if chance.medium == "die" else chance.number
+    return bool(ruled_out(scene, state, member, check)), bool(member.checks), skill
+
+
+def obstacles(scene: Scene, state: State, area: str, skill: str) -> list[str]:
+    """What a skill can be used on from an area."""
+    ways = scene.ways[area].values()
+    if skill == "open_locks":
+        return [way.name for way in ways if way.lock and way.name not in state.opened]
+    if skill == "climb":
+        return [way.name for way in ways if way.climb]
+    if skill == "remove_traps":
+        return [
+            hazard.name for hazard in scene.hazards_near(area) if state.hazards.get(hazard.name) == "found"
+        ]
+    return [PRIZE] if skill == "pick_pockets" and prize_at(scene, state) == area else []
+
+
+def prize_at(scene: Scene, state: State) -> str:
+    goal = scene.heist.goal
+    return goal.area if goal.kind == "prize" and not state.prize else ""
+
+
+@dataclass
+class Attempt(Order):
+    """What a declared check and an immediate one share."""
+
+    skill: str = ""
+    obstacle: Annotated[str, Field(max_length=200)] = ""
+    modifier: Modifier = 0
+    victim: Annotated[int, Field(ge=0, le=100)] = 0
+    allow: bool = False
+
+    def check_for(self, scene: Scene, state: State, member: Member) -> Check:
+        skill = SEARCH if plain(self.skill) == SEARCH else scene.rules.skill_id(self.skill)
+        known = obstacles(scene, state, member.area, skill)
+        obstacle = self.obstacle
+        if obstacle:
+            named = (
+                name for name in (*known, *scene.links, *scene.hazards) if plain(name) == plain(obstacle)
+            )
+            obstacle = next(named, obstacle)
+        elif len(known) == 1 and known != [PRIZE]:
+            obstacle = known[0]
+        return Check(skill, obstacle, self.modifier, self.victim, self.allow)
+
+    def objection(self, play: Play, member: Member, check: Check) -> str:
+        return ruled_out(play.scene, play.state, member, check)
+
+    def attempts(self, play: Play) -> list[tuple[Member, Check]]:
+        """Who makes the check. In a group, those who cannot are left out, and the log says why."""
+        able, reasons = [], []
+        for member in play.members(self.who):
+            check = self.check_for(play.scene, play.state, member)
+            if not self.allow and (reason := self.objection(play, member, check)):
+                reasons.append(reason)
+            else:
+                able.append((member, check))
+        why = " ".join(dict.fromkeys(reasons))
+        if not able:
+            raise Forbidden(why)
+        if why:
+            play.log("check", why)
+        return able
+
+
+@dataclass
+class Declare(Attempt):
+    """A check for the referee's turn."""
+
+    def objection(self, play: Play, member: Member, check: Check) -> str:
+        if check.skill == "hide_in_shadows" and member.route:
+            return f"{member.name} is moving, and only someone who stays put can hide."
+        others = [each for each in member.checks if each.skill != check.skill]
+        return super().objection(play, member, check) or _too_many(play, member, len(others))
+
+    def apply(self, play: Play) -> None:
+        for member, check in self.attempts(play):
+            member.checks = [each for each in member.checks if each.skill != check.skill] + [check]
+            _acts(play.state, member)
+            play.log("order", f"{title(play.scene, member.name, check)}.")
+
+
+def _too_many(play: Play, member: Member, used: int) -> str:
+    most = play.rules.rounds.checks_per_turn
+    return f"{member.name} has used this turn's {'check' if most == 1 else f'{most} checks'}." * (
+        used >= most
+    )
+
+
+@dataclass
+class Take(Order):
+    """Take the prize, once moves have landed. It needs no roll, so a sneak can go with it."""
+
+    def apply(self, play: Play) -> None:
+        area = prize_at(play.scene, play.state)
+        if not area:
+            raise RulesError("There is no prize left to take.")
+        members = [
+            m for m in play.members(self.who) if m.able and (m.route[-1] if m.route else m.area) == area
+        ]
+        if not members:
+            raise RulesError(f"The prize is in {area}. Someone has to be there, or be on the way.")
+        members[0].taking = True
+        _acts(play.state, members[0])
+        play.log("order", f"{members[0].name}: take the prize.")
+
+
+@dataclass
+class Wait(Order):
+    """Stay put and do nothing, in place of any earlier orders."""
+
+    def apply(self, play: Play) -> None:
+        members = play.members(self.who)
+        for member in members:
+            member.route, member.feet_gone, member.checks, member.taking = (), 0, [], False
+            _acts(play.state, member)
+        play.log("order", f"{_names(members)}: wait.")
+
+
+@dataclass
+class Kindle(Action):
+    """Light a torch or a lantern, or douse one with "none". It is free, and happens at once."""
+
+    while_paused: ClassVar[bool] = False
+    who: str = ""
+    light: Annotated[Light | Literal["none"], Loose] = "torch"
+
+    def apply(self, play: Play) -> None:
+        member = play.state.member(self.who)
+        if self.light == "none":
+            play.tell(f"{member.name} douses the {member.lit or 'light'}.", "order")
+            member.lit = None
+            return
+        member.lit, member.hidden = self.light, False
+        member.fuel[self.light] = member.fuel.get(self.light) or getattr(play.rules.lights, self.light)
+        play.tell(f"{member.name} lights a {self.light}.", "order")

@@ -1,0 +1,170 @@
+"""A whole ruleset, and how one is laid over another."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Any, Self
+
+from pydantic import Field, field_validator
+
+from . import sections
+from .character import MOST_LEVEL, Character
+from .errors import RulesError, pick, plain
+from .records import Name, Record, Words, merged
+from .tables import Skill
+
+MOST_SKILLS = 40
+SEARCH = "search"
+HEADER = ("name", "extends", "about")
+
+
+class Ruleset(Record):
+    name: Name
+    extends: str = ""
+    about: Words = ""
+    skills: dict[Name, Skill] = Field(min_length=1, max_length=MOST_SKILLS, title="Skills")
+    checks: sections.Checks = Field(title="Checks")
+    pockets: sections.Pockets = Field(title="Picking pockets")
+    hand: sections.Hands = Field(title="Dealt hands")
+    rounds: sections.Rounds = Field(title="Rounds and movement")
+    patrols: sections.Patrols = Field(title="Patrols")
+    alarm: sections.Alarm = Field(title="The alarm")
+    lights: sections.Lights = Field(title="Lights")
+    wandering: sections.Wandering = Field(title="Wandering monsters")
+    hazards: sections.Hazards = Field(title="Hazards")
+    traps: sections.Traps = Field(title="Traps")
+    defaults: sections.Defaults = Field(title="Character defaults")
+
+    @field_validator("skills")
+    @classmethod
+    def _check_skills(cls, skills: dict[str, Skill]) -> dict[str, Skill]:
+        if SEARCH in skills:
+            raise RulesError("the id “search” is taken by the search for traps. Use another.", (SEARCH,))
+        names = [plain(skill.name) for skill in skills.values()]
+        for skill_id, skill in skills.items():
+            if names.count(plain(skill.name)) > 1:
+                raise RulesError(f"two skills are called “{skill.name}”.", (skill_id, "name"))
+        return skills
+
+    def variant(self, name: str, **changes: Any) -> Self:
+        """A house rule. Give a section a dict of changes, or another ruleset to take it from.
+
+        `remove=["skills.climb"]` takes rows out of the two tables.
+        """
+        return self.read(
+            laid_over(self.data() | {"about": ""}, changes) | {"name": name, "extends": self.name}
+        )
+
+    def changes_from(self, parent: "Ruleset") -> dict[str, Any]:
+        """The least that `parent.variant` needs to give these rules."""
+        mine, theirs = self.data(), parent.data()
+        changes = {key: _changed(mine[key], theirs[key]) for key in SECTIONS if mine[key] != theirs[key]}
+        for table, rows, old in (
+            (changes.get("skills", {}), self.skills, parent.skills),
+            (changes.get("traps", {}).get("table", {}), self.traps.table, parent.traps.table),
+        ):
+            table.update({key: row.brief() for key, row in rows.items() if key not in old})
+        gone = [f"skills.{key}" for key in parent.skills if key not in self.skills]
+        gone += [f"traps.table.{key}" for key in parent.traps.table if key not in self.traps.table]
+        return ({"remove": gone} if gone else {}) | _without_empty(changes)
+
+    def skill_id(self, name: str) -> str:
+        """The id of the skill with this id or name."""
+        if name in self.skills:
+            return name
+        named = (key for key, skill in self.skills.items() if plain(skill.name) == plain(name))
+        return next(named, None) or pick(name, self.skills, f"skill in {self.name}")
+
+    def skill_name(self, skill_id: str) -> str:
+        skill = self.skills.get(skill_id)
+        return skill.name if skill else skill_id.replace("_", " ").title()
+
+    def trap_id(self, name: str) -> str:
+        """The id of the trap with this id or name."""
+        table = self.traps.table
+        if name in table:
+            return name
+        named = (
+            key
+            for key, row in table.items()
+            if name and plain(name) in map(plain, (row.name, row.also_called))
+        )
+        return next(named, None) or pick(name, table, f"trap in {self.name}")
+
+    def column(self, skill_id: str) -> tuple[float, ...]:
+        """A skill's number at each level, down to the row that all higher levels use."""
+        skill = self.skills[skill_id]
+        if skill.values:
+            return skill.values
+        first = skill.base + skill.per_level * self.checks.first_level_counts
+        rows = 1 + (ceil(max(0, skill.most - first) / skill.per_level) if skill.per_level else 0)
+        return tuple(min(first + skill.per_level * row, skill.most) for row in range(min(rows, MOST_LEVEL)))
+
+    def value(self, skill_id: str, level: int) -> float:
+        column = self.column(skill_id)
+        return column[min(level, len(column)) - 1]
+
+    @property
+    def levels(self) -> int:
+        return max(len(self.column(skill_id)) for skill_id in self.skills)
+
+    def stat(self, character: Character, name: str) -> int:
+        """A number from the sheet, or the default for a sheet that lacks it."""
+        value: int | None = getattr(character, name)
+        if value is not None:
+            return value
+        return self.stat(character, "armour") if name == "leg_armour" else int(getattr(self.defaults, name))
+
+
+SECTIONS = {key: str(field.title) for key, field in Ruleset.model_fields.items() if key not in HEADER}
+
+
+def laid_over(parent: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The data of a ruleset that extends `parent`."""
+    taken = {key: value.data().get(key) for key, value in changes.items() if isinstance(value, Ruleset)}
+    own = {key: value for key, value in changes.items() if key not in taken and key != "remove"}
+    data = merged({**parent, **taken}, own)
+    paths = changes.get("remove", [])
+    for path in [paths] if not isinstance(paths, list | tuple) else paths:
+        section, _, key = str(path).partition(".")
+        if section == "skills" and isinstance(data.get("skills"), dict):
+            data["skills"] = {k: row for k, row in data["skills"].items() if k != key}
+        elif section == "traps" and key.startswith("table.") and isinstance(_trap_table(data), dict):
+            rows = {k: row for k, row in _trap_table(data).items() if f"table.{k}" != key}
+            data["traps"] = data["traps"] | {"table": rows}
+        else:
+            raise RulesError(f"“{path}” is not like skills.climb or traps.table.pit.", ("remove",))
+    _follow_formulas(data, own)
+    return data
+
+
+def _trap_table(data: dict[str, Any]) -> Any:
+    return data["traps"].get("table") if isinstance(data.get("traps"), dict) else None
+
+
+def _follow_formulas(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    """A skill that is given a formula and no table must not go on using its parent's table."""
+    if isinstance(skills := changes.get("skills"), Mapping):
+        for key, skill in skills.items():
+            if isinstance(skill, Mapping) and "values" not in skill and {"base", "per_level"} & set(skill):
+                data["skills"] = merged(
+                    data["skills"], {key: {"values": []}} if key in data["skills"] else {}
+                )
+
+
+def _changed(mine: Any, theirs: Any) -> Any:
+    if not (isinstance(mine, dict) and isinstance(theirs, dict)):
+        return mine
+    changes = {
+        key: _changed(value, theirs.get(key)) for key, value in mine.items() if value != theirs.get(key)
+    }
+    if mine.get("values") and {"base", "per_level"} & set(changes):
+        changes["values"] = mine["values"]
+    # TOML has no null, and a blank reads back as one.
+    return {key: "" if value is None else value for key, value in changes.items()}
+
+
+def _without_empty(changes: dict[str, Any]) -> dict[str, Any]:
+    inner = {
+        key: _without_empty(value) if isinstance(value, dict) else value for key, value in changes.items()
+    }
+    return {key: value for key, value in inner.items() if value != {}}
