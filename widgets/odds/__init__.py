@@ -1,0 +1,1 @@
+"""Exact odds, rebalancing and simulation, built on the rules."""

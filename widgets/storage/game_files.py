@@ -1,0 +1,108 @@
+"""A game as one file to pass on, undo history included, and its log as Markdown."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Iterable
+from io import BytesIO
+from itertools import groupby
+
+from pydantic import TypeAdapter
+
+from ..rules.engine import check_state
+from ..rules.errors import RulesError
+from ..rules.heist import Heist
+from ..rules.records import Name, Record, plain_errors
+from ..rules.ruleset import Ruleset
+from ..rules.scene import Scene
+from ..rules.state import Event
+from .folders import check_version
+from .saves import Save, Step
+
+VERSION = 1
+SUFFIX = ".thiefgame"
+MOST_BYTES = 40_000_000
+MOST_UNPACKED = 300_000_000
+_FORMAT = "referee-widgets game"
+
+
+class _Cover(Record):
+    format: str
+    version: int
+    name: Name
+    at: int
+    steps: int
+    heist: Heist
+    rulesets: dict[int, Ruleset]
+
+
+def pack(save: Save) -> bytes:
+    """Gzipped JSON lines: a cover, then a line for each step."""
+    head, steps = save.head(), TypeAdapter(Step)
+    lines, rulesets = [], {}
+    for number in range(head.last + 1):
+        step = save.step(number)
+        lines.append(steps.dump_json(step, exclude_defaults=True))
+        if step.ruleset not in rulesets:
+            rulesets[step.ruleset] = save.ruleset(step.ruleset)
+    cover = _Cover(
+        format=_FORMAT,
+        version=VERSION,
+        name=head.name,
+        at=head.at,
+        steps=len(lines),
+        heist=save.heist(),
+        rulesets=rulesets,
+    )
+    return gzip.compress(b"\n".join([cover.model_dump_json().encode(), *lines]), compresslevel=6, mtime=0)
+
+
+def unpack(content: bytes) -> Save:
+    """Into memory, with every step checked."""
+    if len(content) > MOST_BYTES:
+        raise RulesError(f"A game file can be at most {MOST_BYTES // 1_000_000} MB.")
+    try:
+        text = gzip.GzipFile(fileobj=BytesIO(content)).read(MOST_UNPACKED + 1)
+        first, *lines = text.split(b"\n") if len(text) <= MOST_UNPACKED else [b"{}"]
+        data = json.loads(first)
+        is_game = data["format"] == _FORMAT
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, RecursionError):
+        is_game = False
+    if not is_game:
+        raise RulesError(
+            f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}."
+        )
+    check_version(data.get("version"), VERSION, "This game")
+    cover, steps = _Cover.read(data), TypeAdapter(Step)
+    if len(lines) != cover.steps or not 0 <= cover.at < cover.steps:
+        raise RulesError("This game file is damaged: some of its steps are missing.")
+    save = Save.in_memory(cover.name, cover.heist)
+    scenes = {key: Scene(cover.heist, rules) for key, rules in cover.rulesets.items()}
+    keys: dict[int, int] = {}
+    for number, line in enumerate(lines):
+        with plain_errors():
+            step = steps.validate_json(line)
+        if step.ruleset not in scenes or not -1 <= step.base < number:
+            raise RulesError(f"This game file is damaged at step {number}.")
+        check_state(scenes[step.ruleset], step.state)
+        known = keys.get(step.ruleset)
+        kept = Step(step.base, known or 0, step.actions, step.state, step.events)
+        save.append(save.head(), kept, None if known else cover.rulesets[step.ruleset])
+        keys[step.ruleset] = known or save.step(number).ruleset
+    save.go_to(save.head(), cover.at)
+    return save
+
+
+def markdown_text(text: str) -> str:
+    """Users' words, kept from being read as Markdown, HTML or maths."""
+    escaped = re.sub(r"([\\`*_\[\]<>#|$&~])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", escaped)
+
+
+def log_markdown(title: str, events: Iterable[Event]) -> str:
+    lines = [f"# {markdown_text(title)}"]
+    for round, group in groupby(events, lambda event: event.round):
+        lines += ["", f"## Round {round}", ""]
+        lines += [f"- {'*(secret)* ' * event.secret}{markdown_text(event.text)}" for event in group]
+    return "\n".join(lines) + "\n"

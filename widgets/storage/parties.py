@@ -1,0 +1,34 @@
+"""The party, stored apart from any heist or game."""
+
+from pathlib import Path
+
+from ..rules.character import Character, check_party
+from ..rules.errors import RulesError
+from . import toml_files
+from .folders import data_folder
+
+
+def _party(data: dict[str, object]) -> list[Character]:
+    rows = data.pop("characters", [])
+    if data or not isinstance(rows, list):
+        raise RulesError(f"Only [[characters]] tables belong here, not “{next(iter(data), 'characters')}”.")
+    return check_party([Character.read(row) for row in rows])
+
+
+def sample_party() -> list[Character]:
+    return _party(toml_files.read_shipped(toml_files.shipped("samples", "party.toml")))
+
+
+class PartyFile:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or data_folder()) / "party.toml"
+
+    def read(self) -> list[Character]:
+        """The sample party stands in until the referee changes it."""
+        if not self.path.exists():
+            return sample_party()
+        with toml_files.in_file(str(self.path)):
+            return _party(toml_files.parse(toml_files.read_bytes(self.path)))
+
+    def save(self, party: list[Character]) -> None:
+        toml_files.save(self.path, {"characters": [character.brief() for character in check_party(party)]})

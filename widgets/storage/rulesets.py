@@ -1,0 +1,192 @@
+"""Ruleset files: the shipped ones, and the referee's house rules, which hold only what they change."""
+
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..rules.errors import RulesError, pick
+from ..rules.ruleset import SECTIONS, Ruleset, laid_over
+from . import toml_files
+from .folders import data_folder
+from .shelf import Entry, Shelf
+
+BASE = "odnd"
+_ORDER = (BASE, "cards", "d12", "percentile-traps", "bx")
+_LONGEST_LINE = 50
+
+
+class Rulesets:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.shelf = Shelf(toml_files.shipped(), (folder or data_folder()) / "rulesets", "ruleset")
+        self._built: dict[Path, tuple[dict[str, Any], list[Ruleset], Ruleset]] = {}
+
+    def names(self) -> list[str]:
+        entries = sorted(
+            self.shelf.entries(), key=lambda e: _ORDER.index(e.name) if e.name in _ORDER else len(_ORDER)
+        )
+        return [entry.name for entry in entries]
+
+    def all(self) -> tuple[dict[str, Ruleset], list[str]]:
+        """Those that load, and what is wrong with the rest."""
+        names, problems, loaded = self.names(), list(self.shelf.problems), {}
+        for name in names:
+            try:
+                loaded[name] = self.get(name)
+            except RulesError as error:
+                problems.append(str(error))
+        return loaded, list(dict.fromkeys(problems))
+
+    def is_shipped(self, name: str) -> bool:
+        entry = self.shelf.find(name)
+        return bool(entry and entry.shipped)
+
+    def get(self, name: str | PathLike[str]) -> Ruleset:
+        """By name, or from a path."""
+        return self._build(self._entry(name), ())
+
+    def _entry(self, name: str | PathLike[str], beside: Path = Path()) -> Entry:
+        if isinstance(name, str) and (entry := self.shelf.find(name)):
+            return entry
+        if (path := beside / Path(name).expanduser()).suffix.lower() == ".toml" or not isinstance(name, str):
+            content = toml_files.read_bytes(path)
+            with toml_files.in_file(str(path)):
+                data = toml_files.parse(content)
+            return Entry(str(data.setdefault("name", path.stem)), path.resolve(), data)
+        try:
+            return self._entry(pick(name, self.names(), "ruleset"))
+        except RulesError as error:
+            raise RulesError(" ".join([str(error), *self.shelf.problems])) from None
+
+    def _build(self, entry: Entry, chain: tuple[Entry, ...]) -> Ruleset:
+        data = entry.data
+        with toml_files.in_file(entry.path.name if entry.shipped else str(entry.path)):
+            if entry.path in [each.path for each in chain] or len(chain) > _LONGEST_LINE:
+                circle = " → ".join(each.name for each in (*chain, entry))
+                raise RulesError(f"these rulesets extend each other in a circle: {circle}.", ("extends",))
+            # A section given as a name is taken whole from that ruleset.
+            named = {key: data[key] for key in SECTIONS if isinstance(data.get(key), str)}
+            if not (entry.shipped and entry.name == BASE):
+                named["extends"] = data.get("extends") or BASE
+            sources = {}
+            for key, name in named.items():
+                try:
+                    sources[key] = self._entry(str(name), entry.path.parent)
+                except RulesError as error:
+                    raise RulesError(str(error), (key,)) from None
+        parents = {key: self._build(source, (*chain, entry)) for key, source in sources.items()}
+        built = self._built.get(entry.path)
+        if (
+            built
+            and built[0] is data
+            and all(a is b for a, b in zip(built[1], parents.values(), strict=True))
+        ):
+            return built[2]
+        with toml_files.in_file(str(entry.path)):
+            if parent := parents.get("extends"):
+                changes = data | parents | {"extends": parent.name}
+                rules = Ruleset.read(laid_over(parent.data() | {"about": ""}, changes))
+            else:
+                rules = Ruleset.read(data)
+        self._built[entry.path] = data, list(parents.values()), rules
+        return rules
+
+    def _file_data(self, rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
+        header = {"name": rules.name, "extends": parent.name} | (
+            {"about": rules.about} if rules.about else {}
+        )
+        return header | rules.changes_from(parent)
+
+    def parent(self, rules: Ruleset) -> Ruleset:
+        """What it extends. One whose parent was never saved is measured against the base rules."""
+        known = rules.extends and rules.extends != rules.name and self.shelf.find(rules.extends)
+        return self.get(rules.extends if known else BASE)
+
+    def save(self, rules: Ruleset, replacing: str | None = None) -> None:
+        parent = self.parent(rules)
+        if replacing and replacing in self._lineage(parent):
+            parent = self.get(BASE)
+        data = self._file_data(rules, parent)
+        entry = self.shelf.find(replacing) if replacing else None
+        for key in SECTIONS if entry else ():
+            # A section that was taken by name stays so until it is edited.
+            source = entry and entry.data.get(key)
+            if isinstance(source, str) and getattr(self.get(source), key) == getattr(rules, key):
+                data[key] = source
+        self.shelf.save(data, replacing)
+
+    def _lineage(self, rules: Ruleset) -> list[str]:
+        return [rules.name, *(self._lineage(self.parent(rules)) if rules.extends else ())]
+
+    def _children(self, name: str) -> list[Entry]:
+        parent = self.shelf.find(name)
+        return [
+            entry
+            for entry in self.shelf.entries()
+            if any(
+                isinstance(v := entry.data.get(key), str) and self.shelf.find(v) is parent
+                for key in ("extends", *SECTIONS)
+            )
+        ]
+
+    def _detach_children(self, name: str) -> list[Ruleset]:
+        """Make each child stand without `name`, so that a stop halfway through breaks nothing."""
+        grandparent, children = self.parent(self.get(name)), []
+        loaded, _ = self.all()
+        for entry in self._children(name):
+            if child := loaded.get(entry.name):
+                parent = grandparent if child.extends == name else self.parent(child)
+                self.shelf.save(self._file_data(child, parent), child.name)
+                children.append(child)
+        return children
+
+    def rename(self, name: str, new_name: str) -> Ruleset:
+        old = self.get(name)
+        renamed, entry, other = old.but(name=new_name), self._entry(name), self.shelf.find(new_name)
+        children = [] if entry.shipped or (other and other is not entry) else self._detach_children(old.name)
+        self.shelf.save(entry.data | {"name": renamed.name}, old.name)
+        for child in children:
+            if child.extends == old.name:
+                self.shelf.save(self._file_data(child, renamed), child.name)
+        return renamed
+
+    def delete(self, name: str) -> None:
+        entry = self._entry(name)
+        if not entry.shipped:
+            self._detach_children(entry.name)
+        self.shelf.delete(entry)
+
+    def export(self, rules: Ruleset) -> str:
+        """A file that needs only the shipped rulesets."""
+        if self.is_shipped(rules.name) and rules == self.get(rules.name):
+            return toml_files.dump(self._file_data(rules.but(name=f"{rules.name} copy"), rules))
+        shipped = next(name for name in self._lineage(self.parent(rules)) if self.is_shipped(name))
+        entry = self.shelf.find(rules.name)
+        over = toml_files.decode(toml_files.read_bytes(entry.path)) if entry and not entry.shipped else ""
+        return toml_files.dump(self._file_data(rules, self.get(shipped)), over)
+
+    def take_in(self, file_name: str, content: bytes) -> Ruleset:
+        """Save an uploaded file, comments and all, under a name that is free."""
+        with toml_files.in_file(file_name):
+            data = toml_files.parse(content)
+        name = self.shelf.free_name(str(data.get("name") or Path(file_name).stem))
+        rules = self._build(Entry(name, Path(file_name), data | {"name": name}), ())
+        self.shelf.save(data | {"name": rules.name}, over=toml_files.decode(content))
+        return rules
+
+
+def ruleset(name: str | PathLike[str] = BASE) -> Ruleset:
+    """A shipped ruleset, a saved house rule, or the TOML file at a path."""
+    return _rulesets(data_folder()).get(name)
+
+
+def as_ruleset(rules: Ruleset | str | PathLike[str]) -> Ruleset:
+    return rules if isinstance(rules, Ruleset) else ruleset(rules)
+
+
+def save_ruleset(rules: Ruleset, replace: bool = False) -> None:
+    """Keep a house rule in the data folder, where the page and `ruleset` find it."""
+    _rulesets(data_folder()).save(rules, rules.name if replace else None)
+
+
+_rulesets = cache(Rulesets)

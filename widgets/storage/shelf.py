@@ -1,0 +1,103 @@
+"""A folder of the referee's TOML files beside the shipped ones, each known by the name inside it."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..rules.errors import RulesError, plain
+from . import toml_files
+from .folders import file_stem, saving
+
+Stamp = tuple[int, int, int]
+
+
+@dataclass
+class Entry:
+    name: str
+    path: Path
+    data: dict[str, Any]
+    shipped: bool = False
+    stamp: Stamp = (0, 0, 0)
+
+
+@cache
+def _shipped(folder: Path) -> list[Entry]:
+    paths = sorted(path for path in folder.glob("*.toml") if path.name != "party.toml")
+    return [Entry((data := toml_files.read_shipped(path))["name"], path, data, True) for path in paths]
+
+
+@dataclass
+class Shelf:
+    shipped_folder: Path
+    folder: Path
+    what: str
+    problems: list[str] = field(default_factory=list)
+    _read: dict[Path, Entry] = field(default_factory=dict)
+
+    def entries(self) -> list[Entry]:
+        """As the files stand now. One that cannot be read goes in `problems`, and the rest still load."""
+        entries, self.problems = list(_shipped(self.shipped_folder)), []
+        taken = {plain(name): entry for entry in entries for name in (entry.name, entry.path.stem)}
+        for path in sorted(self.folder.glob("*.toml")):
+            try:
+                with toml_files.in_file(str(path)):
+                    entry = self._entry(path)
+                    if other := taken.get(plain(entry.name)):
+                        raise RulesError(f"the name “{entry.name}” is taken by {other.path.name}.", ("name",))
+            except RulesError as error:
+                self.problems.append(str(error))
+            else:
+                entries.append(taken.setdefault(plain(entry.name), entry))
+        return entries
+
+    def _entry(self, path: Path) -> Entry:
+        stamp = _stamp(path)
+        if path not in self._read or self._read[path].stamp != stamp:
+            data = toml_files.parse(toml_files.read_bytes(path))
+            self._read[path] = Entry(str(data.setdefault("name", path.stem)).strip(), path, data, stamp=stamp)
+        return self._read[path]
+
+    def find(self, name: str) -> Entry | None:
+        """A shipped one also answers to its file's name, such as `manor`."""
+        wanted = plain(name)
+        named = (
+            e
+            for e in self.entries()
+            if plain(e.name) == wanted or (e.shipped and plain(e.path.stem) == wanted)
+        )
+        return next(named, None)
+
+    def free_name(self, name: str) -> str:
+        tries = (name[:80] if n == 1 else f"{name[:74]} {n}" for n in range(1, 10_000))
+        return next(each for each in tries if not self.find(each))
+
+    def save(self, data: dict[str, Any], replacing: str | None = None, over: str | None = None) -> None:
+        """Store a new one, or a change to the one called `replacing`. `over` is text whose comments to keep."""
+        old, other = self.find(replacing) if replacing else None, self.find(data["name"])
+        if old and old.shipped:
+            raise RulesError(f"{old.name} comes with Referee Widgets, and cannot be changed. Save a copy.")
+        if other and other is not old:
+            raise RulesError(f"There is already a {self.what} called “{other.name}”. Choose another name.")
+        path = old.path if old else self._free_path(data["name"])
+        toml_files.save(path, data, over)
+        self._read[path] = Entry(data["name"], path, data, stamp=_stamp(path))
+
+    def _free_path(self, name: str) -> Path:
+        paths = (self.folder / f"{file_stem(name)}{'-' * n}.toml" for n in range(100))
+        return next(path for path in paths if not path.exists())
+
+    def delete(self, entry: Entry) -> None:
+        if entry.shipped:
+            raise RulesError(f"{entry.name} comes with Referee Widgets, and cannot be deleted.")
+        with saving(entry.path):
+            entry.path.unlink()
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        raise RulesError(f"It cannot be read: {error.strerror}.") from None
+    return status.st_mtime_ns, status.st_size, status.st_ino
