@@ -1,0 +1,1 @@
+"""The dashboard, the players' screen and worked experiments."""

@@ -1,0 +1,124 @@
+"""The real `referee` command and a real browser, for browser tests and benchmarks."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+
+LAPTOP = {"width": 1366, "height": 768}
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+def chromium_path(playwright):
+    named = [
+        os.environ.get("CHROMIUM"),
+        *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
+    ]
+    return next(
+        (path for path in (*named, playwright.chromium.executable_path) if path and Path(path).exists()), None
+    )
+
+
+class Served:
+    """A server process that prints its addresses."""
+
+    def __init__(self, command, addresses=1, **popen):
+        flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, creationflags=flags, **popen
+        )
+        self.lines = [self.process.stdout.readline() for _ in range(addresses)]
+        self.urls = [found[0] for line in self.lines if (found := re.search(r"http://\S+", line))]
+        assert self.urls, f"the server printed no address: {self.lines}"
+        self.url = self.urls[0]
+
+    def family(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def kernels(self, of=None):
+        def is_kernel(process):
+            try:
+                return "ipykernel_launcher" in process.cmdline()
+            except psutil.Error:
+                return False
+
+        return [child for child in (of or psutil.Process(self.process.pid)).children() if is_kernel(child)]
+
+    def interrupt(self):
+        self.process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+        self.process.wait(30)
+
+    def kill(self):
+        if self.process.poll() is None:
+            for process in [psutil.Process(self.process.pid), *self.family()]:
+                try:
+                    process.kill()
+                except psutil.NoSuchProcess:
+                    continue
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.poll() is None:
+            self.process.terminate()
+            try:
+                self.process.wait(15)
+            except subprocess.TimeoutExpired:
+                self.kill()
+        self.process.stdout.close()
+
+
+def referee(data_dir, *options, **popen):
+    command = shutil.which("referee", path=str(Path(sys.executable).parent)) or shutil.which("referee")
+    return Served([command, "--no-browser", "--data-dir", str(data_dir), *options], addresses=2, **popen)
+
+
+def settled(page):
+    """Wait until the kernel has answered everything that the page has asked."""
+    page.wait_for_function("!document.querySelector('.rw[aria-busy=true]')")
+
+
+def click(page, name, within=None, exact=True):
+    (within or page).get_by_role("button", name=name, exact=exact).locator("visible=true").first.click()
+    settled(page)
+
+
+def fill(page, label, text, within=None, then="Tab"):
+    field = (within or page).get_by_label(label, exact=True).locator("visible=true").first
+    field.fill(text)
+    if then:
+        field.press(then)
+    settled(page)
+
+
+def choose(page, label, option, within=None):
+    (within or page).get_by_label(label, exact=True).locator("visible=true").first.select_option(option)
+    settled(page)
+
+
+def tick(page, label, within=None):
+    (within or page).get_by_role("checkbox", name=label, exact=True).locator("visible=true").first.click()
+    settled(page)
+
+
+def go(page, area):
+    page.locator(f".way[data-id='{area}']").click()
+    settled(page)
+
+
+def open_dashboard(page, url):
+    page.goto(url)
+    page.locator(".tracker").wait_for(state="attached", timeout=30_000)
+    return page

@@ -1,0 +1,3 @@
+from .server.command import referee
+
+referee(prog_name="referee")

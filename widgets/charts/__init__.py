@@ -1,0 +1,1 @@
+"""Plotly figures as plain dicts, so that the page never has to import plotly."""

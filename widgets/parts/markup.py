@@ -1,0 +1,62 @@
+"""The one place where text becomes HTML. Everything is escaped unless a template wrote it."""
+
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+HERE = Path(__file__).parent
+
+
+def _call(event: str, handler: str, arguments: dict[str, Any]) -> Markup:
+    return Markup('data-{}="{}"').format(event, json.dumps([handler, arguments], ensure_ascii=False))
+
+
+def percent(chance: float, decimals: int = 1) -> str:
+    """Never rounded to a certainty that it is not."""
+    text, step = f"{chance * 100:.{decimals}f}", 10.0**-decimals
+    if 1e-12 < chance < 1 - 1e-12 and float(text) in (0, 100):
+        return f"<{step:g}%" if chance < 0.5 else f">{100 - step:g}%"
+    return f"{float(text):g}%"
+
+
+def plotly_script() -> Path:
+    """Found without importing plotly, which is slow."""
+    spec = find_spec("plotly")
+    return Path(spec.origin if spec and spec.origin else "").parent / "package_data" / "plotly.min.js"
+
+
+@cache
+def static(name: str) -> str:
+    return (HERE / "static" / name).read_text("utf-8")
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        # Every page load is a new process, which would otherwise compile each template again.
+        bytecode_cache=FileSystemBytecodeCache(),
+    )
+    templates.filters["percent"] = percent
+    templates.globals |= {
+        "do": lambda handler, /, **arguments: _call("do", handler, arguments),
+        "act": lambda kind, /, **arguments: _call("do", "act", {"kind": kind, **arguments}),
+        "change": lambda handler, /, **arguments: _call("change", handler, arguments),
+        "upload": lambda handler, /, **arguments: _call("upload", handler, arguments),
+        "static": lambda name: Markup(static(name)),
+    }
+    return templates
+
+
+def render(template: str, /, **context: Any) -> Markup:
+    return Markup(_templates().get_template(f"{template}.html").render(context))

@@ -1,0 +1,55 @@
+// Draw a panel's figures with one copy of plotly.js for the whole page.
+
+const CHART_CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
+
+function loadPlotly(ask) {
+  // The served page has begun this already. In JupyterLab the script comes from the kernel.
+  window.refereePlotly ??= ask({ plotly: true }).then(async ({ buffers }) => {
+    const url = URL.createObjectURL(new Blob(buffers, { type: "text/javascript" }));
+    await new Promise((onload, onerror) => {
+      document.head.append(Object.assign(document.createElement("script"), { src: url, onload, onerror }));
+    });
+    return window.Plotly;
+  });
+  return window.refereePlotly;
+}
+
+function chartKeeper(root, model, ask) {
+  const drawn = new Map();
+  let due = false;
+  const sizes = new ResizeObserver(() => soon());
+
+  async function draw() {
+    const Plotly = root.querySelector("[data-chart]") && (await loadPlotly(ask));
+    due = false;
+    for (const element of drawn.keys()) {
+      if (root.contains(element)) continue;
+      sizes.unobserve(element);
+      drawn.delete(element);
+      window.Plotly.purge(element);
+    }
+    for (const element of Plotly ? root.querySelectorAll("[data-chart]") : []) {
+      const figure = model.get("charts")[element.dataset.chart];
+      if (!drawn.has(element)) {
+        sizes.observe(element);
+        drawn.set(element, "");
+      }
+      if (!figure || !element.clientWidth) continue;
+      const layout = { ...figure.layout, width: element.clientWidth, height: element.clientHeight };
+      // A copy, since plotly writes into what it is given.
+      const wanted = JSON.stringify({ data: figure.data, layout, config: CHART_CONFIG });
+      if (drawn.get(element) === wanted) continue;
+      drawn.set(element, wanted);
+      await Plotly.react(element, JSON.parse(wanted));
+      element.dataset.drawn = Number(element.dataset.drawn ?? 0) + 1;
+    }
+  }
+
+  // After the next paint, so that a chart never holds up the answer to a click.
+  function soon() {
+    if (due) return;
+    due = true;
+    requestAnimationFrame(() => setTimeout(draw, 12));
+  }
+  return soon;
+}

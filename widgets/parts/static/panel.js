@@ -1,0 +1,203 @@
+// Show a panel's HTML, and send its clicks, edits, keys and files to the kernel.
+
+const PIECE = 900_000;
+const PING_MS = 2000;
+const PATIENCE_MS = 6000;
+const page = (window.refereePage ??= { lost: false, calls: 0 });
+
+function showLost(lost) {
+  page.lost = lost;
+  document.querySelector(".rw-lost")?.remove();
+  if (!lost) return;
+  const banner = Object.assign(document.createElement("div"), { className: "rw rw-lost", role: "alert" });
+  banner.textContent =
+    "The connection is lost. Everything shown here is saved. Waiting for it to come back; " +
+    "if the referee command has stopped, start it again.";
+  document.body.append(banner);
+}
+
+// A dropped link or a dead kernel would otherwise leave a page that looks alive.
+function watchConnection(ask) {
+  let waited = 0;
+  const beat = async () => {
+    if (!waited) ask({ ping: true }).then(() => ((waited = 0), page.lost && showLost(false)));
+    waited += PING_MS;
+    if (waited <= PATIENCE_MS) return;
+    if (!page.lost) showLost(true);
+    if (!window.refereeAlive || waited <= 2 * PATIENCE_MS || page.leaving) return;
+    // The server answers and the kernel does not, so a new page is the way back.
+    const answer = await fetch(window.refereeAlive, { cache: "no-store" }).catch(() => null);
+    if (answer?.ok && page.lost && !page.leaving) (page.leaving = true), location.reload();
+  };
+  const timer = setInterval(beat, PING_MS);
+  return () => clearInterval(timer);
+}
+
+function deliver({ file, print }, content) {
+  const url = URL.createObjectURL(new Blob([content], { type: print ? "text/html" : "application/octet-stream" }));
+  if (print) {
+    document.querySelector(".rw-print")?.remove();
+    const frame = Object.assign(document.createElement("iframe"), { className: "rw-print", src: url, title: file });
+    frame.onload = () => frame.contentWindow.print();
+    document.body.append(frame);
+  } else {
+    Object.assign(document.createElement("a"), { href: url, download: file }).click();
+  }
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
+
+function formValues(form) {
+  const values = {};
+  for (const control of form.querySelectorAll("input[name], select[name], textarea[name]")) {
+    if (control.name.endsWith("[]")) (values[control.name.slice(0, -2)] ??= []).push(...[control.value].filter(Boolean));
+    else values[control.name] = valueOf(control);
+  }
+  return values;
+}
+
+function pressKey(root, event) {
+  const served = document.body.dataset.voila;
+  if (event.defaultPrevented || event.altKey || event.repeat || !(served || root.contains(event.target))) return;
+  const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=file])");
+  if (typing && event.key !== "Escape") return;
+  const command = event.ctrlKey || event.metaKey;
+  const key = (command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + event.key.toLowerCase();
+  const match = [...root.querySelectorAll("[data-key]")].findLast(
+    (button) => button.dataset.key.split(" ").includes(key) && button.checkVisibility(),
+  );
+  if (!match) return;
+  event.preventDefault();
+  match.click();
+}
+
+function render({ model, el }) {
+  const root = Object.assign(document.createElement("div"), { className: "rw" });
+  root.dataset.lmSuppressShortcuts = "true";
+  el.append(root);
+
+  const replies = new Map();
+  const ask = (message, buffers) =>
+    new Promise((resolve) => {
+      replies.set(++page.calls, resolve);
+      model.send({ id: page.calls, ...message }, undefined, buffers);
+    });
+  const hear = (reply, buffers) => {
+    replies.get(reply.id)?.({ ...reply, buffers });
+    replies.delete(reply.id);
+  };
+
+  // Resolves to what was wrong, if anything.
+  async function call(handler, values, extra) {
+    // A click that waited out a lost connection would land on a game that has moved on.
+    if (page.lost) return "The connection is lost.";
+    root.ariaBusy = "true";
+    const reply = await ask({ handler, arguments: values, ...extra });
+    root.ariaBusy = "false";
+    if (reply.file) deliver(reply, reply.buffers[0]);
+    return reply.problem;
+  }
+  const callAs = (json, values, extra) => {
+    const [handler, fixed] = JSON.parse(json);
+    return call(handler, { ...values, ...fixed }, extra);
+  };
+
+  async function upload(input) {
+    const [file] = input.files;
+    const most = Number(input.dataset.most);
+    input.value = "";
+    if (!file) return;
+    if (file.size > most) return call("too_large", { name: file.name, size: file.size, most });
+    for (let offset = 0; offset < file.size; offset += PIECE) {
+      await ask({ offset }, [await file.slice(offset, offset + PIECE).arrayBuffer()]);
+    }
+    return callAs(input.dataset.upload, { name: file.name }, { uploaded: true });
+  }
+
+  root.addEventListener("click", (event) => {
+    const target = event.target.closest("[data-do]:not(form)");
+    if (!target) return;
+    event.preventDefault();
+    // The second click of a double click would take a second turn or a second card.
+    if (event.detail > 1 && !("repeat" in target.dataset)) return;
+    if ("spot" in target.dataset) {
+      const box = target.getBoundingClientRect();
+      callAs(target.dataset.do, { x: (event.clientX - box.x) / box.width, y: (event.clientY - box.y) / box.height });
+    } else if (target.form && target.type === "submit") submit(target.form, target.dataset.do);
+    else callAs(target.dataset.do, {});
+  });
+
+  async function submit(form, json) {
+    if (form.sending) return;
+    form.sending = true;
+    const sent = formValues(form);
+    const problem = await callAs(json, sent);
+    form.sending = false;
+    if (problem || "keep" in form.dataset) return;
+    for (const control of form.querySelectorAll("[name]")) {
+      if (!(control.name in sent) || valueOf(control) === sent[control.name]) settle(control);
+    }
+  }
+
+  root.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (event.target.dataset.do) submit(event.target, event.target.dataset.do);
+  });
+  root.addEventListener("input", (event) => (event.target.typing = true));
+  root.addEventListener("change", async ({ target }) => {
+    if (target.dataset.upload) return upload(target);
+    if (!target.dataset.change) return;
+    const value = valueOf(target);
+    const problem = await callAs(target.dataset.change, { value });
+    if (valueOf(target) !== value || !target.isConnected) return;
+    if (!problem || target.matches("select, [type=checkbox]")) settle(target);
+    else target.parentElement.dataset.problem = problem;
+  });
+  root.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !event.target.typing) return;
+    settle(event.target);
+    event.preventDefault();
+  });
+  watchGrids(root, call);
+
+  const drawCharts = chartKeeper(root, model, ask);
+  function draw() {
+    const hadFocus = root.contains(document.activeElement);
+    morph(root, model.get("html"));
+    const picture = root.querySelector("[data-picture]");
+    if (picture && picture.shows !== model.get("picture")) picture.setAttribute("href", (picture.shows = model.get("picture")));
+    // A new prompt takes the focus, unless something is being typed.
+    const prompt = [...root.querySelectorAll("[data-focus]")].find((each) => !each.offered && each.checkVisibility());
+    if (prompt) {
+      prompt.offered = true;
+      if (!document.activeElement?.typing || !document.activeElement.matches("textarea, [type=text]")) prompt.focus();
+    } else if (hadFocus && !root.contains(document.activeElement)) {
+      const home = root.querySelector("section") ?? root;
+      home.tabIndex = -1;
+      home.focus({ preventScroll: true });
+    }
+    drawCharts();
+  }
+
+  const onKey = (event) => pressKey(root, event);
+  document.addEventListener("keydown", onKey);
+  model.on("msg:custom", hear);
+  model.on("change:html change:picture", draw);
+  model.on("change:charts", drawCharts);
+  draw();
+  const stopWatching = root.querySelector("[data-heartbeat]") && watchConnection(ask);
+  const greeting = root.querySelector("[data-greet]");
+  if (greeting) call("greet", { remembered: sessionStorage.getItem(greeting.dataset.greet) ?? "" });
+  root.addEventListener("click", (event) => {
+    const choice = event.target.closest("[data-remember]");
+    if (choice && greeting) sessionStorage.setItem(greeting.dataset.greet, choice.dataset.remember);
+    if (event.target.closest("[data-theme-switch]")) window.refereeSwitchTheme?.();
+  });
+  return () => {
+    document.removeEventListener("keydown", onKey);
+    stopWatching?.();
+  };
+}
+
+export default { render };

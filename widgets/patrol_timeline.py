@@ -1,0 +1,57 @@
+"""The patrol timeline: where each patrol was and will be."""
+
+from typing import TYPE_CHECKING, Any
+
+from .charts.look import Figure
+from .charts.timeline import ROW_PIXELS, tags, timeline
+from .parts.game_panel import GamePanel, Source
+from .parts.site_map import site_map
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+ROUNDS_SHOWN = 10
+ROUNDS_BEHIND = 2
+MOST_AHEAD = 200
+
+
+class PatrolTimeline(GamePanel):
+    template = "patrol_timeline"
+
+    def __init__(self, game: Source = None, show_map: bool = False) -> None:
+        self.show_map = show_map
+        super().__init__(game)
+
+    def reset(self) -> None:
+        self.shift = 0
+
+    def _figure(self) -> Figure:
+        state, shown = self.game.state, ROUNDS_SHOWN - 5 * self.show_map
+        first = max(1, state.round - ROUNDS_BEHIND + self.show_map + self.shift)
+        rounds = range(first, first + shown)
+        return timeline(self.game.scene, state, self.game.trails(first, rounds.stop), rounds)
+
+    @property
+    def figure(self) -> "go.Figure":
+        import plotly.graph_objects as go
+
+        return go.Figure(self._figure())
+
+    def view(self) -> dict[str, Any]:
+        scene, state = self.game.scene, self.game.state
+        return {
+            "charts": {"timeline": self._figure()},
+            "height": 40 + ROW_PIXELS * len(scene.areas),
+            "guards": state.guards,
+            "goal": scene.heist.goal,
+            "tags": tags(guard.name for guard in state.guards),
+            "at_start": state.round - ROUNDS_BEHIND + self.shift <= 1,
+            "map": site_map(scene, state) if self.show_map else None,
+            "picture": scene.heist.image if self.show_map else "",
+        }
+
+    def on_scroll(self, by: int) -> None:
+        self.shift = min(self.shift + by, MOST_AHEAD) if by else 0
+
+    def on_map(self, value: bool) -> None:
+        self.show_map = value

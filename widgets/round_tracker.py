@@ -1,0 +1,141 @@
+"""The round tracker: the clock and the alarm, the party's orders, the referee's turn and the log."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .parts.game_panel import GamePanel
+from .parts.panel import Download
+from .rules.checks import PRIZE
+from .rules.harm import danger_of, describe
+from .rules.hazards import carried_over
+from .rules.heist import OFF_SITE, TRIGGERS
+from .rules.orders import obstacles, prize_at
+from .rules.patrols import HORIZON, forecast, ladder, safe_rounds
+from .rules.rolls import gas_radius
+from .rules.scene import CARE, Pace, read_pace
+from .rules.state import Member
+from .storage.folders import slug
+
+LOG_LINES = 40
+MOST_LOG_LINES = 1000
+
+
+@dataclass(frozen=True)
+class Destination:
+    area: str
+    hints: list[str]
+    safe: int | None
+
+
+class RoundTracker(GamePanel):
+    template = "round_tracker"
+
+    def reset(self) -> None:
+        self.picked: list[str] = []
+        self.sneak = True
+        self.pace: Pace = "cautious"
+        self.last_word = ""
+        self.log_lines = LOG_LINES
+        self._moment = (0, "")
+
+    def chosen(self) -> list[Member]:
+        """Whom an order is for: those picked, or else the whole party."""
+        state = self.game.state
+        if (moment := (state.round, state.up)) != self._moment:
+            if state.up or state.round != self._moment[0]:
+                self.picked = [state.up] * bool(state.up)
+            self._moment = moment
+        able = [member for member in state.party if member.able]
+        return [member for member in able if member.name in self.picked] or able
+
+    def view(self) -> dict[str, Any]:
+        game, scene, state = self.game, self.game.scene, self.game.state
+        chosen = self.chosen()
+        areas = list(dict.fromkeys(member.area for member in chosen))
+        waiting = [member.name for member in state.party if member.able and member.name not in state.acted]
+        log = game.log(self.log_lines + 1)[::-1]
+        prize = prize_at(scene, state)
+        return {
+            "game": game,
+            "state": state,
+            "scene": scene,
+            "rules": scene.rules,
+            "ladder": ladder(scene, state),
+            "chosen": [member.name for member in chosen],
+            "everyone": len(chosen) == sum(member.able for member in state.party),
+            "waiting": waiting,
+            "next_up": next((name for name in waiting if [name] != self.picked), ""),
+            "here": [scene.areas[area] for area in areas if area != OFF_SITE],
+            "destinations": self._destinations(areas),
+            "jobs": [
+                (skill, obstacle, [m.name for m in chosen if m.area == area])
+                for area in areas
+                for skill in ("open_locks", "remove_traps", "pick_pockets")
+                for obstacle in obstacles(scene, state, area, skill)
+                if skill in scene.rules.skills
+            ],
+            "can_take": any(prize in (member.area, *member.route[-1:]) for member in chosen),
+            "paces": CARE if scene.rules.traps.percentile else {},
+            "countdown": state.countdowns[0] if state.countdowns else None,
+            "gas_radius": gas_radius,
+            "carried_over": carried_over(scene) if state.round == 1 or self.last_word else [],
+            "harm_of": lambda hazard: describe(danger_of(scene, hazard).trap),
+            "triggers": TRIGGERS,
+            "patrol_notes": {patrol.name: patrol.notes for patrol in scene.heist.patrols},
+            "log": log[: self.log_lines],
+            "more_log": self.log_lines < min(len(log), MOST_LOG_LINES),
+            "OFF_SITE": OFF_SITE,
+            "PRIZE": PRIZE,
+        }
+
+    def _destinations(self, areas: list[str]) -> list[Destination]:
+        scene, state = self.game.scene, self.game.state
+        safe, found = safe_rounds(forecast(scene, state, HORIZON)), {}
+        for area in areas:
+            for end, route in scene.moves(area, self.pace, state.opened, state.closed).items():
+                way = scene.ways[area][route[0]]
+                hints = {
+                    "locked": way.lock and way.name not in state.opened,
+                    "climb": way.climb,
+                    f"{way.feet} ft": way.feet > scene.feet(self.pace),
+                    f"{len(route)} links": len(route) > 1,
+                }
+                found[end] = Destination(
+                    end, [hint for hint, applies in hints.items() if applies], safe.get(end)
+                )
+        return sorted(found.values(), key=lambda destination: destination.area == OFF_SITE)
+
+    def on_choose(self, who: list[str]) -> None:
+        """Choosing one character who has yet to act is the popcorn pick, which the players' screen shows."""
+        state = self.game.state
+        self.picked = who
+        if len(who) == 1 and who[0] not in (*state.acted, state.up) and not (state.pause or state.outcome):
+            self.on_act(kind="NameNext", who=who[0])
+
+    def on_include(self, who: str, value: bool) -> None:
+        self.picked = [member.name for member in self.chosen() if member.name != who] + [who] * value
+
+    def on_sneak(self, value: bool) -> None:
+        self.sneak = value
+
+    def on_pace(self, value: str) -> None:
+        self.pace = read_pace(value)
+
+    def on_move(self, to: str, allow: bool = False) -> None:
+        who = [member.name for member in self.chosen()]
+        self.on_act(kind="Move", who=who, to=to, sneak=self.sneak, pace=self.pace, allow=allow)
+
+    def on_last_word(self, page: str) -> None:
+        self.last_word = page
+
+    def on_correct(self, who: str, what: str, value: str | bool) -> None:
+        self.on_act(kind="Correct", who=who, **{what: value})
+
+    def on_set(self, field: str, value: str, **action: Any) -> None:
+        self.on_act(**action, **{field: value})
+
+    def on_more_log(self) -> None:
+        self.log_lines = min(self.log_lines * 5, MOST_LOG_LINES)
+
+    def on_export_log(self) -> Download:
+        return Download(f"{slug(self.game.name)}-log.md", self.game.log_markdown())

@@ -1,0 +1,94 @@
+"""Starting, listing, resuming, renaming, deleting, exporting and importing games."""
+
+from contextlib import closing
+from datetime import datetime
+from typing import Any
+
+from .desk import Desk
+from .game import playable
+from .parts.panel import Download, Notice, Panel
+from .rules.errors import Forbidden, RulesError
+from .rules.hazards import carried_over
+from .storage import game_files
+from .storage.folders import slug
+
+
+class SavedGames(Panel):
+    template = "saved_games"
+
+    def __init__(self, desk: Desk | None = None) -> None:
+        self.desk = desk or Desk()
+        self.choice = {"heist": self.desk.game.heist.name, "rules": self.desk.game.ruleset.name}
+        self.deleting = ""
+        super().__init__()
+        self.desk.watch(self.redraw)
+        self.desk.library.watch(self.redraw)
+
+    def view(self) -> dict[str, Any]:
+        desk = self.desk
+        heists, rulesets = desk.heists.names(), desk.rulesets.names()
+        for key, names in (("heist", heists), ("rules", rulesets)):
+            self.choice[key] = self.choice[key] if self.choice[key] in names else names[0]
+        view: dict[str, Any] = {
+            "heists": heists,
+            "rulesets": rulesets,
+            "games": desk.games.listings(),
+            "current": desk.game_id,
+            "when": lambda played: f"{datetime.fromtimestamp(played):%d %b %Y, %H:%M}",
+            "most": game_files.MOST_BYTES,
+            "scene": None,
+            "rules_differ": False,
+            "problems": desk.heists.shelf.problems + desk.rulesets.shelf.problems,
+        }
+        try:
+            scene = playable(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]))
+            view |= {"scene": scene, "notes": carried_over(scene), "party": desk.party.read()}
+            view["rules_differ"] = scene.rules != desk.game.ruleset
+            view["problems"] += scene.problems()
+        except RulesError as error:
+            view |= {"scene": None, "problems": [*view["problems"], str(error)]}
+        return view
+
+    def second_try(
+        self, error: Exception, handler: str, arguments: dict[str, Any]
+    ) -> tuple[str, str, Any] | None:
+        return ("Allow it anyway", handler, {"allow": True}) if isinstance(error, Forbidden) else None
+
+    def on_choose(self, what: str, value: str) -> None:
+        self.choice[what] = value
+
+    def on_start(self, allow: bool = False) -> None:
+        desk = self.desk
+        desk.start(
+            desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]), allow=allow
+        )
+
+    def on_adopt(self) -> None:
+        self.desk.game.adopt(self.desk.rulesets.get(self.choice["rules"]))
+        self.notice = Notice(
+            f"The open game now follows {self.choice['rules']}. Undo in Play takes that back.", bad=False
+        )
+
+    def on_resume(self, id: str) -> None:
+        self.desk.resume(id)
+
+    def on_rename(self, id: str, value: str) -> None:
+        self.desk.rename(id, value)
+
+    def on_ask_delete(self, id: str) -> None:
+        self.deleting = id
+
+    def on_delete(self, id: str) -> None:
+        self.deleting = ""
+        self.desk.delete(id)
+
+    def on_export(self, id: str) -> Download:
+        with closing(self.desk.games.open(id)) as save:
+            return Download(slug(save.head().name) + game_files.SUFFIX, game_files.pack(save))
+
+    def on_import(self, name: str, content: bytes) -> None:
+        try:
+            save = game_files.unpack(content)
+        except RulesError as error:
+            raise RulesError(f"{name}: {error}") from None
+        self.desk.keep(save)

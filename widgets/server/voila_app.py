@@ -1,0 +1,120 @@
+"""A Voilà server for one notebook, set up to be private, offline and tidy."""
+
+import logging
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import zmq
+from jupyter_client.kernelspec import KernelSpecManager
+from tornado.ioloop import IOLoop
+from tornado.web import RequestHandler, StaticFileHandler
+from traitlets.config import Config
+from voila.app import Voila
+from voila.tornado.handler import TornadoVoilaHandler
+
+from .. import notebooks
+from ..parts.markup import plotly_script
+
+NOTEBOOKS = Path(notebooks.__file__).parent
+LOOPBACK = "127.0.0.1"
+# A page that closes ends its own kernel. This reclaims those of pages that vanished.
+ABANDONED_SECONDS = 90
+
+
+class _OwnPython(KernelSpecManager):
+    """A user's own `python3` kernel may lack this package, so only the running Python is offered."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+class _Alive(RequestHandler):
+    def get(self) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.finish("ok")
+
+
+class _Page(TornadoVoilaHandler):  # type: ignore[misc]
+    async def get(self, path: str | None = None) -> None:
+        server: Server = self.settings["voila"]
+        if path or not self.current_user:
+            await super().get(path)
+        elif server.open_pages() >= server.most_pages:
+            self.set_status(503)
+            await self.finish(
+                '<!DOCTYPE html><meta name="viewport" content="width=device-width"><meta http-equiv="refresh" content="20">'
+                f'<title>Full</title><p style="font: 20px sans-serif; margin: 2em">{server.most_pages} pages are open, '
+                "which is the limit. Close one; this page tries again by itself.</p>"
+            )
+        else:
+            await super().get(path)
+
+
+class Server(Voila):  # type: ignore[misc]
+    name = "voila"
+
+    def __init__(self, notebook: Path, ip: str, port: int, most_pages: int, charts: bool) -> None:
+        os.environ["JUPYTER_PATH"] = os.pathsep.join(
+            filter(None, [str(Path(__file__).parent / "jupyter"), os.environ.get("JUPYTER_PATH")])
+        )
+        config = Config()
+        config.VoilaConfiguration = Config(
+            template="referee",
+            allow_template_override="NO",
+            allow_theme_override="NO",
+            resources={"charts": charts},
+            file_denylist=[".*"],
+            extension_allowlist=[
+                "anywidget",
+                "@jupyter-widgets/jupyterlab-manager",
+                "@voila-dashboards/widgets-manager8",
+            ],
+            kernel_spec_manager_class=_OwnPython,
+        )
+        config.MappingKernelManager = Config(
+            cull_idle_timeout=ABANDONED_SECONDS,
+            cull_interval=15,
+            transport_encryption="auto" if zmq.has("curve") else "disabled",
+        )
+        super().__init__(
+            config=config,
+            config_file_paths=[],
+            notebook_path=str(notebook),
+            ip=ip,
+            port=port,
+            token=secrets.token_urlsafe(18),
+            open_browser=False,
+            log_level=logging.ERROR,
+        )
+        self.most_pages = most_pages
+        self.tornado_settings = {
+            "ws_ping_interval": 30_000,
+            "ws_ping_timeout": 30_000,
+            "log_function": lambda _: None,
+        }
+
+    def open_pages(self) -> int:
+        return len(self.kernel_manager.list_kernel_ids())
+
+    def init_handlers(self) -> list[Any]:
+        own = [
+            ("/referee/alive", _Alive),
+            (r"/referee/(plotly\.min\.js)", StaticFileHandler, {"path": str(plotly_script().parent)}),
+        ]
+        stock = [
+            (url, _Page if kind is TornadoVoilaHandler else kind, *rest)
+            for url, kind, *rest in super().init_handlers()
+        ]
+        return own + stock
+
+    def address(self, host: str = LOOPBACK) -> str:
+        return f"http://{host}:{self.port}/?token={self.token}"
+
+    def serve(self, on_ready: Callable[[], None]) -> None:
+        """Until Ctrl+C or a request to terminate. `on_ready` is called once the port is known."""
+        self.initialize([])
+        IOLoop.current().add_callback(on_ready)
+        self.start()
