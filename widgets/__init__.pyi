@@ -3,6 +3,7 @@
 from . import actions as actions
 from .dashboard import Dashboard as Dashboard
 from .dashboard import PlayScreen as PlayScreen
+from .deck_dealer import DeckDealer as DeckDealer
 from .desk import Desk as Desk
 from .frames import dice_odds as dice_odds
 from .frames import hand_odds as hand_odds
@@ -22,3 +23,4 @@ from .storage.heists import heist as heist
 from .storage.parties import sample_party as sample_party
 from .storage.rulesets import ruleset as ruleset
 from .storage.rulesets import save_ruleset as save_ruleset
+from .trap_roller import TrapRoller as TrapRoller

@@ -10,12 +10,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..rules.errors import RulesError, pick
-from ..rules.hands import Hand, HandRules
+from ..rules.hands import MOST_ATTEMPTS, Hand, HandRules
 from ..storage import cache
 from .solver import SHORT, Solution, chances
 from .strategy import Ahead, next_cards, positions_ahead
 
-MOST_ATTEMPTS = 50
 # Positions × targets valued in one pass, which bounds a solve's memory.
 _PASS = 24_000_000
 

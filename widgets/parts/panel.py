@@ -79,8 +79,7 @@ class Panel(anywidget.AnyWidget):
         self._asleep = self._stale = False
         self._upload = bytearray()
         # With one id for all panels, the page keeps one copy of the stylesheet.
-        super().__init__(_anywidget_id="referee-widgets", layout={}, **self._drawing())
-        self.add_class("rw-host")
+        super().__init__(_anywidget_id="referee-widgets", _dom_classes=["rw-host"], **self._drawing())
         self.on_msg(self._receive)
 
     def view(self) -> dict[str, Any]:

@@ -10,10 +10,6 @@ from .panel import Panel, one_redraw
 Page = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
 
 
-def box(css_class: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
-    return ipywidgets.Box(children, _dom_classes=[css_class])
-
-
 class TabBar(Panel):
     template = "tab_bar"
 
@@ -51,8 +47,7 @@ class Tabs(ipywidgets.Box):  # type: ignore[misc]
             old, new = self.page(self.current), self.page(name)
             self.current = name
             self.bar.redraw()
-            old.add_class("rw-hidden")
-            new.remove_class("rw-hidden")
+            old.layout.display, new.layout.display = "none", None
             if new not in self.children:
                 self.children = (*self.children, new)
             for page, asleep in ((old, True), (new, False)):

@@ -16,6 +16,7 @@ Medium = Literal["cards", "d12"]
 Choice = Literal["hit", "stand", "keep", "trade", "first", "second"]
 Ending = Literal["success", "short", "bust"]
 
+MOST_ATTEMPTS = 50
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = "♠♥♦♣"
 _RANK_WORDS = (
@@ -79,6 +80,23 @@ class HandRules:
 
     def face(self, card: int) -> str:
         return RANKS[card % 13] + SUITS[card // 13] if self.medium == "cards" else str(card + 1)
+
+
+@dataclass(frozen=True, slots=True)
+class FaceUp:
+    """A hand as anyone at the table sees it."""
+
+    kept: tuple[str, ...]
+    kings: tuple[str, ...]
+    offer: tuple[str, ...]
+    out: tuple[str, ...]
+    total: int
+    needed: int
+    limit: int
+    choices: tuple[Choice, ...]
+    ending: Ending | None
+    critical: bool
+    critical_dice: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,6 +243,15 @@ class Hand:
                 raise RulesError(f"{face} has come up {self.rules.copies} times in this hand: reroll it.")
             hand = hand.given(card)
         return hand
+
+    def face_up(self) -> FaceUp:
+        kept, kings, offer, out = (
+            tuple(map(self.rules.face, cards)) for cards in (self.kept, self.kings, self.offer, self.out)
+        )
+        ending = self.ending if self.finished else None
+        return FaceUp(
+            kept, kings, offer, out, self.total, self.needed, self.rules.limit, self.choices, ending, self.critical, self.critical_dice
+        )
 
     def __str__(self) -> str:
         faces = " ".join(map(self.rules.face, self.kept))

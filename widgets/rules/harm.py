@@ -79,6 +79,11 @@ def danger_named(rules: Ruleset, name: str, skilled_setter: bool = False, modifi
     return Danger(trap.name, trap_id, trap, trap.booby, skilled_setter, modifier)
 
 
+def dangers(rules: Ruleset) -> dict[str, str]:
+    """Everything that `danger_named` knows, as id → name."""
+    return {key: danger_named(rules, key).name for key in (*HARM_CLASSES, *rules.traps.table)}
+
+
 def danger_of(scene: Scene, hazard: Hazard) -> Danger:
     trap = scene.trap(hazard)
     if trap is None:
