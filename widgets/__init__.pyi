@@ -10,8 +10,12 @@ from .frames import hand_odds as hand_odds
 from .frames import odds as odds
 from .frames import trap_odds as trap_odds
 from .game import Game as Game
+from .heist_editor import HeistEditor as HeistEditor
 from .party_sheet import PartySheet as PartySheet
 from .patrol_timeline import PatrolTimeline as PatrolTimeline
+from .preparing import find_gap as find_gap
+from .preparing import reroll as reroll
+from .preparing import roll_heist as roll_heist
 from .round_tracker import RoundTracker as RoundTracker
 from .rules.character import Character as Character
 from .rules.errors import RulesError as RulesError
@@ -20,6 +24,7 @@ from .rules.ruleset import Ruleset as Ruleset
 from .saved_games import SavedGames as SavedGames
 from .skill_roller import SkillRoller as SkillRoller
 from .storage.heists import heist as heist
+from .storage.heists import save_heist as save_heist
 from .storage.parties import sample_party as sample_party
 from .storage.rulesets import ruleset as ruleset
 from .storage.rulesets import save_ruleset as save_ruleset

@@ -23,7 +23,9 @@ def _advise(hand: Hand, attempts: int, progress: Progress) -> "dict[str, Option]
     from .odds.hands import retry_worth
     from .odds.strategy import options
 
-    return {each.choice: each for each in options(hand, retry_worth(hand.rules, hand.target, attempts, progress))}
+    return {
+        each.choice: each for each in options(hand, retry_worth(hand.rules, hand.target, attempts, progress))
+    }
 
 
 def _work_out_card(rules: HandRules, attempts: int, criticals: bool, progress: Progress) -> dict[str, Any]:
@@ -36,7 +38,10 @@ def _work_out_card(rules: HandRules, attempts: int, criticals: bool, progress: P
         "rules": rules,
         "attempts": attempts,
         "card": card,
-        "odds": {title: target_odds(rules, card.targets, habit, attempts, progress) for habit, title in HABITS.items()},
+        "odds": {
+            title: target_odds(rules, card.targets, habit, attempts, progress)
+            for habit, title in HABITS.items()
+        },
         "criticals": critical_odds(rules, card.targets, "best", attempts, progress) if criticals else None,
         "simulated_hands": HANDS,
     }
@@ -93,7 +98,11 @@ class DeckDealer(CheckForm):
     def _sheet(self) -> dict[str, Any] | None:
         rules, dealing = self.game.ruleset, self.game.state.dealing
         skill = self.form["skill"] if self.form.get("skill") in self.skills() else next(iter(self.skills()))
-        hand = dealing.hand.rules if dealing else HandRules.of(rules, "d12" if rules.skills[skill].mechanic == "d12" else "cards")
+        hand = (
+            dealing.hand.rules
+            if dealing
+            else HandRules.of(rules, "d12" if rules.skills[skill].mechanic == "d12" else "cards")
+        )
         question = hand, self.card_attempts, self.criticals and rules.hand.criticals
         return self.card.answer(question, lambda progress: _work_out_card(*question, progress))
 
@@ -125,5 +134,9 @@ class DeckDealer(CheckForm):
     def on_print_card(self, save: bool = False) -> Download:
         if not (sheet := self._sheet()):
             raise RulesError("The card is still being worked out.")
-        page = render("printable", title=f"Strategy card: {self.game.ruleset.name}", body=render("strategy_card", **sheet))
+        page = render(
+            "printable",
+            title=f"Strategy card: {self.game.ruleset.name}",
+            body=render("strategy_card", **sheet),
+        )
         return Download("strategy-card.html", page, print=not save)

@@ -5,14 +5,14 @@ from os import PathLike
 from pathlib import Path
 
 from .game import Game
-from .rules.errors import Forbidden, RulesError, plain
+from .rules.errors import Forbidden, RulesError, free_name, plain
 from .rules.heist import Heist
 from .rules.ruleset import Ruleset
 from .storage.folders import data_folder
 from .storage.games import Games
 from .storage.heists import Heists
 from .storage.parties import PartyFile
-from .storage.rulesets import Rulesets
+from .storage.rulesets import BASE, Rulesets
 from .storage.saves import Save
 from .watched import Watched
 
@@ -39,6 +39,14 @@ class Desk(Watched):
     @property
     def game_id(self) -> str:
         return self.game.save.path.stem if self.game.save.path else ""
+
+    def usual_rules(self) -> str:
+        """The name of the open game's ruleset, if there is one and it is still to be had."""
+        return (
+            self._game.ruleset.name
+            if self._game and self._game.ruleset.name in self.rulesets.names()
+            else BASE
+        )
 
     def _first_game(self) -> Game:
         for game_id in self.games.ids():
@@ -89,9 +97,7 @@ class Desk(Watched):
                     )
                 for key, level in earlier.state.barred.items():
                     barred[key] = max(level, barred.get(key, 0))
-        taken = {listing.name for listing in listings}
-        tries = (heist.name if n == 1 else f"{heist.name[:74]} {n}" for n in range(1, len(taken) + 2))
-        name = next(each for each in tries if each not in taken)
+        name = free_name(heist.name, (listing.name for listing in listings))
         self.keep(Game(heist, party, rules, seed, name=name, barred=barred).save)
 
     def rename(self, game_id: str, name: str) -> None:

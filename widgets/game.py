@@ -59,7 +59,7 @@ class Game(Watched):
         dice: Roller | None = None,
         barred: dict[str, int] | None = None,
     ) -> None:
-        site = heist if isinstance(heist, Heist) else heists.heist(heist or heists.SAMPLE)
+        site = heists.as_heist(heist or heists.SAMPLE)
         scene = playable(site, rulesets.as_ruleset(ruleset or rulesets.BASE))
         sheets = sample_party() if party is None else [party] if isinstance(party, Character) else list(party)
         state, events = engine.begin(scene, sheets, secrets.randbits(62) if seed is None else _whole(seed))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 ROUNDS_SHOWN = 10
 ROUNDS_BEHIND = 2
+AREAS_SHOWN = 18
 MOST_AHEAD = 200
 
 
@@ -24,12 +25,26 @@ class PatrolTimeline(GamePanel):
 
     def reset(self) -> None:
         self.shift = 0
+        self.whole_site = False
+
+    def _areas(self) -> list[str]:
+        """On a large site, those nearest to the party."""
+        scene = self.game.scene
+        if self.whole_site or len(scene.areas) <= AREAS_SHOWN:
+            return list(scene.areas)
+        near = list(dict.fromkeys(member.area for member in self.game.state.party))
+        for area in near:
+            if len(near) > AREAS_SHOWN:
+                break
+            near += [end for end in scene.ways[area] if end not in near]
+        shown = set([area for area in dict.fromkeys([*near, *scene.areas]) if area in scene.areas][:AREAS_SHOWN])
+        return [area for area in scene.areas if area in shown]
 
     def _figure(self) -> Figure:
         state, shown = self.game.state, ROUNDS_SHOWN - 5 * self.show_map
         first = max(1, state.round - ROUNDS_BEHIND + self.show_map + self.shift)
         rounds = range(first, first + shown)
-        return timeline(self.game.scene, state, self.game.trails(first, rounds.stop), rounds)
+        return timeline(self.game.scene, state, self.game.trails(first, rounds.stop), rounds, areas=self._areas())
 
     @property
     def figure(self) -> "go.Figure":
@@ -41,7 +56,8 @@ class PatrolTimeline(GamePanel):
         scene, state = self.game.scene, self.game.state
         return {
             "charts": {"timeline": self._figure()},
-            "height": 40 + ROW_PIXELS * len(scene.areas),
+            "height": 40 + ROW_PIXELS * len(self._areas()),
+            "large": len(scene.areas) > AREAS_SHOWN,
             "guards": state.guards,
             "goal": scene.heist.goal,
             "tags": tags(guard.name for guard in state.guards),
@@ -52,6 +68,9 @@ class PatrolTimeline(GamePanel):
 
     def on_scroll(self, by: int) -> None:
         self.shift = min(self.shift + by, MOST_AHEAD) if by else 0
+
+    def on_whole_site(self, value: bool) -> None:
+        self.whole_site = value
 
     def on_map(self, value: bool) -> None:
         self.show_map = value

@@ -62,5 +62,10 @@ class TrapRoller(PartyForm):
     def on_spring(self, modifier: str = "") -> None:
         self.on_modifier(modifier)
         self.on_act(
-            kind="SpringTrap", trap=self.trap, who=self.who, pace=self.pace, skilled_setter=self.skilled_setter, modifier=self.modifier
+            kind="SpringTrap",
+            trap=self.trap,
+            who=self.who,
+            pace=self.pace,
+            skilled_setter=self.skilled_setter,
+            modifier=self.modifier,
         )

@@ -27,7 +27,12 @@ def harm_chart(spreads: Mapping[str, Mapping[int, float]]) -> Figure:
     ]
     return figure(
         data,
-        xaxis=axis(title={"text": "wounds", "standoff": 2}, range=[-0.6, max(most, 4) + 0.6], showgrid=False, dtick=1 + most // 16),
+        xaxis=axis(
+            title={"text": "wounds", "standoff": 2},
+            range=[-0.6, max(most, 4) + 0.6],
+            showgrid=False,
+            dtick=1 + most // 16,
+        ),
         yaxis=axis(tickformat=".0%", rangemode="tozero"),
         showlegend=several,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},

@@ -18,11 +18,11 @@ _SHADES = [
 ]
 _NAMED_IN_A_CELL = 2
 _RUNGS = {"seen": "seen", "raised": "alarm", "gathered": "all", "combat": "fight"}
-ROW_PIXELS = 19
+ROW_PIXELS = 17
 
 
 def tags(names: Iterable[str]) -> dict[str, str]:
-    """A mark of one or two characters for each name, all different."""
+    """A short mark for each name, all different."""
     found: dict[str, str] = {}
     for name in names:
         words = [
@@ -30,7 +30,7 @@ def tags(names: Iterable[str]) -> dict[str, str]:
         ]
         words = [word for word in words if word] or ["P"]
         first = words[0][0].upper()
-        tries = [words[-1]] if words[-1].isdecimal() and len(words[-1]) < 4 else [first]
+        tries = [first + words[-1]] if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4 else [first]
         tries += [first + words[-1][0].upper()] * (len(words) > 1) + [first + each for each in words[0][1:]]
         used = set(found.values())
         found[name] = next((t for t in tries if t not in used), "") or next(
@@ -44,10 +44,10 @@ def safety(rounds: int | None) -> str:
 
 
 def timeline(
-    scene: Scene, state: State, trails: Sequence[Trail], rounds: range, way: Mapping[int, str] | None = None
+    scene: Scene, state: State, trails: Sequence[Trail], rounds: range, way: Mapping[int, str] | None = None, areas: Sequence[str] = ()
 ) -> Figure:
     """`trails` are the rounds already played. `way` is a route to draw, as round → area."""
-    areas = list(scene.areas)
+    areas = areas or list(scene.areas)
     row = {name: n for n, name in enumerate(areas)}
     ahead = forecast(scene, state, max(HORIZON, rounds.stop - state.round))
     sweeps = dict(zip(count(state.round), ahead)) | {trail.round: trail.patrols for trail in trails}
@@ -55,7 +55,7 @@ def timeline(
     cells: dict[tuple[int, int], list[str]] = defaultdict(list)
     for round in rounds:
         for patrol, stops in sweeps.get(round, {}).items():
-            for stop in dict.fromkeys(stops):
+            for stop in row.keys() & stops:
                 cells[round, row[stop]].append(patrol)
     shade = [[0.0] * len(rounds) for _ in areas]
     for (round, y), patrols in cells.items():
@@ -120,6 +120,7 @@ def timeline(
         "showgrid": False,
         "automargin": False,
         "ticks": "",
+        "ticklabelstandoff": 4,
     }
     names = [short(name, 18) for name in areas]
     data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2"})
@@ -137,6 +138,6 @@ def timeline(
             for r, colour, dash in boxes
             if r in rounds
         ],
-        margin={"l": 8 + 7 * min(18, max(map(len, areas), default=0)), "r": 68, "t": 34 if any(rungs) else 22, "b": 3},
+        margin={"l": 12 + 7 * min(18, max(map(len, areas), default=0)), "r": 70, "t": 34 if any(rungs) else 22, "b": 3},
         hovermode="closest",
     )  # fmt: skip

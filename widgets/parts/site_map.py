@@ -68,7 +68,27 @@ def _layout(scene: Scene) -> dict[str, tuple[int, float]]:
                 if end != OFF_SITE and end not in places:
                     parents[end].append(places[name][1])
         starts, depth = sorted(parents, key=lambda name: fmean(parents[name])), depth + 1
+    _untangle(scene, places)
     return places
+
+
+def _untangle(scene: Scene, places: dict[str, tuple[int, float]]) -> None:
+    """Swap neighbours in a rank wherever that makes their links shorter."""
+
+    def strain(*names: str) -> float:
+        return sum((places[a][1] - places[b][1]) ** 2 for a in names for b in scene.ways[a] if b != OFF_SITE)
+
+    for _ in range(4):
+        order = sorted(places, key=places.__getitem__)
+        for n in range(len(order) - 1):
+            a, b = order[n : n + 2]
+            if places[a][0] == places[b][0]:
+                before = strain(a, b)
+                places[a], places[b] = places[b], places[a]
+                if strain(a, b) < before:
+                    order[n : n + 2] = b, a
+                else:
+                    places[a], places[b] = places[b], places[a]
 
 
 @lru_cache(maxsize=4)

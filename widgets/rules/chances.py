@@ -1,5 +1,6 @@
 """What a character needs to roll, itemised."""
 
+import re
 from dataclasses import dataclass
 from math import ceil
 from typing import Literal
@@ -19,8 +20,15 @@ class Chance:
     label: str
     working: str
 
+    @property
+    def itemised(self) -> str:
+        """What follows the label. A plain look-up does not say its number twice."""
+        if row := re.fullmatch(r"[\d.]+( at [^−+(,]+ \d+)", self.working):
+            return row[1]
+        return f" = {self.working}" * bool(self.working)
+
     def __str__(self) -> str:
-        return f"{self.label} = {self.working}" if self.working else self.label
+        return self.label + self.itemised
 
 
 def _signed(amount: float, why: str) -> str:

@@ -39,3 +39,9 @@ def pick(name: object, known: Iterable[str], what: str) -> str:
     close = matches or get_close_matches(str(name)[:80], names, n=1)
     hint = f"Did you mean “{close[0]}”?" if close else f"Choose from: {', '.join(names[:20]) or 'none yet'}."
     raise RulesError(f"There is no {what} called “{str(name)[:80]}”. {hint}")
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    used = {plain(name) for name in taken}
+    tries = (wanted[:80] if n == 1 else f"{wanted[:74]} {n}" for n in range(1, len(used) + 2))
+    return next(name for name in tries if plain(name) not in used)

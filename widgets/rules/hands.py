@@ -250,7 +250,17 @@ class Hand:
         )
         ending = self.ending if self.finished else None
         return FaceUp(
-            kept, kings, offer, out, self.total, self.needed, self.rules.limit, self.choices, ending, self.critical, self.critical_dice
+            kept,
+            kings,
+            offer,
+            out,
+            self.total,
+            self.needed,
+            self.rules.limit,
+            self.choices,
+            ending,
+            self.critical,
+            self.critical_dice,
         )
 
     def __str__(self) -> str:

@@ -152,11 +152,16 @@ class Scene:
         """The steps of a circuit, the way back to its start included, that no link joins."""
         return [(a, b) for a, b in pairwise([*route, route[0]]) if a != b and b not in self.ways[a]]
 
-    def _reachable(self) -> set[str]:
-        seen, ahead = {self.start}, [self.start]
+    def joined_without(self, closed: Collection[str]) -> bool:
+        """Whether the site stays in one piece, as far as it was, with these links shut."""
+        first = next(iter(self.areas))
+        return self._reachable(first, closed, indoors=True) == self._reachable(first, (), indoors=True)
+
+    def _reachable(self, start: str, closed: Collection[str] = (), indoors: bool = False) -> set[str]:
+        seen, ahead = {start, OFF_SITE} if indoors else {start}, [start]
         while ahead:
-            for end in self.ways[ahead.pop()]:
-                if end not in seen:
+            for end, way in self.ways[ahead.pop()].items():
+                if end not in seen and way.name not in closed:
                     seen.add(end)
                     ahead.append(end)
         return seen
@@ -192,7 +197,7 @@ class Scene:
     def warnings(self) -> list[str]:
         """What is odd, but playable."""
         found = []
-        reachable = self._reachable()
+        reachable = self._reachable(self.start)
         if cut_off := [name for name in self.areas if name not in reachable]:
             found.append(f"The party has no way to {', '.join(cut_off[:8])}{'…' * (len(cut_off) > 8)}.")
         for patrol in self.heist.patrols:

@@ -213,8 +213,11 @@ def new_member(scene: Scene, sheet: Character, area: str) -> Member:
     return Member(sheet, sheet.name, area, scene.rules.stat(sheet, "hit_points"))
 
 
-def new_guard(scene: Scene, patrol: Patrol, round: int = 1) -> Guard:
+def new_guard(scene: Scene, patrol: Patrol) -> Guard:
     circuit = legs(patrol, scene.rules)
-    return Guard(
-        patrol.name, circuit, patrol.start, at=circuit[(round - 1 - patrol.start) % len(circuit)][-1]
-    )
+    return Guard(patrol.name, circuit, patrol.start, at=circuit[-patrol.start % len(circuit)][-1])
+
+
+def empty_site(scene: Scene) -> State:
+    """Round 1 with no party, for looking at the patrols."""
+    return State(0, guards=[new_guard(scene, patrol) for patrol in scene.heist.patrols])

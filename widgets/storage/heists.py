@@ -1,76 +1,95 @@
-"""Heist files: the shipped ones and the referee's own."""
+"""Heist files: the shipped ones, the referee's own, and the catalogue that new ones are rolled from."""
 
+from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from ..rules.errors import RulesError, pick, plain
-from ..rules.heist import AREA_KEYS, Heist
+from ..rules.errors import plain
+from ..rules.heist import Heist
+from ..rules.heist_edits import with_areas_renamed
 from . import toml_files
 from .folders import data_folder
-from .shelf import Shelf
+from .shelf import Entry, Shelf
+
+if TYPE_CHECKING:
+    from ..rules.roll_heist import Catalogue
 
 SAMPLE = "manor"
 
 
-def read_heist(file_name: str, content: bytes) -> Heist:
-    with toml_files.in_file(file_name):
-        return Heist.read(_with_one_spelling({"name": Path(file_name).stem} | toml_files.parse(content)))
-
-
-def _with_one_spelling(data: dict[str, object]) -> dict[str, object]:
+def _heist(data: dict[str, Any]) -> Heist:
     """In a file typed by hand, “great hall” means the area called “Great Hall”."""
     areas = data.get("areas")
     names = (
-        [a["name"] for a in areas if isinstance(a, dict) and "name" in a] if isinstance(areas, list) else []
+        [str(a["name"]) for a in areas if isinstance(a, dict) and "name" in a]
+        if isinstance(areas, list)
+        else []
     )
-    spelling = {plain(str(name)): name for name in names}
-
-    def respelt(value: object, key: str) -> object:
-        if isinstance(value, dict):
-            return {k: respelt(v, k) for k, v in value.items()}
-        if isinstance(value, list):
-            return [respelt(each, key) for each in value]
-        return spelling.get(plain(value), value) if key in AREA_KEYS and isinstance(value, str) else value
-
-    return {key: respelt(value, key) for key, value in data.items()}
+    spelling = {plain(name): name for name in names}
+    return Heist.read(with_areas_renamed(data, lambda area: spelling.get(plain(area), area)))
 
 
 def heist_toml(heist: Heist) -> str:
     return toml_files.dump(heist.brief())
 
 
+@cache
+def catalogue() -> "Catalogue":
+    from ..rules.roll_heist import Catalogue
+
+    return Catalogue.read(toml_files.read_shipped(toml_files.shipped("catalogue", "catalogue.toml")))
+
+
 class Heists:
     def __init__(self, folder: Path | None = None) -> None:
-        self.shelf = Shelf(toml_files.shipped("samples"), (folder or data_folder()) / "heists", "heist")
+        self.shelf = Shelf(
+            toml_files.shipped("samples"), (folder or data_folder()) / "heists", "heist", first=(SAMPLE,)
+        )
+        self._built: dict[Path, tuple[Entry, Heist]] = {}
 
     def names(self) -> list[str]:
-        return [
-            entry.name for entry in sorted(self.shelf.entries(), key=lambda entry: entry.path.stem != SAMPLE)
-        ]
-
-    def is_shipped(self, name: str) -> bool:
-        entry = self.shelf.find(name)
-        return bool(entry and entry.shipped)
+        return self.shelf.names()
 
     def get(self, name: str | PathLike[str]) -> Heist:
-        if isinstance(name, str) and (entry := self.shelf.find(name)):
+        entry = self.shelf.locate(name)
+        if entry.path not in self._built or self._built[entry.path][0] is not entry:
             with toml_files.in_file(str(entry.path)):
-                return Heist.read(_with_one_spelling(entry.data))
-        if (path := Path(name).expanduser()).suffix.lower() == ".toml" or not isinstance(name, str):
-            return read_heist(str(path), toml_files.read_bytes(path))
-        try:
-            return self.get(pick(name, self.names(), "heist"))
-        except RulesError as error:
-            raise RulesError(" ".join([str(error), *self.shelf.problems])) from None
+                self._built[entry.path] = entry, _heist(entry.data)
+        return self._built[entry.path][1]
 
     def save(self, heist: Heist, replacing: str | None = None) -> None:
-        self.shelf.save(heist.brief(), replacing)
+        entry = self.shelf.save(heist.brief(), replacing)
+        self._built[entry.path] = entry, heist
+
+    def rename(self, name: str, new_name: str) -> Heist:
+        self.save(renamed := self.get(name).but(name=new_name), name)
+        return renamed
 
     def delete(self, name: str) -> None:
-        if entry := self.shelf.find(name):
-            self.shelf.delete(entry)
+        self.shelf.delete(self.shelf.locate(name))
+
+    def export(self, heist: Heist) -> str:
+        return heist_toml(heist)
+
+    def take_in(self, file_name: str, content: bytes) -> Heist:
+        """Save an uploaded file, comments and all, under a name that is free."""
+        entry = self.shelf.arriving(file_name, content)
+        with toml_files.in_file(file_name):
+            heist = _heist(entry.data)
+        self.shelf.save(entry.data, over=toml_files.decode(content))
+        return heist
 
 
 def heist(name: str | PathLike[str] = SAMPLE) -> Heist:
     """A shipped heist, a saved one, or the TOML file at a path."""
     return Heists().get(name)
+
+
+def as_heist(site: Heist | str | PathLike[str]) -> Heist:
+    return site if isinstance(site, Heist) else heist(site)
+
+
+def save_heist(heist: Heist, replace: bool = False) -> None:
+    """Keep a heist in the data folder, where the page and `heist` find it."""
+    Heists().save(heist, heist.name if replace else None)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import RulesError, pick
+from ..rules.errors import RulesError
 from ..rules.ruleset import SECTIONS, Ruleset, laid_over
 from . import toml_files
 from .folders import data_folder
@@ -18,14 +18,11 @@ _LONGEST_LINE = 50
 
 class Rulesets:
     def __init__(self, folder: Path | None = None) -> None:
-        self.shelf = Shelf(toml_files.shipped(), (folder or data_folder()) / "rulesets", "ruleset")
+        self.shelf = Shelf(toml_files.shipped(), (folder or data_folder()) / "rulesets", "ruleset", _ORDER)
         self._built: dict[Path, tuple[dict[str, Any], list[Ruleset], Ruleset]] = {}
 
     def names(self) -> list[str]:
-        entries = sorted(
-            self.shelf.entries(), key=lambda e: _ORDER.index(e.name) if e.name in _ORDER else len(_ORDER)
-        )
-        return [entry.name for entry in entries]
+        return self.shelf.names()
 
     def all(self) -> tuple[dict[str, Ruleset], list[str]]:
         """Those that load, and what is wrong with the rest."""
@@ -37,31 +34,14 @@ class Rulesets:
                 problems.append(str(error))
         return loaded, list(dict.fromkeys(problems))
 
-    def is_shipped(self, name: str) -> bool:
-        entry = self.shelf.find(name)
-        return bool(entry and entry.shipped)
-
     def get(self, name: str | PathLike[str]) -> Ruleset:
         """By name, or from a path."""
-        return self._build(self._entry(name), ())
-
-    def _entry(self, name: str | PathLike[str], beside: Path = Path()) -> Entry:
-        if isinstance(name, str) and (entry := self.shelf.find(name)):
-            return entry
-        if (path := beside / Path(name).expanduser()).suffix.lower() == ".toml" or not isinstance(name, str):
-            content = toml_files.read_bytes(path)
-            with toml_files.in_file(str(path)):
-                data = toml_files.parse(content)
-            return Entry(str(data.setdefault("name", path.stem)), path.resolve(), data)
-        try:
-            return self._entry(pick(name, self.names(), "ruleset"))
-        except RulesError as error:
-            raise RulesError(" ".join([str(error), *self.shelf.problems])) from None
+        return self._build(self.shelf.locate(name), ())
 
     def _build(self, entry: Entry, chain: tuple[Entry, ...]) -> Ruleset:
         data = entry.data
         with toml_files.in_file(entry.path.name if entry.shipped else str(entry.path)):
-            if entry.path in [each.path for each in chain] or len(chain) > _LONGEST_LINE:
+            if entry.path.resolve() in [each.path.resolve() for each in chain] or len(chain) > _LONGEST_LINE:
                 circle = " → ".join(each.name for each in (*chain, entry))
                 raise RulesError(f"these rulesets extend each other in a circle: {circle}.", ("extends",))
             # A section given as a name is taken whole from that ruleset.
@@ -71,7 +51,7 @@ class Rulesets:
             sources = {}
             for key, name in named.items():
                 try:
-                    sources[key] = self._entry(str(name), entry.path.parent)
+                    sources[key] = self.shelf.locate(str(name), entry.path.parent)
                 except RulesError as error:
                     raise RulesError(str(error), (key,)) from None
         parents = {key: self._build(source, (*chain, entry)) for key, source in sources.items()}
@@ -142,7 +122,7 @@ class Rulesets:
 
     def rename(self, name: str, new_name: str) -> Ruleset:
         old = self.get(name)
-        renamed, entry, other = old.but(name=new_name), self._entry(name), self.shelf.find(new_name)
+        renamed, entry, other = old.but(name=new_name), self.shelf.locate(name), self.shelf.find(new_name)
         children = [] if entry.shipped or (other and other is not entry) else self._detach_children(old.name)
         self.shelf.save(entry.data | {"name": renamed.name}, old.name)
         for child in children:
@@ -151,27 +131,25 @@ class Rulesets:
         return renamed
 
     def delete(self, name: str) -> None:
-        entry = self._entry(name)
+        entry = self.shelf.locate(name)
         if not entry.shipped:
             self._detach_children(entry.name)
         self.shelf.delete(entry)
 
     def export(self, rules: Ruleset) -> str:
         """A file that needs only the shipped rulesets."""
-        if self.is_shipped(rules.name) and rules == self.get(rules.name):
+        if self.shelf.is_shipped(rules.name) and rules == self.get(rules.name):
             return toml_files.dump(self._file_data(rules.but(name=f"{rules.name} copy"), rules))
-        shipped = next(name for name in self._lineage(self.parent(rules)) if self.is_shipped(name))
+        shipped = next(name for name in self._lineage(self.parent(rules)) if self.shelf.is_shipped(name))
         entry = self.shelf.find(rules.name)
         over = toml_files.decode(toml_files.read_bytes(entry.path)) if entry and not entry.shipped else ""
         return toml_files.dump(self._file_data(rules, self.get(shipped)), over)
 
     def take_in(self, file_name: str, content: bytes) -> Ruleset:
         """Save an uploaded file, comments and all, under a name that is free."""
-        with toml_files.in_file(file_name):
-            data = toml_files.parse(content)
-        name = self.shelf.free_name(str(data.get("name") or Path(file_name).stem))
-        rules = self._build(Entry(name, Path(file_name), data | {"name": name}), ())
-        self.shelf.save(data | {"name": rules.name}, over=toml_files.decode(content))
+        entry = self.shelf.arriving(file_name, content)
+        rules = self._build(entry, ())
+        self.shelf.save(entry.data, over=toml_files.decode(content))
         return rules
 
 

@@ -1,12 +1,12 @@
 """A folder of the referee's TOML files beside the shipped ones, each known by the name inside it."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import RulesError, plain
+from ..rules.errors import RulesError, free_name, pick, plain
 from . import toml_files
 from .folders import file_stem, saving
 
@@ -33,6 +33,7 @@ class Shelf:
     shipped_folder: Path
     folder: Path
     what: str
+    first: tuple[str, ...] = ()
     problems: list[str] = field(default_factory=list)
     _read: dict[Path, Entry] = field(default_factory=dict)
 
@@ -42,10 +43,9 @@ class Shelf:
         taken = {plain(name): entry for entry in entries for name in (entry.name, entry.path.stem)}
         for path in sorted(self.folder.glob("*.toml")):
             try:
-                with toml_files.in_file(str(path)):
-                    entry = self._entry(path)
-                    if other := taken.get(plain(entry.name)):
-                        raise RulesError(f"the name “{entry.name}” is taken by {other.path.name}.", ("name",))
+                entry = self._entry(path)
+                if other := taken.get(plain(entry.name)):
+                    raise RulesError(f"{path}: the name “{entry.name}” is taken by {other.path.name}.")
             except RulesError as error:
                 self.problems.append(str(error))
             else:
@@ -55,8 +55,7 @@ class Shelf:
     def _entry(self, path: Path) -> Entry:
         stamp = _stamp(path)
         if path not in self._read or self._read[path].stamp != stamp:
-            data = toml_files.parse(toml_files.read_bytes(path))
-            self._read[path] = Entry(str(data.setdefault("name", path.stem)).strip(), path, data, stamp=stamp)
+            self._read[path] = replace(_parsed(path, toml_files.read_bytes(path)), stamp=stamp)
         return self._read[path]
 
     def find(self, name: str) -> Entry | None:
@@ -69,11 +68,39 @@ class Shelf:
         )
         return next(named, None)
 
-    def free_name(self, name: str) -> str:
-        tries = (name[:80] if n == 1 else f"{name[:74]} {n}" for n in range(1, 10_000))
-        return next(each for each in tries if not self.find(each))
+    def names(self) -> list[str]:
+        order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
+        return [
+            entry.name for entry in sorted(self.entries(), key=lambda entry: order.get(entry.path.stem, 0))
+        ]
 
-    def save(self, data: dict[str, Any], replacing: str | None = None, over: str | None = None) -> None:
+    def is_shipped(self, name: str) -> bool:
+        entry = self.find(name)
+        return bool(entry and entry.shipped)
+
+    def locate(self, name: str | os.PathLike[str], beside: Path = Path()) -> Entry:
+        """By name, or from a path."""
+        if isinstance(name, str) and (entry := self.find(name)):
+            return entry
+        if isinstance(name, os.PathLike) or str(name).lower().endswith(".toml"):
+            path = beside / Path(name).expanduser()
+            return _parsed(path, toml_files.read_bytes(path))
+        try:
+            return self.locate(pick(name, self.names(), self.what))
+        except RulesError as error:
+            raise RulesError(" ".join([str(error), *self.problems])) from None
+
+    def arriving(self, file_name: str, content: bytes) -> Entry:
+        """An uploaded file, given a name that is free. It is not saved yet."""
+        entry = _parsed(Path(Path(file_name).name), content)
+        entry.name = entry.data["name"] = self.free_name(entry.name)
+        return entry
+
+    def free_name(self, name: str) -> str:
+        entries = self.entries()
+        return free_name(name, [e.name for e in entries] + [e.path.stem for e in entries if e.shipped])
+
+    def save(self, data: dict[str, Any], replacing: str | None = None, over: str | None = None) -> Entry:
         """Store a new one, or a change to the one called `replacing`. `over` is text whose comments to keep."""
         old, other = self.find(replacing) if replacing else None, self.find(data["name"])
         if old and old.shipped:
@@ -83,6 +110,7 @@ class Shelf:
         path = old.path if old else self._free_path(data["name"])
         toml_files.save(path, data, over)
         self._read[path] = Entry(data["name"], path, data, stamp=_stamp(path))
+        return self._read[path]
 
     def _free_path(self, name: str) -> Path:
         paths = (self.folder / f"{file_stem(name)}{'-' * n}.toml" for n in range(100))
@@ -95,9 +123,15 @@ class Shelf:
             entry.path.unlink()
 
 
+def _parsed(path: Path, content: bytes) -> Entry:
+    with toml_files.in_file(str(path)):
+        data = toml_files.parse(content)
+    return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)
+
+
 def _stamp(path: Path) -> Stamp:
     try:
         status = os.stat(path)
     except OSError as error:
-        raise RulesError(f"It cannot be read: {error.strerror}.") from None
+        raise RulesError(f"{path} cannot be read: {error.strerror}.") from None
     return status.st_mtime_ns, status.st_size, status.st_ino
