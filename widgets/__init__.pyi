@@ -21,6 +21,7 @@ from .rules.character import Character as Character
 from .rules.errors import RulesError as RulesError
 from .rules.heist import Heist as Heist
 from .rules.ruleset import Ruleset as Ruleset
+from .rules_editor import RulesEditor as RulesEditor
 from .saved_games import SavedGames as SavedGames
 from .skill_roller import SkillRoller as SkillRoller
 from .storage.heists import heist as heist
@@ -28,4 +29,6 @@ from .storage.heists import save_heist as save_heist
 from .storage.parties import sample_party as sample_party
 from .storage.rulesets import ruleset as ruleset
 from .storage.rulesets import save_ruleset as save_ruleset
+from .storage.table_export import export_table as export_table
+from .storage.table_import import import_table as import_table
 from .trap_roller import TrapRoller as TrapRoller

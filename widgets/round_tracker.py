@@ -1,11 +1,14 @@
 """The round tracker: the clock and the alarm, the party's orders, the referee's turn and the log."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from .parts.game_panel import GamePanel
+from .desk import Desk
+from .parts.game_panel import GamePanel, Source
 from .parts.panel import Download
 from .rules.checks import PRIZE
+from .rules.errors import RulesError
 from .rules.harm import danger_of, describe
 from .rules.hazards import carried_over
 from .rules.heist import OFF_SITE, TRIGGERS
@@ -29,6 +32,20 @@ class Destination:
 
 class RoundTracker(GamePanel):
     template = "round_tracker"
+
+    def __init__(self, game: Source = None) -> None:
+        self._library = game.rulesets if isinstance(game, Desk) else None
+        super().__init__(game)
+        if isinstance(game, Desk):
+            game.library.watch(self.redraw)
+
+    def _rules_on_offer(self) -> dict[str, Any]:
+        """The rulesets that the game can change to, and whether its own has been edited since."""
+        rules, names, edited = self.game.ruleset, self._library.names() if self._library else [], False
+        if self._library and rules.name in names and not self._library.shelf.is_shipped(rules.name):
+            with suppress(RulesError):
+                edited = self._library.get(rules.name) != rules
+        return {"rulesets": names and list(dict.fromkeys([*names, rules.name])), "rules_edited": edited}
 
     def reset(self) -> None:
         self.picked: list[str] = []
@@ -55,7 +72,7 @@ class RoundTracker(GamePanel):
         waiting = [member.name for member in state.party if member.able and member.name not in state.acted]
         log = game.log(self.log_lines + 1)[::-1]
         prize = prize_at(scene, state)
-        return {
+        return self._rules_on_offer() | {
             "game": game,
             "state": state,
             "scene": scene,
@@ -133,6 +150,10 @@ class RoundTracker(GamePanel):
 
     def on_set(self, field: str, value: str, **action: Any) -> None:
         self.on_act(**action, **{field: value})
+
+    def on_rules(self, value: str) -> None:
+        if self._library:
+            self.game.adopt(self._library.get(value))
 
     def on_more_log(self) -> None:
         self.log_lines = min(self.log_lines * 5, MOST_LOG_LINES)

@@ -30,7 +30,11 @@ def tags(names: Iterable[str]) -> dict[str, str]:
         ]
         words = [word for word in words if word] or ["P"]
         first = words[0][0].upper()
-        tries = [first + words[-1]] if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4 else [first]
+        tries = (
+            [first + words[-1]]
+            if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4
+            else [first]
+        )
         tries += [first + words[-1][0].upper()] * (len(words) > 1) + [first + each for each in words[0][1:]]
         used = set(found.values())
         found[name] = next((t for t in tries if t not in used), "") or next(
@@ -44,7 +48,12 @@ def safety(rounds: int | None) -> str:
 
 
 def timeline(
-    scene: Scene, state: State, trails: Sequence[Trail], rounds: range, way: Mapping[int, str] | None = None, areas: Sequence[str] = ()
+    scene: Scene,
+    state: State,
+    trails: Sequence[Trail],
+    rounds: range,
+    way: Mapping[int, str] | None = None,
+    areas: Sequence[str] = (),
 ) -> Figure:
     """`trails` are the rounds already played. `way` is a route to draw, as round → area."""
     areas = areas or list(scene.areas)

@@ -25,7 +25,7 @@ class Background(Generic[T]):
         self._question: Hashable = object()
         self._next: Callable[[Progress], T] | None = None
         self._thread: Thread | None = None
-        self._answer: T | None = None
+        self.result: T | None = None
         self._shown = 0.0
         self.progress, self.problem = 0.0, ""
 
@@ -33,12 +33,16 @@ class Background(Generic[T]):
         """The answer if it is ready. If it is not, work on it has begun."""
         with LOCK:
             if question != self._question:
-                self._question, self._next, self._answer = question, work, None
+                self._question, self._next, self.result = question, work, None
                 self.progress, self.problem = 0.0, ""
                 if not self._thread:
                     self._thread = Thread(target=self._run, daemon=True)
                     self._thread.start()
-            return self._answer
+            return self.result
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._thread) and self.result is None and not self.problem
 
     def wait(self) -> None:
         while thread := self._thread:
@@ -68,5 +72,5 @@ class Background(Generic[T]):
                 problem = in_plain_words(error)
             with LOCK:
                 if not self._next:
-                    self._answer, self.problem = answer, problem
+                    self.result, self.problem = answer, problem
                     self._done()

@@ -19,6 +19,7 @@ from ..rules.scene import Scene
 from ..rules.state import Event
 from .folders import check_version
 from .saves import Save, Step
+from .table_export import markdown_text
 
 VERSION = 1
 SUFFIX = ".thiefgame"
@@ -94,15 +95,15 @@ def unpack(content: bytes) -> Save:
     return save
 
 
-def markdown_text(text: str) -> str:
-    """Users' words, kept from being read as Markdown, HTML or maths."""
-    escaped = re.sub(r"([\\`*_\[\]<>#|$&~])", r"\\\1", " ".join(text.split()))
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", escaped)
+def _line(event: Event) -> str:
+    # Text that starts like a list item would nest under its own bullet.
+    text = re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", markdown_text(event.text))
+    return f"- {'*(secret)* ' * event.secret}{text}"
 
 
 def log_markdown(title: str, events: Iterable[Event]) -> str:
     lines = [f"# {markdown_text(title)}"]
     for round, group in groupby(events, lambda event: event.round):
         lines += ["", f"## Round {round}", ""]
-        lines += [f"- {'*(secret)* ' * event.secret}{markdown_text(event.text)}" for event in group]
+        lines += map(_line, group)
     return "\n".join(lines) + "\n"

@@ -1,0 +1,76 @@
+"""A table on its way in: how it was read, and what the referee has said about it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..rules.errors import RulesError
+from ..rules.ruleset import Ruleset
+from ..storage import skill_tables, trap_tables
+from ..storage.sheets import Sheet
+from ..storage.skill_tables import NEW, SKIP, Reading
+from ..storage.table_export import table_rows
+from ..storage.table_import import choose, find_tables
+
+PLAIN_NUMBERS = {
+    "percent": "percentages",
+    "in 6": "chances in 6",
+    "in 8": "chances in 8",
+    "in 10": "chances in 10",
+    "in 12": "chances in 12",
+    "in 20": "chances in 20",
+    "cards": "targets for cards",
+    "d12": "targets for d12s",
+    "dexterity": "bonuses to Dexterity",
+}
+
+
+@dataclass
+class TablePreview:
+    source: str
+    pages: list[Sheet]
+    columns: dict[str, str] = field(default_factory=dict)
+    mechanic: str = ""
+    sheet: str = ""
+
+    def read(self, into: Ruleset) -> Reading:
+        return choose(find_tables(self.pages, into, self.columns), self.sheet).read(
+            into, self.columns, self.mechanic
+        )
+
+    def view(self, into: Ruleset) -> dict[str, Any]:
+        """A table that cannot be read still shows its headings, since matching one may be the cure."""
+        view: dict[str, Any] = {
+            "sheets": [],
+            "columns": {},
+            "reading": None,
+            "problem": "",
+            "of_traps": False,
+        }
+        try:
+            tables = find_tables(self.pages, into, self.columns)
+            view["sheets"] = list(tables)
+            found = choose(tables, self.sheet)
+            skills = {key: skill.name for key, skill in into.skills.items()} | {NEW: "a new skill"}
+            meanings = (
+                trap_tables.FIELDS | {trap_tables.EFFECT: "Effect, in words"} if found.of_traps else skills
+            )
+            headings = skill_tables.headings_of(found.layout)
+            view |= {"of_traps": found.of_traps, "meanings": meanings | {SKIP: "leave it out"}}
+            view["columns"] = {heading: self.columns.get(heading, "") for heading in headings}
+            reading = found.read(into, self.columns, self.mechanic)
+        except RulesError as error:
+            return view | {"problem": str(error), "plain_numbers": PLAIN_NUMBERS}
+        for heading in headings:
+            key = reading.columns.get(heading)
+            view["columns"][heading] = (key if key in meanings else NEW) if key else SKIP
+        rules = reading.rules
+        if found.of_traps:
+            part = {"traps": rules.traps.but(table={key: rules.traps.table[key] for key in reading.traps})}
+        else:
+            part = {
+                "skills": {
+                    key: skill for key, skill in rules.skills.items() if key in reading.columns.values()
+                }
+            }
+        rows = table_rows(rules.but(**part), *part)
+        return view | {"reading": reading, "rows": rows, "plain_numbers": PLAIN_NUMBERS}
