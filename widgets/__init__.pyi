@@ -1,18 +1,31 @@
 """The public names. `__init__.py` loads each from its module on first use."""
 
 from . import actions as actions
+from .chart import Chart as Chart
+from .comparison import Comparison as Comparison
 from .dashboard import Dashboard as Dashboard
 from .dashboard import PlayScreen as PlayScreen
 from .deck_dealer import DeckDealer as DeckDealer
 from .desk import Desk as Desk
+from .frames import compare as compare
 from .frames import dice_odds as dice_odds
 from .frames import hand_odds as hand_odds
 from .frames import odds as odds
+from .frames import rebalance as rebalance
+from .frames import simulate as simulate
+from .frames import simulated_game as simulated_game
+from .frames import summarise as summarise
+from .frames import sweep as sweep
+from .frames import table as table
 from .frames import trap_odds as trap_odds
 from .game import Game as Game
 from .heist_editor import HeistEditor as HeistEditor
 from .party_sheet import PartySheet as PartySheet
 from .patrol_timeline import PatrolTimeline as PatrolTimeline
+from .plots import plot_differences as plot_differences
+from .plots import plot_skills as plot_skills
+from .plots import plot_sweep as plot_sweep
+from .plots import plot_traps as plot_traps
 from .preparing import find_gap as find_gap
 from .preparing import reroll as reroll
 from .preparing import roll_heist as roll_heist

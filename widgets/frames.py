@@ -1,22 +1,34 @@
-"""Exact odds as pandas objects. The page never imports this, since pandas is slow to load."""
+"""Odds, comparisons and simulations for notebooks, as pandas objects. The page never imports this, since pandas is slow to load."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from math import nan
 from typing import Any
 
 import pandas as pd
 
+from .game import Game, playable
+from .odds import comparing, simulation
 from .odds.criticals import HANDS, critical_odds
 from .odds.dice import Spread, spread
 from .odds.hands import check_attempts, read_habit, target_odds
+from .odds.plans import PLANS
+from .odds.rebalance import rebalanced
 from .odds.skills import hand_rules, skill_odds
 from .odds.traps import harm_odds
+from .replay import replay
 from .rules.character import Character
 from .rules.dice import read_dice
 from .rules.errors import RulesError, pick
 from .rules.hands import HandRules
 from .rules.harm import danger_named
+from .rules.heist import Heist
+from .rules.records import whole_number
 from .rules.ruleset import Ruleset
 from .rules.scene import read_pace
+from .storage.heists import as_heist
 from .storage.rulesets import as_ruleset
+from .storage.table_export import table_rows
 
 
 def _series(odds: Spread, index: str) -> "pd.Series[float]":
@@ -102,3 +114,138 @@ def trap_odds(
     rules = as_ruleset(rules)
     danger = danger_named(rules, trap, skilled_setter, modifier)
     return _series(harm_odds(rules, danger, character or Character("Anyone"), read_pace(pace)), "wounds")
+
+
+def table(rules: Ruleset | str, table: str = "skills") -> pd.DataFrame:
+    """The "skills" or the "traps", as they are exported. `import_table` takes it back."""
+    heading, *rows = table_rows(as_ruleset(rules), table)
+    return pd.DataFrame(rows, columns=list(heading)).set_index(heading[0])
+
+
+def compare(
+    *rulesets: Ruleset | str,
+    baseline: Ruleset | str = "",
+    play: str = "best",
+    attempts: int = 1,
+    character: Character | None = None,
+) -> pd.DataFrame:
+    """A row for each ruleset, skill and level. The baseline is the first unless named; a missing skill is NaN."""
+    found = compared(rulesets, baseline, play, attempts, character)
+    rows = []
+    for name, by_skill in found.odds.items():
+        for skill in found.skills:
+            column, gaps = by_skill.get(skill), found.difference(name, skill)
+            for n in range(found.levels):
+                rows.append(
+                    (name, skill, n + 1, *(column[n] if column else [nan] * 3), gaps[n] if gaps else nan)
+                )
+    return pd.DataFrame(rows, columns=["ruleset", "skill", "level", "success", "short", "bust", "difference"])
+
+
+def compared(
+    rulesets: Iterable[Ruleset | str],
+    baseline: Ruleset | str,
+    play: str,
+    attempts: int,
+    character: Character | None,
+) -> comparing.SideBySide:
+    name = baseline.name if isinstance(baseline, Ruleset) else baseline
+    each = [as_ruleset(rules) for rules in rulesets]
+    return comparing.side_by_side(each, name, read_habit(play), check_attempts(attempts), character)
+
+
+def rebalance(
+    rules: Ruleset | str,
+    to: Ruleset | str,
+    play: str = "best",
+    attempts: int = 1,
+    *,
+    name: str = "",
+    character: Character | None = None,
+) -> Ruleset:
+    """`rules` with, in every cell, the whole number whose odds are nearest to those of `to`."""
+    return rebalanced(
+        as_ruleset(rules), as_ruleset(to), name, read_habit(play), check_attempts(attempts), character
+    )
+
+
+def sweep(
+    rules: Ruleset | str,
+    number: str,
+    values: Iterable[int],
+    skill: str = "open_locks",
+    levels: Sequence[int] = (1,),
+    play: str = "best",
+    attempts: int = 1,
+    character: Character | None = None,
+) -> pd.DataFrame:
+    """A skill's odds as one number varies: a setting such as "hand.bust_above", or "gain per level"."""
+    rules = as_ruleset(rules)
+    skill = rules.skill_id(skill)
+    number = number if "." in number else pick(number, comparing.sweepable(rules, skill), "number to sweep")
+    curve = comparing.sweep(
+        rules, skill, number, values, levels, read_habit(play), check_attempts(attempts), character
+    )
+    rows = [
+        (value, level, *each) for value, row in curve.items() for level, each in zip(levels, row, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=[number, "level", "success", "short", "bust"])
+
+
+def _simulator(
+    heist: Heist | str,
+    party: Iterable[Character],
+    rules: Ruleset | str,
+    seed: int,
+    plan: str,
+    round_limit: int,
+) -> simulation.Simulator:
+    chosen = next(each for each in PLANS if each == pick(plan, PLANS, "plan"))
+    limit, seed = (
+        whole_number(round_limit, "round_limit", 1, 1000),
+        whole_number(seed, "seed", -(10**18), 10**18),
+    )
+    return simulation.Simulator(
+        playable(as_heist(heist), as_ruleset(rules)), list(party), seed, chosen, limit
+    )
+
+
+def simulate(
+    heist: Heist | str,
+    party: Iterable[Character],
+    rules: Ruleset | str,
+    runs: int = 1000,
+    seed: int = 1,
+    plan: str = "careful",
+    round_limit: int = simulation.ROUND_LIMIT,
+) -> pd.DataFrame:
+    """A row for each run. The same seed gives the same runs, and the same dice under every ruleset."""
+    simulator = _simulator(heist, party, rules, seed, plan, round_limit)
+    return pd.DataFrame(
+        [simulator.run(n) for n in range(whole_number(runs, "runs", 1, simulation.MOST_RUNS))]
+    )
+
+
+def summarise(runs: pd.DataFrame) -> pd.DataFrame:
+    """The figures of a simulation, with their 95% intervals."""
+    if runs.empty:
+        raise RulesError("There are no runs to summarise.")
+    rows = runs[list(simulation.Run._fields)].itertuples(index=False, name=None)
+    figures = simulation.summarise([simulation.Run(*row) for row in rows]).figures
+    return pd.DataFrame(
+        [asdict(found) for found in figures.values()], pd.Index(list(figures), name="simulated")
+    )
+
+
+def simulated_game(
+    heist: Heist | str,
+    party: Iterable[Character],
+    rules: Ruleset | str,
+    run: int,
+    seed: int = 1,
+    plan: str = "careful",
+    round_limit: int = simulation.ROUND_LIMIT,
+) -> Game:
+    """One run of `simulate`, played to its end in a live game that can be stepped through."""
+    number = whole_number(run, "run", 0, simulation.MOST_RUNS - 1)
+    return replay(_simulator(heist, party, rules, seed, plan, round_limit), number)

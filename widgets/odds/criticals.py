@@ -1,33 +1,16 @@
 """The chance of a critical, simulated. Suits would multiply the exact solver's positions many times over."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from math import sqrt
+from dataclasses import replace
 from random import Random
 
 from ..rules.hands import Choice, Hand, HandRules, Player
 from ..storage import cache
+from .estimates import Estimate, estimate_mean
 from .hands import Habit, Progress, retry_worth
 from .strategy import Expert
 
 HANDS = 4000
-Z_95 = 1.96
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A simulated figure with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-def estimate_mean(samples: list[float]) -> Estimate:
-    count = len(samples)
-    mean = sum(samples) / count
-    margin = Z_95 * sqrt(sum((sample - mean) ** 2 for sample in samples) / max(count - 1, 1) / count)
-    return Estimate(mean, max(0.0, mean - margin), mean + margin)
 
 
 def _habit(play: Habit) -> Player:

@@ -10,6 +10,9 @@ from ..rules.hands import Choice, Hand, HandRules
 from .positions import Positions, position
 from .solver import SHORT, Solution, Worths, chances
 
+# Worths this close are equal. It is well above the rounding of a solve, and below the shade of a bust.
+TIE = 1e-14
+
 
 def next_cards(hand: Hand) -> list[tuple[float, Hand]]:
     """The hand after each rank that it can be dealt, with its chance. Suits change no odds."""
@@ -69,7 +72,8 @@ def _open_choices(hand: Hand) -> dict[Choice, Ahead]:
 
 
 def _best(worths: dict[Choice, complex]) -> Choice:
-    return max(worths, key=lambda choice: round(worths[choice].real, 14))
+    most = max(worth.real for worth in worths.values())
+    return next(choice for choice, worth in worths.items() if worth.real >= most - TIE)
 
 
 @lru_cache(maxsize=256)
@@ -143,7 +147,7 @@ class Expert:
         if hand.kings and not hand.offer:
             # A King's position is worth the better of its two choices, so keeping it is all there is to try.
             keep = solution.worth(position(hand.after("keep")))[0]
-            return "keep" if keep.real >= solution.worth(position(hand))[0].real - 1e-14 else "trade"
+            return "keep" if keep.real >= solution.worth(position(hand))[0].real - TIE else "trade"
         return _best(
             {choice: complex(ahead.worth(solution)[0]) for choice, ahead in _open_choices(hand).items()}
         )

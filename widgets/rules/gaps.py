@@ -1,6 +1,5 @@
 """The gap finder: the quickest way in, to the goal and out that meets the fewest patrols."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
@@ -64,49 +63,63 @@ class _Schedule:
         )
 
 
-def _orders(scene: Scene, area: str) -> Iterator[tuple[str, list[Route]]]:
-    """Each order that can be given in an area, with the walk of each round that it takes."""
-    for to, route in scene.moves(area, "cautious", (), ()).items():
-        rounds = ceil(scene.ways[area][route[0]].feet / scene.feet("cautious"))
-        yield to, [(area,)] * (rounds - 1) + [(area, *route)]
-    yield "", [(area,)]
+class GapFinder:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self._schedule, goal = scene, _Schedule(scene), scene.heist.goal
+        self.period = self._schedule.period
+        self.escort = goal.patrol if goal.kind == "assassinate" else ""
+        self._must_leave = goal.kind != "reach" and any(area.exit for area in scene.heist.areas)
+        self._known: dict[tuple[str, frozenset[str]], list[tuple[str, list[Route]]]] = {}
+
+    def _orders(self, area: str, shut: frozenset[str]) -> list[tuple[str, list[Route]]]:
+        """Each order that can be given in an area, with the walk of each round that it takes."""
+        if (area, shut) not in self._known:
+            scene, orders = self.scene, []
+            for to, route in scene.moves(area, "cautious", (), shut).items():
+                rounds = ceil(scene.ways[area][route[0]].feet / scene.feet("cautious"))
+                orders.append((to, [(area,)] * (rounds - 1) + [(area, *route)]))
+            self._known[area, shut] = [*orders, ("", [(area,)])]
+        return self._known[area, shut]
+
+    def way(
+        self, area: str, round: int, done: bool, shut: frozenset[str] = frozenset(), careful: bool = True
+    ) -> Gap | None:
+        """From an area at the start of a round, without the `shut` links. If not `careful`, just the quickest."""
+        goal, schedule, escort = self.scene.heist.goal, self._schedule, self.escort
+        period, last_round = self.period if careful or escort else 1, round + MOST_ROUNDS
+        best: dict[tuple[str, bool, int], tuple[int, int, int]] = {}
+        # Fewest meetings, then fewest rounds, then fewest moves, so that it waits and does not pace about.
+        ahead = [(0, round - 1, 0, 0, area, done)]
+        trail: list[tuple[int, list[tuple[int, str, str, tuple[str, ...], bool]]]] = [(0, [])]
+        while ahead:
+            meetings, round, moves, node, area, done = heappop(ahead)
+            if node and best[area, done, round % period] < (meetings, round, moves):
+                continue
+            if done and (area == OFF_SITE or not self._must_leave):
+                legs: list[Leg] = []
+                while node:
+                    node, steps = trail[node]
+                    legs[:0] = [Leg(*step) for step in steps]
+                return Gap(tuple(legs))
+            for to, walks in self._orders(area, shut) if round < last_round else ():
+                reached, cost, steps = done, meetings, []
+                for now, walk in enumerate(walks, round + 1):
+                    met = schedule.met(now, walk)
+                    arrives = not reached and (escort in met if escort else walk[-1] == goal.area)
+                    # Meeting the target's escort is the goal, and no mishap.
+                    met = tuple(name for name in met if name != escort) if arrives else met
+                    reached, cost = reached or arrives, cost + len(met) * careful
+                    steps.append((now, to, walk[-1], met, arrives))
+                key, score = (walk[-1], reached, now % period), (cost, now, moves + bool(to))
+                if key not in best or score < best[key]:
+                    best[key] = score
+                    trail.append((node, steps))
+                    heappush(ahead, (*score, len(trail) - 1, walk[-1], reached))
+        return None
 
 
 def find_gap(scene: Scene) -> Gap | None:
     """None if no way at all leads to the goal and out within MOST_ROUNDS."""
-    if scene.problems():
-        return None
-    goal, schedule = scene.heist.goal, _Schedule(scene)
-    escort = goal.patrol if goal.kind == "assassinate" else ""
-    must_leave = goal.kind != "reach" and any(area.exit for area in scene.heist.areas)
-    orders: dict[str, list[tuple[str, list[Route]]]] = {}
-    best: dict[tuple[str, bool, int], tuple[int, int, int]] = {}
-    # Fewest meetings, then fewest rounds, then fewest moves, so that it waits and does not pace about.
-    ahead = [(0, 0, 0, 0, scene.start, goal.kind == "hunter")]
-    trail: list[tuple[int, list[Leg]]] = [(0, [])]
-    while ahead:
-        meetings, round, moves, node, area, done = heappop(ahead)
-        if node and best[area, done, round % schedule.period] < (meetings, round, moves):
-            continue
-        if done and (area == OFF_SITE or not must_leave):
-            legs: list[Leg] = []
-            while node:
-                node, legs[:0] = trail[node]
-            return Gap(tuple(legs))
-        if area not in orders:
-            orders[area] = list(_orders(scene, area))
-        for to, walks in orders[area] if round < MOST_ROUNDS else ():
-            reached, cost, steps = done, meetings, []
-            for now, walk in enumerate(walks, round + 1):
-                met = schedule.met(now, walk)
-                arrives = not reached and (escort in met if escort else walk[-1] == goal.area)
-                # Meeting the target's escort is the goal, and no mishap.
-                met = tuple(name for name in met if name != escort) if arrives else met
-                reached, cost = reached or arrives, cost + len(met)
-                steps.append((now, to, walk[-1], met, arrives))
-            key, score = (walk[-1], reached, now % schedule.period), (cost, now, moves + bool(to))
-            if key not in best or score < best[key]:
-                best[key] = score
-                trail.append((node, [Leg(*step) for step in steps]))
-                heappush(ahead, (*score, len(trail) - 1, walk[-1], reached))
-    return None
+    return (
+        None if scene.problems() else GapFinder(scene).way(scene.start, 1, scene.heist.goal.kind == "hunter")
+    )

@@ -37,4 +37,8 @@ def finish(play: Play, won: bool, why: str) -> None:
 
 def check_survivors(play: Play) -> None:
     if not play.state.outcome and all(member.hp <= 0 for member in play.state.party):
-        finish(play, won=False, why="The whole party is down.")
+        finish(
+            play,
+            won=False,
+            why=f"The whole party is down{f', the last to {by}' if (by := play.state.felled_by) else ''}.",
+        )

@@ -171,12 +171,12 @@ def strike(play: Play, member: Member, blow: Blow, cause: str) -> None:
     roll = play.roll(
         blow.dice, play.key(f"{member.name}|harm|{cause}"), f"{member.name} · damage from {cause}"
     )
-    wound(play, member, blow.wounds(roll), f"{cause} ({blow.working.format(roll)})")
+    wound(play, member, blow.wounds(roll), cause, f" ({blow.working.format(roll)})")
 
 
-def wound(play: Play, member: Member, wounds: int, cause: str) -> None:
+def wound(play: Play, member: Member, wounds: int, cause: str, working: str = "") -> None:
     excess, member.hp = wounds - member.hp, max(0, member.hp - wounds)
     result = f"{member.hp} left" if member.hp else "down" + f", with a critical of {excess}" * (excess > 0)
-    play.log("hazard", f"{member.name} takes {wounds} from {cause}: {result}.")
+    play.log("hazard", f"{member.name} takes {wounds} from {cause}{working}: {result}.")
     if not member.hp:
-        member.route, member.feet_gone = (), 0
+        member.route, member.feet_gone, play.state.felled_by = (), 0, cause

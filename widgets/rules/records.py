@@ -96,6 +96,11 @@ class Record(BaseModel):
         with plain_errors():
             return cls.model_validate(data)
 
+    def _repr_html_(self) -> str | None:
+        from ..parts.summaries import record_html  # Only a notebook calls this: the rules need no widget.
+
+        return record_html(self)
+
     def data(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 

@@ -156,6 +156,7 @@ class State:
     # By `attempt_key`: the level at which an obstacle was lost, and the round of the next try.
     barred: dict[str, int] = field(default_factory=dict)
     retry: dict[str, int] = field(default_factory=dict)
+    felled_by: str = ""
     prize: str = ""
     target_dead: bool = False
     outcome: Literal["", "won", "lost"] = ""

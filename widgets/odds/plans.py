@@ -1,0 +1,147 @@
+"""How a simulated party plays: the orders that it gives, and what the referee is taken to allow."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ..rules.checks import ruled_out
+from ..rules.gaps import GapFinder
+from ..rules.heist import OFF_SITE
+from ..rules.last_word import Free, MarkGoal
+from ..rules.orders import Declare, Move, Take
+from ..rules.play import Action
+from ..rules.rolls import Tick
+from ..rules.scene import Scene
+from ..rules.state import Check, Member, State, attempt_key
+
+Plan = Literal["careful", "bold"]
+PLANS: dict[Plan, str] = {
+    "careful": (
+        "The party knows the patrol schedule, and takes the way with the fewest meetings, hiding while it waits. "
+        "Once seen, it makes for the goal or the exit by the quickest way."
+    ),
+    "bold": "The party takes the quickest way, and never waits for a patrol.",
+}
+EVERY_PLAN = (
+    "Everyone sneaks at a cautious pace, with no light, and nobody searches for traps or attacks a patrol. "
+    "A lock or a climb is tried until it yields or is closed to them, and then they go round. "
+    "Anyone left behind follows alone. A held victim is freed after a round, nobody is let out from under a "
+    "ceiling, and a target dies once reached."
+)
+_HIDE = Check("hide_in_shadows")
+
+
+class Stuck(Exception):
+    """No way is left. The argument is the link that stands in it."""
+
+
+class Planner:
+    def __init__(self, scene: Scene, plan: Plan) -> None:
+        self.scene, self.careful, self.goal = scene, plan == "careful", scene.heist.goal
+        self._finder = GapFinder(scene)
+        self._obstacles = [way for way in scene.links.values() if way.lock or way.climb]
+        self._next: dict[tuple[object, ...], str | None] = {}
+        self._shuts: dict[tuple[object, ...], frozenset[str]] = {}
+
+    def orders(self, state: State) -> Iterator[Action]:
+        """Each must be applied before the next is asked for."""
+        groups: dict[str, list[Member]] = {}
+        for member in state.party:
+            if member.able:
+                groups.setdefault(member.area, []).append(member)
+        done = bool(state.prize) or self.goal.kind == "hunter"
+        careful = self.careful and not state.alarm and not any([guard.saw for guard in state.guards])
+        stuck = []
+        for area, members in groups.items():
+            shut = self._shut(state, members)
+            to = (
+                members[0].route[-1]
+                if members[0].route
+                else self._step(area, state.round, done, shut, careful)
+            )
+            if to is None:
+                stuck.append((area, shut))
+            if to and not (state.retry and self._must_wait(state, members, area, to)):
+                yield Move([member.name for member in members], to, sneak=True)
+            elif area != OFF_SITE and _HIDE.skill in self.scene.rules.skills:
+                if hiders := [
+                    m.name for m in members if not m.hidden and not ruled_out(self.scene, state, m, _HIDE)
+                ]:
+                    yield Declare(hiders, _HIDE.skill)
+            if (
+                not done
+                and self.goal.kind == "prize"
+                and (members[0].route[-1:] or (area,)) == (self.goal.area,)
+            ):
+                yield Take([members[0].name])
+        if stuck and (len(stuck) == len(groups) or done or self.goal.kind == "reach"):
+            raise Stuck(self._in_the_way(state, done, *stuck[0]))
+
+    def rulings(self, state: State, held_before: list[str]) -> Iterator[Action]:
+        """What the referee does after a turn."""
+        while state.countdowns and not state.outcome:
+            yield Tick()
+        for name in held_before if not state.outcome else ():
+            yield Free(name)
+        if self.goal.kind == "assassinate" and state.trail and not state.outcome:
+            there = state.trail.patrols.get(self.goal.patrol, ()) if self.goal.patrol else (self.goal.area,)
+            if any(member.able and member.area in there for member in state.party):
+                yield MarkGoal()
+
+    def _step(self, area: str, round: int, done: bool, shut: frozenset[str], careful: bool) -> str | None:
+        """Where to go: nowhere to wait, or None if there is no way."""
+        phase = (round - 1) % self._finder.period if careful or self._finder.escort else 0
+        key = area, phase, done, shut, careful
+        if key not in self._next:
+            gap = self._finder.way(area, phase + 1, done, shut, careful)
+            self._next[key] = gap and (gap.legs[0].to if gap.legs else "")
+        return self._next[key]
+
+    def _shut(self, state: State, members: list[Member]) -> frozenset[str]:
+        """The links that this group cannot all get through."""
+        key = *[member.name for member in members], *state.closed, *state.barred, "opened", *state.opened
+        if key not in self._shuts:
+            skills = self.scene.rules.skills
+
+            def able(member: Member, skill: str, link: str) -> bool:
+                armoured = skill in skills and skills[skill].no_heavy_armour and member.sheet.heavy_armour
+                return (
+                    skill in skills
+                    and not armoured
+                    and attempt_key(member.name, Check(skill, link)) not in state.barred
+                )
+
+            self._shuts[key] = frozenset(state.closed).union(
+                way.name
+                for way in self._obstacles
+                if (way.climb and not all(able(member, "climb", way.name) for member in members))
+                or (
+                    way.lock
+                    and way.name not in state.opened
+                    and not any(able(m, "open_locks", way.name) for m in members)
+                )
+            )
+        return self._shuts[key]
+
+    def _must_wait(self, state: State, members: list[Member], area: str, to: str) -> bool:
+        """Whether a retry at the way's lock or climb is not due yet."""
+        way, scene = self.scene.ways[area].get(to), self.scene
+        if not way or members[0].feet_gone:
+            return False
+        locked = way.lock and way.name not in state.opened
+        return (
+            locked and all(ruled_out(scene, state, m, Check("open_locks", way.name)) for m in members)
+        ) or (way.climb and any(ruled_out(scene, state, m, Check("climb", way.name)) for m in members))
+
+    def _in_the_way(self, state: State, done: bool, area: str, shut: frozenset[str]) -> str:
+        # Of the links that would do if they were open, blame one that play shut before one that never was open.
+        lost = [
+            name
+            for name in sorted(shut)
+            if name in state.closed or any(k.endswith(f"|{name.casefold()}") for k in state.barred)
+        ]
+        freeing = (
+            name
+            for name in (*lost, *sorted(shut))
+            if self._step(area, 1, done, shut - {name}, False) is not None
+        )
+        return next(freeing, "no way through")
