@@ -1,6 +1,7 @@
 """The public names. `__init__.py` loads each from its module on first use."""
 
 from . import actions as actions
+from .broadcast import Broadcast as Broadcast
 from .chart import Chart as Chart
 from .comparison import Comparison as Comparison
 from .dashboard import Dashboard as Dashboard
@@ -22,6 +23,8 @@ from .game import Game as Game
 from .heist_editor import HeistEditor as HeistEditor
 from .party_sheet import PartySheet as PartySheet
 from .patrol_timeline import PatrolTimeline as PatrolTimeline
+from .players_link import PlayersLink as PlayersLink
+from .players_screen import PlayersScreen as PlayersScreen
 from .plots import plot_differences as plot_differences
 from .plots import plot_skills as plot_skills
 from .plots import plot_sweep as plot_sweep

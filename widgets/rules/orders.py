@@ -46,12 +46,13 @@ def _require_able(member: Member) -> None:
 class NameNext(Action):
     """Popcorn order: say who acts next."""
 
-    while_paused: ClassVar[bool] = False
     who: str = ""
 
     def apply(self, play: Play) -> None:
+        # Players ask for this, so it may be refused only for what they can see.
         member = play.state.member(self.who)
-        _require_able(member)
+        if member.hp <= 0:
+            raise RulesError(f"{member.name} is down, and cannot act.")
         if member.name in play.state.acted:
             raise RulesError(f"{member.name} has already acted this round.")
         play.state.up = member.name
@@ -247,8 +248,10 @@ class Declare(Attempt):
     def apply(self, play: Play) -> None:
         for member, check in self.attempts(play):
             member.checks = [each for each in member.checks if each.skill != check.skill] + [check]
-            _acts(play.state, member)
             play.log("order", f"{title(play.scene, member.name, check)}.")
+        # Those who were ruled out have had their say too: a gap in the turn order would give that away.
+        for member in play.members(self.who):
+            _acts(play.state, member)
 
 
 def _too_many(play: Play, member: Member, used: int) -> str:

@@ -1,19 +1,22 @@
 """The `referee` command."""
 
 import os
+import shutil
 import webbrowser
+from importlib.util import find_spec
 from pathlib import Path
 from threading import Thread
 
 import click
 
-from ..storage.folders import DATA_VARIABLE, data_folder
+from ..storage.folders import DATA_VARIABLE, NOTEBOOKS, data_folder
+from .players import PlayersServer
 
 DEFAULT_PORT = 8866
-MOST_REFEREE_PAGES = 8
+MOST_PAGES = 8
 
 
-@click.command()
+@click.group(invoke_without_command=True)
 @click.option(
     "--port", type=click.IntRange(1, 65000), default=DEFAULT_PORT, help="If it is taken, the next is tried."
 )
@@ -23,20 +26,62 @@ MOST_REFEREE_PAGES = 8
     help="Where games and house rules are kept.",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-def referee(port: int, data_dir: Path | None, no_browser: bool) -> None:
-    """Serve the referee's dashboard."""
-    from .voila_app import LOOPBACK, NOTEBOOKS, Server
-
+@click.option("--lan", is_flag=True, help="Let phones on the local network open the players' screen.")
+@click.pass_context
+def referee(context: click.Context, port: int, data_dir: Path | None, no_browser: bool, lan: bool) -> None:
+    """Serve the referee's dashboard and the players' screen."""
     if data_dir:
         os.environ[DATA_VARIABLE] = str(data_dir)
     # The kernels start in another folder, so they need the absolute path.
     os.environ[DATA_VARIABLE] = str(data_folder())
-    server = Server(NOTEBOOKS / "dashboard.ipynb", LOOPBACK, port, MOST_REFEREE_PAGES, charts=True)
+    if context.invoked_subcommand is None:
+        # Well clear of the ports that the referee's own server may move on to.
+        players = PlayersServer(port + 10, lan)
+        try:
+            _serve(port, players, open_browser=not no_browser)
+        finally:
+            players.stop()
+
+
+def _serve(port: int, players: PlayersServer, open_browser: bool) -> None:
+    from .voila_app import LOOPBACK, Server
+
+    server = Server(NOTEBOOKS / "dashboard.ipynb", LOOPBACK, port, MOST_PAGES, charts=True)
+
+    def announce_players() -> None:
+        link = players.link()
+        click.echo(" ".join(filter(None, ["Players:", link.get("address"), link["problem"]])))
+        click.echo(f"Games are saved in {data_folder()}. Press Ctrl+C to stop.")
 
     def announce() -> None:
         click.echo(f"Referee: {server.address()}")
-        click.echo(f"Games are saved in {data_folder()}. Press Ctrl+C to stop.")
-        if not no_browser:
+        Thread(target=announce_players, daemon=True).start()
+        if open_browser:
             Thread(target=webbrowser.open, args=[server.address()], daemon=True).start()
 
     server.serve(announce)
+
+
+@referee.command("notebooks", context_settings={"ignore_unknown_options": True})
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="referee-notebooks")
+@click.argument("lab_options", nargs=-1, type=click.UNPROCESSED)
+@click.option("--copy-only", is_flag=True, help="Do not start JupyterLab.")
+def open_notebooks(folder: Path, lab_options: tuple[str, ...], copy_only: bool) -> None:
+    """Copy the notebooks to FOLDER and open them in JupyterLab. Your changed copies are never overwritten."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for source in sorted(NOTEBOOKS.glob("*.ipynb")):
+            if source.stem != "players" and not (folder / source.name).exists():
+                shutil.copyfile(source, folder / source.name)
+    except OSError as error:
+        raise click.ClickException(
+            f"The notebooks could not be copied to {folder}: {error.strerror}."
+        ) from None
+    click.echo(f"The notebooks are in {folder.absolute()}.")
+    if copy_only:
+        return
+    if not find_spec("jupyterlab"):
+        raise click.ClickException("JupyterLab is not installed. Install this package with its extra, [lab].")
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder.absolute()}", *lab_options])

@@ -1,24 +1,24 @@
 """A Voilà server for one notebook, set up to be private, offline and tidy."""
 
+import asyncio
 import logging
 import os
 import secrets
+import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
-from tornado.ioloop import IOLoop
+from tornado.ioloop import PeriodicCallback
 from tornado.web import RequestHandler, StaticFileHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
-from .. import notebooks
 from ..parts.markup import plotly_script
 
-NOTEBOOKS = Path(notebooks.__file__).parent
 LOOPBACK = "127.0.0.1"
 # A page that closes ends its own kernel. This reclaims those of pages that vanished.
 ABANDONED_SECONDS = 90
@@ -110,11 +110,18 @@ class Server(Voila):  # type: ignore[misc]
         ]
         return own + stock
 
-    def address(self, host: str = LOOPBACK) -> str:
-        return f"http://{host}:{self.port}/?token={self.token}"
+    def address(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}/?token={self.token}"
 
     def serve(self, on_ready: Callable[[], None]) -> None:
         """Until Ctrl+C or a request to terminate. `on_ready` is called once the port is known."""
         self.initialize([])
-        IOLoop.current().add_callback(on_ready)
+        asyncio.set_event_loop(loop := asyncio.new_event_loop())
+        # A closed terminal, and Ctrl+Break on Windows, end it as tidily as Ctrl+C does.
+        for name in ("SIGINT", "SIGHUP", "SIGBREAK"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(loop.stop))
+        # Windows hands over a signal only when the loop wakes.
+        PeriodicCallback(lambda: None, 500).start()
+        loop.call_soon(on_ready)
         self.start()

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +17,8 @@ from ..rules.errors import RulesError
 DATA_VARIABLE = "REFEREE_DATA_DIR"
 CACHE_VARIABLE = "REFEREE_CACHE_DIR"
 _APP = "referee-widgets"
+NOTEBOOKS = Path(str(files("referee_widgets.notebooks")))
+RULESETS = Path(str(files("referee_widgets.rulesets")))
 
 
 def data_folder() -> Path:

@@ -9,7 +9,7 @@ from ..rules.errors import plain
 from ..rules.heist import Heist
 from ..rules.heist_edits import with_areas_renamed
 from . import toml_files
-from .folders import data_folder
+from .folders import RULESETS, data_folder
 from .shelf import Entry, Shelf
 
 if TYPE_CHECKING:
@@ -38,13 +38,13 @@ def heist_toml(heist: Heist) -> str:
 def catalogue() -> "Catalogue":
     from ..rules.roll_heist import Catalogue
 
-    return Catalogue.read(toml_files.read_shipped(toml_files.shipped("catalogue", "catalogue.toml")))
+    return Catalogue.read(toml_files.read_shipped("catalogue/catalogue.toml"))
 
 
 class Heists:
     def __init__(self, folder: Path | None = None) -> None:
         self.shelf = Shelf(
-            toml_files.shipped("samples"), (folder or data_folder()) / "heists", "heist", first=(SAMPLE,)
+            RULESETS / "samples", (folder or data_folder()) / "heists", "heist", first=(SAMPLE,)
         )
         self._built: dict[Path, tuple[Entry, Heist]] = {}
 

@@ -16,7 +16,7 @@ def _party(data: dict[str, object]) -> list[Character]:
 
 
 def sample_party() -> list[Character]:
-    return _party(toml_files.read_shipped(toml_files.shipped("samples", "party.toml")))
+    return _party(toml_files.read_shipped("samples/party.toml"))
 
 
 class PartyFile:

@@ -8,7 +8,7 @@ from typing import Any
 from ..rules.errors import RulesError
 from ..rules.ruleset import SECTIONS, Ruleset, laid_over
 from . import toml_files
-from .folders import data_folder
+from .folders import RULESETS, data_folder
 from .shelf import Entry, Shelf
 
 BASE = "odnd"
@@ -18,7 +18,7 @@ _LONGEST_LINE = 50
 
 class Rulesets:
     def __init__(self, folder: Path | None = None) -> None:
-        self.shelf = Shelf(toml_files.shipped(), (folder or data_folder()) / "rulesets", "ruleset", _ORDER)
+        self.shelf = Shelf(RULESETS, (folder or data_folder()) / "rulesets", "ruleset", _ORDER)
         self._built: dict[Path, tuple[dict[str, Any], list[Ruleset], Ruleset]] = {}
 
     def names(self) -> list[str]:

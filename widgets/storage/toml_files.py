@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..rules.errors import RulesError
-from .folders import check_version, write_file
+from .folders import RULESETS, check_version, write_file
 
 VERSION = 1
 MOST_BYTES = 12_000_000
@@ -54,14 +54,8 @@ def parse(content: bytes | str) -> dict[str, Any]:
     return data
 
 
-def shipped(*parts: str) -> Path:
-    from .. import rulesets
-
-    return Path(rulesets.__file__).parent.joinpath(*parts)
-
-
-def read_shipped(path: Path) -> dict[str, Any]:
-    return parse(path.read_text("utf-8"))
+def read_shipped(path: Path | str) -> dict[str, Any]:
+    return parse((RULESETS / path).read_text("utf-8"))
 
 
 def dump(data: Mapping[str, Any], over: str = "") -> str:

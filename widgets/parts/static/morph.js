@@ -47,7 +47,7 @@ function morphNode(live, wanted) {
   const isControl = live.matches("input, select, textarea");
   const before = isControl && drawnValue(live);
   for (const { name } of [...live.attributes]) {
-    const own = OWN.has(name) || (name === "open" && live.nodeName === "DETAILS") || name === "href" && "picture" in live.dataset;
+    const own = OWN.has(name) || (name === "open" && live.nodeName === "DETAILS") || (["href", "src"].includes(name) && "picture" in live.dataset);
     if (!own && !wanted.hasAttribute(name)) live.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {

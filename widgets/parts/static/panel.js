@@ -10,9 +10,10 @@ function showLost(lost) {
   document.querySelector(".rw-lost")?.remove();
   if (!lost) return;
   const banner = Object.assign(document.createElement("div"), { className: "rw rw-lost", role: "alert" });
-  banner.textContent =
-    "The connection is lost. Everything shown here is saved. Waiting for it to come back; " +
-    "if the referee command has stopped, start it again.";
+  banner.textContent = document.querySelector("[data-greet]")
+    ? "The connection is lost, so this may be out of date. It will catch up by itself."
+    : "The connection is lost. Everything shown here is saved. Waiting for it to come back; " +
+      "if the referee command has stopped, start it again.";
   document.body.append(banner);
 }
 
@@ -166,7 +167,7 @@ function render({ model, el }) {
     const hadFocus = root.contains(document.activeElement);
     morph(root, model.get("html"));
     const picture = root.querySelector("[data-picture]");
-    if (picture && picture.shows !== model.get("picture")) picture.setAttribute("href", (picture.shows = model.get("picture")));
+    if (picture && picture.shows !== model.get("picture")) picture.setAttribute(picture.nodeName === "IMG" ? "src" : "href", (picture.shows = model.get("picture")));
     // A new prompt takes the focus, unless something is being typed.
     const prompt = [...root.querySelectorAll("[data-focus]")].find((each) => !each.offered && each.checkVisibility());
     if (prompt) {

@@ -1,0 +1,51 @@
+"""The players' screen. Its kernel reads the public record and nothing else."""
+
+import json
+import secrets
+from threading import Event, Thread
+from typing import Any
+
+from .parts.panel import Panel
+from .storage.noticeboard import Noticeboard, moment_of
+
+_POLL_SECONDS = 0.03
+
+
+class PlayersScreen(Panel):
+    template = "players_screen"
+
+    def __init__(self, board: Noticeboard | None = None) -> None:
+        self.board, self.me = board or Noticeboard.served(), ""
+        self._page, self._stopped = secrets.token_hex(8), Event()
+        self._stamp = self.board.stamp() if self.board else ()
+        super().__init__()
+        if self.board:
+            Thread(target=self._follow, daemon=True).start()
+
+    def view(self) -> dict[str, Any]:
+        content = self.board.read() if self.board else b""
+        record = json.loads(content) if content else None
+        seated = record and record["players_act"] and self.me in [seat["name"] for seat in record["party"]]
+        return {
+            "record": record,
+            "me": self.me * bool(seated),
+            "moment": moment_of(content),
+            "picture": record["image"] if record else "",
+        }
+
+    def close(self) -> None:
+        self._stopped.set()
+        super().close()
+
+    def _follow(self) -> None:
+        while self.board and not self._stopped.wait(_POLL_SECONDS):
+            if (stamp := self.board.stamp()) != self._stamp:
+                self._stamp = stamp
+                self.redraw()
+
+    def on_greet(self, remembered: str) -> None:
+        self.me = str(remembered)[:80]
+
+    def on_ask(self, moment: str, wish: str) -> None:
+        if self.board:
+            self.board.ask(self._page, str(moment)[:16], self.me, str(wish)[:80])
