@@ -11,22 +11,12 @@ from pathlib import Path
 import psutil
 
 LAPTOP = {"width": 1366, "height": 768}
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def chromium_path(playwright):
-    named = [
-        os.environ.get("CHROMIUM"),
-        *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
-    ]
-    return next(
-        (path for path in (*named, playwright.chromium.executable_path) if path and Path(path).exists()), None
-    )
+    named = [os.environ.get("CHROMIUM"), *map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))]
+    return next((path for path in (*named, playwright.chromium.executable_path) if path and Path(path).exists()), None)
 
 
 class Served:
@@ -34,9 +24,7 @@ class Served:
 
     def __init__(self, command, addresses=1, **popen):
         flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-        self.process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, text=True, creationflags=flags, **popen
-        )
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, creationflags=flags, **popen)
         self.lines = [self.process.stdout.readline() for _ in range(addresses)]
         self.urls = [found[0] for line in self.lines if (found := re.search(r"http://\S+", line))]
         assert self.urls, f"the server printed no address: {self.lines}"

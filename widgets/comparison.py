@@ -61,13 +61,7 @@ class Comparison(Panel):
         self._seen = set(own)
         self.chosen = self.chosen or [*OPENS_ON, *own[-2:]]
         self.page = self.pages[0]
-        self.form: dict[str, Any] = {
-            "play": "best",
-            "attempts": 1,
-            "runs": 2000,
-            "seed": 1,
-            "round_limit": ROUND_LIMIT,
-        }
+        self.form: dict[str, Any] = {"play": "best", "attempts": 1, "runs": 2000, "seed": 1, "round_limit": ROUND_LIMIT}
         self.solving = Solving(self.redraw)
         self.sweeping: Background[Any] = Background(self.redraw)
         self.simulation: Simulating | None = None
@@ -82,14 +76,8 @@ class Comparison(Panel):
     def _rulesets(self) -> tuple[dict[str, Ruleset], dict[str, Ruleset]]:
         """All on offer, and those chosen. A new house rule joins the comparison while there is room."""
         offered = self.desk.rulesets.all()[0] | self._unsaved
-        own = [
-            name
-            for name in offered
-            if name not in self._unsaved and not self.desk.rulesets.shelf.is_shipped(name)
-        ]
-        wanted = [name for name in self.chosen if name in offered] + [
-            name for name in own if name not in self._seen
-        ]
+        own = [name for name in offered if name not in self._unsaved and not self.desk.rulesets.shelf.is_shipped(name)]
+        wanted = [name for name in self.chosen if name in offered] + [name for name in own if name not in self._seen]
         self._seen.update(own)
         spare = [name for name in OPENS_ON if name not in wanted][: max(0, 2 - len(wanted))]
         self.chosen = list(dict.fromkeys(wanted + spare))[:MOST_RULESETS]
@@ -102,11 +90,7 @@ class Comparison(Panel):
     def _way(self) -> tuple[Any, int, Character]:
         """How hands are played, in how many attempts, and by whom."""
         party = {character.name: character for character in self._party()}
-        return (
-            read_habit(self.form["play"]),
-            self.form["attempts"],
-            party[self._choice("character", list(party))],
-        )
+        return (read_habit(self.form["play"]), self.form["attempts"], party[self._choice("character", list(party))])
 
     def _table(self, chosen: dict[str, Ruleset]) -> SideBySide | None:
         if not self.solving.ready(chosen.values(), *self._way[:2]):
@@ -115,10 +99,7 @@ class Comparison(Panel):
 
     def _traps(self, chosen: dict[str, Ruleset]) -> dict[str, Any]:
         choices = {key: name for rules in chosen.values() for key, name in dangers(rules).items()}
-        trap, pace = (
-            self._choice("trap", list(choices), "pendulum"),
-            read_pace(self._choice("pace", list(CARE))),
-        )
+        trap, pace = (self._choice("trap", list(choices), "pendulum"), read_pace(self._choice("pace", list(CARE))))
         setter = bool(self.form.get("setter"))
         return views.traps(chosen, choices, trap, self._way[2], pace, setter) | {"pace": pace, "paces": CARE}
 
@@ -172,11 +153,7 @@ class Comparison(Panel):
         curve = self.sweeping.answer(
             question, lambda progress: sweep(rules, skill, number, values, levels, *way, progress)
         )
-        view = {
-            "skills": {key: each.name for key, each in rules.skills.items()},
-            "skill": skill,
-            "numbers": numbers,
-        }
+        view = {"skills": {key: each.name for key, each in rules.skills.items()}, "skill": skill, "numbers": numbers}
         return (
             view
             | {"swept": rules.name, "varying": number, "start": start, "stop": stop}
@@ -185,9 +162,7 @@ class Comparison(Panel):
 
     def _outdated(self, chosen: dict[str, Ruleset]) -> bool:
         ran = (
-            {name: each.scene.rules for name, each in self.simulation.simulators.items()}
-            if self.simulation
-            else chosen
+            {name: each.scene.rules for name, each in self.simulation.simulators.items()} if self.simulation else chosen
         )
         return ran != chosen
 
@@ -207,9 +182,7 @@ class Comparison(Panel):
 
     def on_save_rebalanced(self, name: str, subject: str) -> None:
         _, chosen = self._rulesets()
-        house = rebalanced(
-            chosen[subject], chosen[self._choice("baseline", self.chosen)], name.strip(), *self._way
-        )
+        house = rebalanced(chosen[subject], chosen[self._choice("baseline", self.chosen)], name.strip(), *self._way)
         house = house if name.strip() else house.but(name=self.desk.rulesets.shelf.free_name(house.name))
         self.desk.rulesets.save(house)
         self.desk.library.changed()
@@ -219,10 +192,7 @@ class Comparison(Panel):
         for key, value in typed.items():
             self.on_set(key, value)
         self.on_cancel()
-        heist, party = (
-            self.desk.heists.get(self._choice("heist", self.desk.heists.names())),
-            self.desk.party.read(),
-        )
+        heist, party = (self.desk.heists.get(self._choice("heist", self.desk.heists.names())), self.desk.party.read())
         plan = next(plan for plan in PLANS if plan == self._choice("plan", list(PLANS)))
         simulators = {
             name: Simulator(playable(heist, rules), party, self.form["seed"], plan, self.form["round_limit"])
@@ -240,9 +210,7 @@ class Comparison(Panel):
         game = replay(self.simulation.simulators[ruleset], whole_number(number, "The run", 0, len(runs) - 1))
         game.rewind()
         self.desk.keep(game.save)
-        self.notice = Notice(
-            f"“{game.name}” is open in Play, at its start. Redo steps through it.", bad=False
-        )
+        self.notice = Notice(f"“{game.name}” is open in Play, at its start. Redo steps through it.", bad=False)
 
     def _solved(self) -> tuple[dict[str, Ruleset], SideBySide]:
         _, chosen = self._rulesets()
@@ -252,16 +220,12 @@ class Comparison(Panel):
 
     def on_export_csv(self) -> Download:
         chosen, table = self._solved()
-        return Download(
-            "comparison.csv", encode(views.figure_rows(table, self._traps(chosen), self.simulation), "csv")
-        )
+        return Download("comparison.csv", encode(views.figure_rows(table, self._traps(chosen), self.simulation), "csv"))
 
     def on_export_html(self) -> Download:
         chosen, table = self._solved()
         play, attempts, character = self._way
-        way = (
-            f"{HABITS[play]}, {attempts} attempt{'s' * (attempts > 1)}; characteristics of {character.name}."
-        )
+        way = f"{HABITS[play]}, {attempts} attempt{'s' * (attempts > 1)}; characteristics of {character.name}."
         swept = self._sweep(chosen[self._choice("subject", self.chosen)]) if self.sweeping.result else None
         return Download(
             "comparison.html", views.report(chosen, table, way, self._traps(chosen), swept, self.simulation)

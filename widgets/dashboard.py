@@ -35,9 +35,7 @@ class TopBar(TabBar):
 class Dashboard(Tabs):
     """The whole page. It goes to its first tab whenever another game is opened."""
 
-    def __init__(
-        self, desk: Desk, pages: Mapping[str, Page], aside: Mapping[str, Page] | None = None
-    ) -> None:
+    def __init__(self, desk: Desk, pages: Mapping[str, Page], aside: Mapping[str, Page] | None = None) -> None:
         self.desk, self._game = desk, desk.game
         super().__init__({**pages, **(aside or {})}, aside=list(aside or ()))
         self.add_class("rw-dashboard")

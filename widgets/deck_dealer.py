@@ -1,6 +1,5 @@
 """The deck dealer: hands of cards or d12s, with exact advice for the referee."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from .odds.advice import time_for, wandering_risk
@@ -23,9 +22,7 @@ def _advise(hand: Hand, attempts: int, progress: Progress) -> "dict[str, Option]
     from .odds.hands import retry_worth
     from .odds.strategy import options
 
-    return {
-        each.choice: each for each in options(hand, retry_worth(hand.rules, hand.target, attempts, progress))
-    }
+    return {each.choice: each for each in options(hand, retry_worth(hand.rules, hand.target, attempts, progress))}
 
 
 def _work_out_card(rules: HandRules, attempts: int, criticals: bool, progress: Progress) -> dict[str, Any]:
@@ -38,10 +35,7 @@ def _work_out_card(rules: HandRules, attempts: int, criticals: bool, progress: P
         "rules": rules,
         "attempts": attempts,
         "card": card,
-        "odds": {
-            title: target_odds(rules, card.targets, habit, attempts, progress)
-            for habit, title in HABITS.items()
-        },
+        "odds": {title: target_odds(rules, card.targets, habit, attempts, progress) for habit, title in HABITS.items()},
         "criticals": critical_odds(rules, card.targets, "best", attempts, progress) if criticals else None,
         "simulated_hands": HANDS,
     }
@@ -119,7 +113,8 @@ class DeckDealer(CheckForm):
             raise RulesError("There is no hand to try again.")
         state = self.game.state
         wait = max(0, state.retry.get(attempt_key(last.who, last.check), 0) - state.round)
-        again = Declare([last.who], **asdict(last.check) | {"allow": allow})
+        check = last.check
+        again = Declare([last.who], check.skill, check.obstacle, check.modifier, check.victim, allow)
         self.game.act(*([*[RefereeTurn()] * wait, again, RefereeTurn()] if self.alone else [again]))
 
     def on_card(self, shown: bool) -> None:
@@ -135,8 +130,6 @@ class DeckDealer(CheckForm):
         if not (sheet := self._sheet()):
             raise RulesError("The card is still being worked out.")
         page = render(
-            "printable",
-            title=f"Strategy card: {self.game.ruleset.name}",
-            body=render("strategy_card", **sheet),
+            "printable", title=f"Strategy card: {self.game.ruleset.name}", body=render("strategy_card", **sheet)
         )
         return Download("strategy-card.html", page, print=not save)

@@ -42,11 +42,7 @@ class Desk(Watched):
 
     def usual_rules(self) -> str:
         """The name of the open game's ruleset, if there is one and it is still to be had."""
-        return (
-            self._game.ruleset.name
-            if self._game and self._game.ruleset.name in self.rulesets.names()
-            else BASE
-        )
+        return self._game.ruleset.name if self._game and self._game.ruleset.name in self.rulesets.names() else BASE
 
     def _first_game(self) -> Game:
         for game_id in self.games.ids():
@@ -86,12 +82,7 @@ class Desk(Watched):
         for earlier in listings:
             if earlier.state and plain(earlier.heist) == plain(heist.name):
                 same_party = any(plain(member.name) in names for member in earlier.state.party)
-                if (
-                    earlier.state.outcome == "lost"
-                    and same_party
-                    and rules.rounds.loss_closes_site
-                    and not allow
-                ):
+                if earlier.state.outcome == "lost" and same_party and rules.rounds.loss_closes_site and not allow:
                     raise Forbidden(
                         f"This party lost at {heist.name} (“{earlier.name}”), so it cannot start there again."
                     )

@@ -1,4 +1,7 @@
-"""Odds, comparisons and simulations for notebooks, as pandas objects. The page never imports this, since pandas is slow to load."""
+"""Odds, comparisons and simulations for notebooks, as pandas objects.
+
+The page never imports this, since pandas is slow to load.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -51,36 +54,18 @@ def odds(
     """The exact chance of each skill at each level. `play` and `attempts` apply to dealt skills."""
     rules = as_ruleset(rules)
     table = skill_odds(
-        rules,
-        rules.levels if levels is None else levels,
-        read_habit(play),
-        check_attempts(attempts),
-        character,
+        rules, rules.levels if levels is None else levels, read_habit(play), check_attempts(attempts), character
     )
     rows = [
-        (
-            skill,
-            level,
-            *outlook,
-            rules.skills[skill].name,
-            rules.skills[skill].mechanic,
-            rules.value(skill, level),
-        )
+        (skill, level, *outlook, rules.skills[skill].name, rules.skills[skill].mechanic, rules.value(skill, level))
         for skill, column in table.items()
         for level, outlook in enumerate(column, 1)
     ]
-    return pd.DataFrame(
-        rows, columns=["skill", "level", "success", "short", "bust", "name", "mechanic", "value"]
-    )
+    return pd.DataFrame(rows, columns=["skill", "level", "success", "short", "bust", "name", "mechanic", "value"])
 
 
 def hand_odds(
-    rules: Ruleset | str,
-    play: str = "best",
-    attempts: int = 1,
-    *,
-    medium: str | None = None,
-    criticals: bool = False,
+    rules: Ruleset | str, play: str = "best", attempts: int = 1, *, medium: str | None = None, criticals: bool = False
 ) -> pd.DataFrame:
     """The exact odds of a hand, by target. `criticals` adds simulated columns, with their 95% intervals."""
     rules, habit = as_ruleset(rules), read_habit(play)
@@ -136,18 +121,12 @@ def compare(
         for skill in found.skills:
             column, gaps = by_skill.get(skill), found.difference(name, skill)
             for n in range(found.levels):
-                rows.append(
-                    (name, skill, n + 1, *(column[n] if column else [nan] * 3), gaps[n] if gaps else nan)
-                )
+                rows.append((name, skill, n + 1, *(column[n] if column else [nan] * 3), gaps[n] if gaps else nan))
     return pd.DataFrame(rows, columns=["ruleset", "skill", "level", "success", "short", "bust", "difference"])
 
 
 def compared(
-    rulesets: Iterable[Ruleset | str],
-    baseline: Ruleset | str,
-    play: str,
-    attempts: int,
-    character: Character | None,
+    rulesets: Iterable[Ruleset | str], baseline: Ruleset | str, play: str, attempts: int, character: Character | None
 ) -> comparing.SideBySide:
     name = baseline.name if isinstance(baseline, Ruleset) else baseline
     each = [as_ruleset(rules) for rules in rulesets]
@@ -164,9 +143,7 @@ def rebalance(
     character: Character | None = None,
 ) -> Ruleset:
     """`rules` with, in every cell, the whole number whose odds are nearest to those of `to`."""
-    return rebalanced(
-        as_ruleset(rules), as_ruleset(to), name, read_habit(play), check_attempts(attempts), character
-    )
+    return rebalanced(as_ruleset(rules), as_ruleset(to), name, read_habit(play), check_attempts(attempts), character)
 
 
 def sweep(
@@ -183,31 +160,17 @@ def sweep(
     rules = as_ruleset(rules)
     skill = rules.skill_id(skill)
     number = number if "." in number else pick(number, comparing.sweepable(rules, skill), "number to sweep")
-    curve = comparing.sweep(
-        rules, skill, number, values, levels, read_habit(play), check_attempts(attempts), character
-    )
-    rows = [
-        (value, level, *each) for value, row in curve.items() for level, each in zip(levels, row, strict=True)
-    ]
+    curve = comparing.sweep(rules, skill, number, values, levels, read_habit(play), check_attempts(attempts), character)
+    rows = [(value, level, *each) for value, row in curve.items() for level, each in zip(levels, row, strict=True)]
     return pd.DataFrame(rows, columns=[number, "level", "success", "short", "bust"])
 
 
 def _simulator(
-    heist: Heist | str,
-    party: Iterable[Character],
-    rules: Ruleset | str,
-    seed: int,
-    plan: str,
-    round_limit: int,
+    heist: Heist | str, party: Iterable[Character], rules: Ruleset | str, seed: int, plan: str, round_limit: int
 ) -> simulation.Simulator:
     chosen = next(each for each in PLANS if each == pick(plan, PLANS, "plan"))
-    limit, seed = (
-        whole_number(round_limit, "round_limit", 1, 1000),
-        whole_number(seed, "seed", -(10**18), 10**18),
-    )
-    return simulation.Simulator(
-        playable(as_heist(heist), as_ruleset(rules)), list(party), seed, chosen, limit
-    )
+    limit, seed = (whole_number(round_limit, "round_limit", 1, 1000), whole_number(seed, "seed", -(10**18), 10**18))
+    return simulation.Simulator(playable(as_heist(heist), as_ruleset(rules)), list(party), seed, chosen, limit)
 
 
 def simulate(
@@ -221,9 +184,7 @@ def simulate(
 ) -> pd.DataFrame:
     """A row for each run. The same seed gives the same runs, and the same dice under every ruleset."""
     simulator = _simulator(heist, party, rules, seed, plan, round_limit)
-    return pd.DataFrame(
-        [simulator.run(n) for n in range(whole_number(runs, "runs", 1, simulation.MOST_RUNS))]
-    )
+    return pd.DataFrame([simulator.run(n) for n in range(whole_number(runs, "runs", 1, simulation.MOST_RUNS))])
 
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:
@@ -232,9 +193,7 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
         raise RulesError("There are no runs to summarise.")
     rows = runs[list(simulation.Run._fields)].itertuples(index=False, name=None)
     figures = simulation.summarise([simulation.Run(*row) for row in rows]).figures
-    return pd.DataFrame(
-        [asdict(found) for found in figures.values()], pd.Index(list(figures), name="simulated")
-    )
+    return pd.DataFrame([asdict(found) for found in figures.values()], pd.Index(list(figures), name="simulated"))
 
 
 def simulated_game(

@@ -18,11 +18,11 @@ from .rules.last_word import Overrule
 from .rules.play import Action
 from .rules.ruleset import Ruleset
 from .rules.scene import Scene
-from .rules.state import Event, Trail
+from .rules.state import Event, State, Trail
 from .storage import heists, rulesets, toml_files
 from .storage.folders import write_file
 from .storage.parties import sample_party
-from .storage.saves import Overtaken, Save, Step
+from .storage.saves import Head, Overtaken, Save, Step
 from .watched import LOCK, Watched
 
 
@@ -36,9 +36,7 @@ def playable(heist: Heist, rules: Ruleset) -> Scene:
     """With a copy of any shipped trap that the heist uses and the ruleset has dropped."""
     if lacking := {hazard.trap for hazard in heist.hazards} - {"", *rules.traps.table, *heist.traps}:
         shipped = rulesets.ruleset().traps.table
-        heist = heist.but(
-            traps=heist.traps | {key: shipped[key] for key in sorted(lacking) if key in shipped}
-        )
+        heist = heist.but(traps=heist.traps | {key: shipped[key] for key in sorted(lacking) if key in shipped})
     return Scene(heist, rules)
 
 
@@ -47,6 +45,10 @@ class Game(Watched):
 
     `dice` replaces the seeded dice, for tests and experiments. `barred` carries over obstacles that were lost.
     """
+
+    head: Head
+    scene: Scene
+    state: State
 
     def __init__(
         self,
@@ -205,7 +207,8 @@ class Game(Watched):
             for so_far in self.state.pause.so_far if self.state.pause else ():
                 if key and so_far.key == key:
                     return self.act(Overrule(key, not so_far.verdict))
-            step, later = self._step, []
+            step = self._step
+            later: list[dict[str, Any]] = []
             while step.actions and step.state.round >= self.state.round - 1:
                 later = [a for a in step.actions if a["kind"] != "Overrule" or a["key"] != key] + later
                 base = self.save.step(step.base)
@@ -215,9 +218,7 @@ class Game(Watched):
                     except RulesError as error:
                         if isinstance(error, Overtaken) or len(later) <= len(step.actions):
                             raise
-                        raise RulesError(
-                            f"What came after would no longer fit ({error}) Undo it first."
-                        ) from None
+                        raise RulesError(f"What came after would no longer fit ({error}) Undo it first.") from None
                 step = base
             raise RulesError("That can no longer be overruled. Undo back to it instead.")
 

@@ -108,9 +108,7 @@ class HeistEditor(Editor[Heist]):
         if new != self.item:
             super().commit(edits.with_own_traps(new, self.rules))
 
-    def second_try(
-        self, error: Exception, handler: str, arguments: dict[str, Any]
-    ) -> tuple[str, str, Any] | None:
+    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
         return ("Allow it anyway", handler, {"allow": True}) if isinstance(error, Forbidden) else None
 
     def on_page(self, page: str) -> None:
@@ -132,26 +130,18 @@ class HeistEditor(Editor[Heist]):
     def on_goal(self, field: str, value: str) -> None:
         goal = self.item.goal
         # A target is in an area or with a patrol, and another kind of goal starts afresh.
-        cleared = {"kind": {"patrol": "", "text": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(
-            field, {}
-        )
+        cleared = {"kind": {"patrol": "", "text": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(field, {})
         self.on_set("goal", goal.but(**cleared | {field: value}))
 
     def on_edit(self, part: str, name: str, field: str, value: Any) -> None:
-        changes = {
-            field: tidy_number(value)
-            if field in ("feet", "circuit", "start", "creatures", "inches")
-            else value
-        }
+        changes = {field: tidy_number(value) if field in ("feet", "circuit", "start", "creatures", "inches") else value}
         if field == "feet" and isinstance(value, str):
             changes[field] = re.sub(r"(?i)\s*(feet|foot|ft\.?|['′’])$", "", value.strip())
         elif field == "split":
             changes[field] = re.findall(r"[^\s,;+/]+", value)
         elif field == "harm":
             changes = {"harm": "", "damage": "", "trap": ""}
-            changes |= (
-                {"damage": "1d6"} if value == "dice" else {"harm" if value in HARM_CLASSES else "trap": value}
-            )
+            changes |= {"damage": "1d6"} if value == "dice" else {"harm" if value in HARM_CLASSES else "trap": value}
         self.commit(edits.edit(self.item, part, name, changes))
         if field == "name" and self.expanded == name:
             self.expanded = value.strip()
@@ -159,9 +149,7 @@ class HeistEditor(Editor[Heist]):
     def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
         """Add an area to the end of a route, or drop one from it."""
         stops = [list(getattr(row, field)) for row in getattr(self.item, part) if row.name == name]
-        route = [stop for n, stop in enumerate(stops[0] if stops else ()) if n != drop] + [value] * bool(
-            value
-        )
+        route = [stop for n, stop in enumerate(stops[0] if stops else ()) if n != drop] + [value] * bool(value)
         self.on_edit(part, name, field, route)
 
     def on_remove(self, part: str, name: str, sure: bool = False) -> None:
@@ -180,9 +168,7 @@ class HeistEditor(Editor[Heist]):
         links = []
         for chain in re.split(r"[,;\n]", names):
             steps = [
-                name.strip()
-                for name in re.split(r"\s+(?:<?-+>|[>→–—-])\s+|(?<=\w)[>→](?=\w)", chain)
-                if name.strip()
+                name.strip() for name in re.split(r"\s+(?:<?-+>|[>→–—-])\s+|(?<=\w)[>→](?=\w)", chain) if name.strip()
             ]
             for name in steps:
                 if plain(name) not in known:
@@ -242,6 +228,4 @@ class HeistEditor(Editor[Heist]):
         self.desk.start(self.item, self.rules, allow=allow)
 
     def on_print(self, save: bool = False) -> Download:
-        return Download(
-            f"{slug(self.name)}.html", heist_sheet(self.scene, self.desk.party.read()), print=not save
-        )
+        return Download(f"{slug(self.name)}.html", heist_sheet(self.scene, self.desk.party.read()), print=not save)

@@ -26,9 +26,7 @@ def used_by(rules: Ruleset, site_has_traps: bool) -> set[str]:
     """The characteristics that can matter in a game."""
     if rules.traps.percentile:
         return set(CHARACTERISTICS)
-    used = {
-        str(skill.characteristic) for skill in rules.skills.values() if skill.mechanic == "characteristic"
-    }
+    used = {str(skill.characteristic) for skill in rules.skills.values() if skill.mechanic == "characteristic"}
     return used | ({"toughness", "armour", "leg_armour"} if site_has_traps else set())
 
 
@@ -64,8 +62,7 @@ class PartySheet(Panel):
         return {
             "party": self.party,
             "rules": rules,
-            "columns": COLUMNS
-            | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
+            "columns": COLUMNS | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
             "all_used": len(used) == len(CHARACTERISTICS),
             "game": self.game,
             "playing": {member.name: member.sheet for member in self.game.state.party},
@@ -88,9 +85,7 @@ class PartySheet(Panel):
         party = list(self.party)
         gone = party.pop(self._find(party, who))
         self._save(party)
-        self.notice = Notice(
-            f"{gone.name} has left the party.", bad=False, again=("Put back", "add", gone.brief())
-        )
+        self.notice = Notice(f"{gone.name} has left the party.", bad=False, again=("Put back", "add", gone.brief()))
 
     def on_enlist(self, who: str) -> None:
         self.game.act(Enlist(self.party[self._find(self.party, who)].brief()))

@@ -37,18 +37,14 @@ class PatrolTimeline(GamePanel):
             if len(near) > AREAS_SHOWN:
                 break
             near += [end for end in scene.ways[area] if end not in near]
-        shown = set(
-            [area for area in dict.fromkeys([*near, *scene.areas]) if area in scene.areas][:AREAS_SHOWN]
-        )
+        shown = set([area for area in dict.fromkeys([*near, *scene.areas]) if area in scene.areas][:AREAS_SHOWN])
         return [area for area in scene.areas if area in shown]
 
     def _figure(self) -> Figure:
         state, shown = self.game.state, ROUNDS_SHOWN - 5 * self.show_map
         first = max(1, state.round - ROUNDS_BEHIND + self.show_map + self.shift)
         rounds = range(first, first + shown)
-        return timeline(
-            self.game.scene, state, self.game.trails(first, rounds.stop), rounds, areas=self._areas()
-        )
+        return timeline(self.game.scene, state, self.game.trails(first, rounds.stop), rounds, areas=self._areas())
 
     @property
     def figure(self) -> "go.Figure":

@@ -22,16 +22,8 @@ class PlayersLink(GamePanel):
         import segno
 
         board = self.broadcast.board
-        link = (
-            board.link()
-            if board
-            else {"problem": "The players' screen is served only by the referee command."}
-        )
-        code = (
-            segno.make(link["address"]).svg_inline(omitsize=True, light="#fff", border=3)
-            if link.get("lan")
-            else ""
-        )
+        link = board.link() if board else {"problem": "The players' screen is served only by the referee command."}
+        code = segno.make(link["address"]).svg_inline(omitsize=True, light="#fff", border=3) if link.get("lan") else ""
         # From the very bytes that the players get, so that the preview cannot differ.
         record = json.loads(self.broadcast.content)
         return {

@@ -30,9 +30,7 @@ def plot_skills(
 ) -> go.Figure:
     """A small chart for each skill: "success" or "bust" by level."""
     table = frames.compared(rulesets, "", play, attempts, character)
-    return _figure(
-        skills_chart(table, pick(measure, ("success", "bust"), "measure")), 40 + 170 * skill_rows(table, 4)
-    )
+    return _figure(skills_chart(table, pick(measure, ("success", "bust"), "measure")), 40 + 170 * skill_rows(table, 4))
 
 
 def plot_differences(

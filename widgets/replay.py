@@ -10,9 +10,7 @@ def replay(simulator: Simulator, number: int) -> Game:
     """Played to its end through the live game. Undo, or `rewind` and Redo, step through it."""
     actions: list[Action] = []
     run, scene = simulator.run(number, actions), simulator.scene
-    game = Game(
-        scene.heist, simulator.party, scene.rules, run.seed, name=f"{scene.heist.name[:60]}, run {number}"
-    )
+    game = Game(scene.heist, simulator.party, scene.rules, run.seed, name=f"{scene.heist.name[:60]}, run {number}")
     for action in actions:
         game.act(action)
         if game.state.pause:

@@ -117,9 +117,7 @@ class RoundTracker(GamePanel):
                     f"{way.feet} ft": way.feet > scene.feet(self.pace),
                     f"{len(route)} links": len(route) > 1,
                 }
-                found[end] = Destination(
-                    end, [hint for hint, applies in hints.items() if applies], safe.get(end)
-                )
+                found[end] = Destination(end, [hint for hint, applies in hints.items() if applies], safe.get(end))
         return sorted(found.values(), key=lambda destination: destination.area == OFF_SITE)
 
     def on_choose(self, who: list[str]) -> None:

@@ -65,9 +65,7 @@ class RulesEditor(Editor[Ruleset]):
         return self.item if self.store.shelf.is_shipped(self.name) else self.desk.rulesets.parent(self.item)
 
     def copy_of(self, item: Ruleset, original: Ruleset, name: str) -> Ruleset:
-        return item.but(
-            name=name, extends=original.name, about="" if item.about == original.about else item.about
-        )
+        return item.but(name=name, extends=original.name, about="" if item.about == original.about else item.about)
 
     def view(self) -> dict[str, Any]:
         view, rules, parent = self.editor_view(), self.item, self.parent_rules
@@ -85,17 +83,9 @@ class RulesEditor(Editor[Ruleset]):
         if self.page == "Skills":
             odds = skill_odds(rules, rules.levels) if self.solving.ready([rules]) else None
             cells = grids.skill_cells(rules, parent, odds, self.refused["skills"])
-            return view | {
-                "cells": cells,
-                "solved": bool(odds),
-                "mechanics": MECHANICS,
-                "mechanic_of": mechanic_of,
-            }
+            return view | {"cells": cells, "solved": bool(odds), "mechanics": MECHANICS, "mechanic_of": mechanic_of}
         if self.page == "Traps":
-            return view | {
-                "cells": grids.trap_cells(rules, parent, self.refused["traps"]),
-                "trap_fields": FIELDS,
-            }
+            return view | {"cells": grids.trap_cells(rules, parent, self.refused["traps"]), "trap_fields": FIELDS}
         return view | {
             "formats": FORMATS,
             "most_table": sheets.MOST_BYTES,
@@ -105,9 +95,7 @@ class RulesEditor(Editor[Ruleset]):
     def _type(self, grid: str, typed: dict[grids.Spot, str]) -> None:
         rules, refused = (grids.type_skills if grid == "skills" else grids.type_traps)(self.item, typed)
         self.commit(rules)
-        self.refused[grid] = {
-            spot: why for spot, why in self.refused[grid].items() if spot not in typed
-        } | refused
+        self.refused[grid] = {spot: why for spot, why in self.refused[grid].items() if spot not in typed} | refused
 
     def on_cell(self, grid: str, row: int, column: int, value: str) -> None:
         self._type(grid, {(row, column): value})
@@ -122,9 +110,7 @@ class RulesEditor(Editor[Ruleset]):
         room = len(self.item.skills if grid == "skills" else FIELDS) - column
         block = [cells for cells in sheets.split_block(text) if any(map(str.strip, cells))]
         if grid == "skills" and block:
-            if "\t" not in text and all(
-                len(pages[-1].rows[0]) == len([c for c in r if c.raw]) for r in pages[-1].rows
-            ):
+            if "\t" not in text and all(len(pages[-1].rows[0]) == len([c for c in r if c.raw]) for r in pages[-1].rows):
                 block = [[cell.raw for cell in cells] for cells in pages[-1].rows]
             block = grids.without_level_column(block, row, room)
         if any(any(map(str.strip, cells[room:])) for cells in block):
@@ -133,11 +119,7 @@ class RulesEditor(Editor[Ruleset]):
             )
         self._type(
             grid,
-            {
-                (row + r, column + c): value
-                for r, cells in enumerate(block)
-                for c, value in enumerate(cells[:room])
-            },
+            {(row + r, column + c): value for r, cells in enumerate(block) for c, value in enumerate(cells[:room])},
         )
 
     def _reshape(self, grid: str, rules: Ruleset) -> None:
@@ -178,14 +160,11 @@ class RulesEditor(Editor[Ruleset]):
         self.skill = key
 
     def on_remove_skill(self) -> None:
-        self._reshape(
-            "skills", self.item.but(skills={k: s for k, s in self.item.skills.items() if k != self.skill})
-        )
+        self._reshape("skills", self.item.but(skills={k: s for k, s in self.item.skills.items() if k != self.skill}))
 
     def on_revert_skill(self) -> None:
         self._reshape(
-            "skills",
-            self.item.but(skills=self.item.skills | {self.skill: self.parent_rules.skills[self.skill]}),
+            "skills", self.item.but(skills=self.item.skills | {self.skill: self.parent_rules.skills[self.skill]})
         )
 
     def on_add_level(self) -> None:
@@ -205,9 +184,7 @@ class RulesEditor(Editor[Ruleset]):
         levels = whole_number(every or 1, "Every", 1, 100)
         self._reshape(
             "skills",
-            edits.filled(
-                self.item, self.skill, number("Start", start), number("Step", step or "0"), levels, limit
-            ),
+            edits.filled(self.item, self.skill, number("Start", start), number("Step", step or "0"), levels, limit),
         )
 
     def on_add_trap(self, name: str) -> None:
@@ -231,17 +208,13 @@ class RulesEditor(Editor[Ruleset]):
     def on_take(self, section: str, value: str) -> None:
         if value:
             self.commit(
-                self.item.but(
-                    **{pick(section, SECTIONS, "section"): getattr(self.desk.rulesets.get(value), section)}
-                )
+                self.item.but(**{pick(section, SECTIONS, "section"): getattr(self.desk.rulesets.get(value), section)})
             )
             self.reset()
 
     def on_adopt(self) -> None:
         self.desk.game.adopt(self.item)
-        self.notice = Notice(
-            f"The open game now follows {self.name}. Undo in Play takes that back.", bad=False
-        )
+        self.notice = Notice(f"The open game now follows {self.name}. Undo in Play takes that back.", bad=False)
 
     def on_read_table(self, content: bytes | str, name: str = "the pasted table") -> None:
         self.preview = None

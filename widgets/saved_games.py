@@ -49,9 +49,7 @@ class SavedGames(Panel):
             view |= {"scene": None, "problems": [*view["problems"], str(error)]}
         return view
 
-    def second_try(
-        self, error: Exception, handler: str, arguments: dict[str, Any]
-    ) -> tuple[str, str, Any] | None:
+    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
         return ("Allow it anyway", handler, {"allow": True}) if isinstance(error, Forbidden) else None
 
     def on_choose(self, what: str, value: str) -> None:
@@ -59,9 +57,7 @@ class SavedGames(Panel):
 
     def on_start(self, allow: bool = False) -> None:
         desk = self.desk
-        desk.start(
-            desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]), allow=allow
-        )
+        desk.start(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]), allow=allow)
 
     def on_adopt(self) -> None:
         self.desk.game.adopt(self.desk.rulesets.get(self.choice["rules"]))

@@ -6,16 +6,15 @@ from typing import Any
 
 from ..odds.comparing import SideBySide
 from ..odds.estimates import Estimate
-from .look import DASHES, SERIES, SYMBOLS, Figure, axis, figure, short, text
+from .look import DASHES, GRID, SERIES, SYMBOLS, Figure, axis, figure, short, text
 
 _PERCENT = {"tickformat": ".0%", "range": [-0.03, 1.03], "dtick": 0.25}
 _DIVERGING = [[0, "rgba(217,96,59,0.85)"], [0.5, "rgba(128,128,128,0.06)"], [1, "rgba(47,143,221,0.85)"]]
+_GRID = (0, 0.5, 1)
 _LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0}
 
 
-def _line(
-    n: int, name: str, x: Sequence[float | None], y: Sequence[float | None], **more: Any
-) -> dict[str, Any]:
+def _line(n: int, name: str, x: Sequence[float | None], y: Sequence[float | None], **more: Any) -> dict[str, Any]:
     look = {"color": SERIES[n % len(SERIES)], "dash": DASHES[n % len(DASHES)], "width": 2}
     return {
         "type": "scatter",
@@ -31,53 +30,49 @@ def skill_rows(table: SideBySide, across: int) -> int:
     return ceil(len(table.skills) / across)
 
 
-def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -> Figure:
-    """A small chart for each skill. They share one pair of axes, side by side, which draws several times faster."""
-    wide, tall, levels = table.levels * 1.14 + 1, 1.5, range(1, table.levels + 1)
-    corners = {skill: (n % across * wide, -(n // across) * tall) for n, skill in enumerate(table.skills)}
-    data = []
-    for n, name in enumerate(sorted(table.odds, key=lambda name: name != table.baseline)):
-        x: list[float | None] = []
-        y: list[float | None] = []
-        hover = []
-        for skill, column in table.odds[name].items():
-            (left, bottom), chances = corners[skill], [getattr(outlook, measure) for outlook in column]
-            x += [*(left + level for level in levels), None]
-            y += [*(round(bottom + chance, 4) for chance in chances), None]
-            hover += [
-                *(f"level {level}: {chance:.1%}" for level, chance in zip(levels, chances, strict=True)),
-                "",
-            ]
-        mode = (
-            {"mode": "markers", "marker": {"symbol": SYMBOLS[n % len(SYMBOLS)]}} if table.levels == 1 else {}
-        )
-        data.append(_line(n, name, x, y, hovertext=hover, hoverinfo="text+name", **mode))
-    rows, marked = skill_rows(table, across), sorted({1, *range(5, table.levels + 1, 5)})
-    titles = []
+def _scenery(points: Sequence[tuple[float | None, float, object]], **look: Any) -> dict[str, Any]:
+    x, y, words = ([point[n] for point in points] for n in range(3))
+    return {"type": "scatter", "x": x, "y": y, "text": words, "showlegend": False, "hoverinfo": "skip"} | look
+
+
+def _frames(table: SideBySide, corners: Mapping[str, tuple[float, float]]) -> list[dict[str, Any]]:
+    """Each small chart's title, grid lines and levels."""
+    titles, lines, ticks = [], [], []
     for skill, (left, bottom) in corners.items():
         missing = [short(name, 12) for name, odds in table.odds.items() if skill not in odds]
         note = f"<br>missing in {', '.join(missing)}" * bool(missing)
         titles.append((left + 0.5, bottom + 1.04, f"<b>{short(table.skills[skill], 26)}</b>{note}"))
-    frames = [(left + 0.5, left + table.levels + 0.5, bottom) for left, bottom in corners.values()]
-    rules = [(x, bottom + part) for x0, x1, bottom in frames for part in (0, 0.5, 1) for x in (x0, x1, None)]
-    quiet = {"type": "scatter", "showlegend": False, "hoverinfo": "skip"}
-    ticks = [(left + level, bottom - 0.02, level) for left, bottom in corners.values() for level in marked]
-    scaffold = [
-        quiet | {"mode": "lines", "x": [x for x, _ in rules], "y": [y for _, y in rules], "line": {"color": "rgba(128,128,128,0.3)", "width": 1}},
-        quiet | {"mode": "text", "textposition": "top right", **dict(zip(("x", "y", "text"), map(list, zip(*titles, strict=True)), strict=True))},
-        quiet | {"mode": "text", "textposition": "bottom center", "textfont": {"size": 10}, **dict(zip(("x", "y", "text"), map(list, zip(*ticks, strict=True)), strict=True))},
-    ]  # fmt: skip
-    heights = [(-row * tall + part, f"{part:.0%}") for row in range(rows) for part in (0, 0.5, 1)]
+        lines += [(x, bottom + part, "") for part in _GRID for x in (left + 0.5, left + table.levels + 0.5, None)]
+        ticks += [(left + level, bottom - 0.02, level) for level in (1, *range(5, table.levels + 1, 5))]
+    return [
+        _scenery(lines, mode="lines", line={"color": GRID, "width": 1}),
+        _scenery(titles, mode="text", textposition="top right"),
+        _scenery(ticks, mode="text", textposition="bottom center", textfont={"size": 10}),
+    ]
+
+
+def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -> Figure:
+    """A small chart for each skill. They are laid out on one pair of axes, since each axis is slow to draw."""
+    wide, tall, rows = table.levels * 1.14 + 1, 1.5, skill_rows(table, across)
+    corners = {skill: (n % across * wide, -(n // across) * tall) for n, skill in enumerate(table.skills)}
+    data = _frames(table, corners)
+    for n, name in enumerate(sorted(table.odds, key=lambda name: name != table.baseline)):
+        points: list[tuple[float | None, float | None, str]] = []
+        for skill, column in table.odds[name].items():
+            left, bottom = corners[skill]
+            for level, chance in enumerate((getattr(outlook, measure) for outlook in column), 1):
+                points.append((left + level, round(bottom + chance, 4), f"level {level}: {chance:.1%}"))
+            points.append((None, None, ""))
+        x, y, hover = zip(*points, strict=True)
+        dots = {"mode": "markers", "marker": {"symbol": SYMBOLS[n % len(SYMBOLS)]}} if table.levels == 1 else {}
+        data.append(_line(n, name, x, y, hovertext=list(hover), hoverinfo="text+name", **dots))
+    heights = {-row * tall + part: f"{part:.0%}" for row in range(rows) for part in _GRID}
+    bare = {"showgrid": False, "automargin": False, "ticks": ""}
     return figure(
-        scaffold + data,
-        xaxis=axis(visible=False, range=[0.3, across * wide], automargin=False),
+        data,
+        xaxis=axis(**bare, visible=False, range=[0.3, across * wide]),
         yaxis=axis(
-            tickvals=[y for y, _ in heights],
-            ticktext=[label for _, label in heights],
-            range=[-(rows - 1) * tall - 0.18, 1.34],
-            showgrid=False,
-            automargin=False,
-            ticks="",
+            **bare, tickvals=list(heights), ticktext=list(heights.values()), range=[(1 - rows) * tall - 0.18, 1.34]
         ),
         margin={"l": 40, "r": 2, "t": 26, "b": 2},
         showlegend=True,
@@ -86,15 +81,13 @@ def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -
     )
 
 
-def differences_chart(table: SideBySide, names: Sequence[str] = (), figures: bool = True) -> Figure:
+def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
     """Percentage points above or below the baseline, a row for each ruleset and skill."""
     names = names or [name for name in table.odds if name != table.baseline]
     rows = [(name, skill) for name in names for skill in table.skills]
     gaps = [table.difference(name, skill) for name, skill in rows]
     labels = [
-        f"{short(name, 18)} · " * (len(names) > 1)
-        + short(table.skills[skill], 22)
-        + " (missing)" * (gap is None)
+        f"{short(name, 18)} · " * (len(names) > 1) + short(table.skills[skill], 22) + " (missing)" * (gap is None)
         for (name, skill), gap in zip(rows, gaps, strict=True)
     ]
     heat = {
@@ -107,18 +100,16 @@ def differences_chart(table: SideBySide, names: Sequence[str] = (), figures: boo
         "showscale": False,
         "xgap": 1,
         "ygap": 1,
+        "texttemplate": "%{z:+.0f}",
+        "textfont": {"size": 11},
         "hoverongaps": False,
         "hovertemplate": "level %{x}: %{z:+.1f} points<extra></extra>",
     }
     return figure(
-        [heat | ({"texttemplate": "%{z:+.0f}", "textfont": {"size": 11}} if figures else {})],
+        [heat],
         xaxis=axis(side="top", dtick=1 + table.levels // 30, showgrid=False, ticks="", automargin=False),
         yaxis=axis(
-            tickvals=list(range(len(rows))),
-            ticktext=labels,
-            range=[len(rows) - 0.5, -0.5],
-            showgrid=False,
-            ticks="",
+            tickvals=list(range(len(rows))), ticktext=labels, range=[len(rows) - 0.5, -0.5], showgrid=False, ticks=""
         ),
         margin={"l": 150, "r": 2, "t": 20, "b": 2},
     )

@@ -20,21 +20,18 @@ _NAMED_IN_A_CELL = 2
 _RUNGS = {"seen": "seen", "raised": "alarm", "gathered": "all", "combat": "fight"}
 ROW_PIXELS = 17
 
+# By round and row: who is there.
+Cells = dict[tuple[int, int], list[str]]
+
 
 def tags(names: Iterable[str]) -> dict[str, str]:
     """A short mark for each name, all different."""
     found: dict[str, str] = {}
     for name in names:
-        words = [
-            "".join(filter(str.isalnum, word)) for word in name.split() if word.lower() not in ("the", "a")
-        ]
+        words = ["".join(filter(str.isalnum, word)) for word in name.split() if word.lower() not in ("the", "a")]
         words = [word for word in words if word] or ["P"]
         first = words[0][0].upper()
-        tries = (
-            [first + words[-1]]
-            if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4
-            else [first]
-        )
+        tries = [first + words[-1]] if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4 else [first]
         tries += [first + words[-1][0].upper()] * (len(words) > 1) + [first + each for each in words[0][1:]]
         used = set(found.values())
         found[name] = next((t for t in tries if t not in used), "") or next(
@@ -47,6 +44,42 @@ def safety(rounds: int | None) -> str:
     return f"safe {HORIZON}+" if rounds is None else f"safe {rounds}" if rounds else "swept now"
 
 
+def _cells(where: Mapping[int, Mapping[str, Iterable[str]]], rounds: range, areas: Sequence[str]) -> Cells:
+    row, cells = {name: n for n, name in enumerate(areas)}, defaultdict(list)
+    for round in rounds:
+        for name, stops in where.get(round, {}).items():
+            for stop in dict.fromkeys(stops):
+                if stop in row:
+                    cells[round, row[stop]].append(name)
+    return cells
+
+
+def _points(cells: Cells, areas: Sequence[str], shift: float, **look: Any) -> dict[str, Any]:
+    hover = [f"Round {r}, {text(areas[y])}:<br>{'<br>'.join(map(text, who))}" for (r, y), who in cells.items()]
+    x, y = [round + shift for round, _ in cells], [row for _, row in cells]
+    return {"type": "scatter", "x": x, "y": y, "hovertext": hover, "hoverinfo": "text"} | look
+
+
+def _shading(patrols: Cells, rounds: range, rows: int, now: int) -> dict[str, Any]:
+    """Grey for the past, and redder the more patrols are due."""
+    shade = [[0.0] * len(rounds) for _ in range(rows)]
+    for (round, y), who in patrols.items():
+        shade[y][round - rounds.start] = 1 if round < now else min(4, 1.5 + len(who) / 2)
+    look = {"colorscale": _SHADES, "zmin": 0, "zmax": 4, "xgap": 2, "ygap": 2, "showscale": False}
+    return {"type": "heatmap", "z": shade, "x": list(rounds), "hoverinfo": "skip"} | look
+
+
+def _way(way: Mapping[int, str], areas: Sequence[str]) -> dict[str, Any]:
+    x, y = [round - 0.25 for round in way], [areas.index(area) if area in areas else None for area in way.values()]
+    look = {"mode": "lines+markers", "line": {"color": SAFE, "width": 3}, "marker": {"size": 9}}
+    return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip"} | look
+
+
+def _column(round: int, colour: str, dash: str) -> dict[str, Any]:
+    edges = {"x0": round - 0.5, "x1": round + 0.5, "y0": 0, "y1": 1, "yref": "paper"}
+    return {"type": "rect", "line": {"color": colour, "width": 1.5, "dash": dash}} | edges
+
+
 def timeline(
     scene: Scene,
     state: State,
@@ -56,97 +89,37 @@ def timeline(
     areas: Sequence[str] = (),
 ) -> Figure:
     """`trails` are the rounds already played. `way` is a route to draw, as round → area."""
-    areas = areas or list(scene.areas)
-    row = {name: n for n, name in enumerate(areas)}
-    ahead = forecast(scene, state, max(HORIZON, rounds.stop - state.round))
-    sweeps = dict(zip(count(state.round), ahead)) | {trail.round: trail.patrols for trail in trails}
+    areas, now = areas or list(scene.areas), state.round
+    ahead = forecast(scene, state, max(HORIZON, rounds.stop - now))
+    patrols = _cells(dict(enumerate(ahead, now)) | {trail.round: trail.patrols for trail in trails}, rounds, areas)
+    places = {now: {member.name: member.area for member in state.party}} | {t.round: t.party for t in trails}
+    party = _cells({r: {name: [area] for name, area in at.items()} for r, at in places.items()}, rounds, areas)
     marks = tags(guard.name for guard in state.guards)
-    cells: dict[tuple[int, int], list[str]] = defaultdict(list)
-    for round in rounds:
-        for patrol, stops in sweeps.get(round, {}).items():
-            for stop in row.keys() & stops:
-                cells[round, row[stop]].append(patrol)
-    shade = [[0.0] * len(rounds) for _ in areas]
-    for (round, y), patrols in cells.items():
-        shade[y][round - rounds.start] = 1 if round < state.round else min(4, 1.5 + len(patrols) / 2)
-
-    party: dict[tuple[int, int], list[str]] = defaultdict(list)
-    places = {trail.round: trail.party for trail in trails}
-    places.setdefault(state.round, {member.name: member.area for member in state.party})
-    for round, where in places.items():
-        for name, area in where.items():
-            if round in rounds and area in row:
-                party[round, row[area]].append(name)
-
-    def points(found: dict[tuple[int, int], list[str]], shift: float) -> dict[str, Any]:
-        return {
-            "type": "scatter",
-            "x": [round + shift for round, _ in found],
-            "y": [y for _, y in found],
-            "hovertext": [
-                f"Round {r}, {text(areas[y])}:<br>{'<br>'.join(map(text, who))}"
-                for (r, y), who in found.items()
-            ],
-            "hoverinfo": "text",
-        }
-
-    data = [
-        {
-            "type": "heatmap", "z": shade, "x": list(rounds), "colorscale": _SHADES, "zmin": 0, "zmax": 4,
-            "xgap": 2, "ygap": 2, "showscale": False, "hoverinfo": "skip",
-        },
-        points(cells, 0.08) | {
-            "mode": "text",
-            "text": [" ".join(marks[p] for p in who) if len(who) <= _NAMED_IN_A_CELL else f"×{len(who)}" for who in cells.values()],
-            "textfont": {"weight": 600},
-        },
-        points(party, -0.32) | {"mode": "markers", "marker": {"color": PARTY, "size": 11, "symbol": "diamond"}},
-    ]  # fmt: skip
-    if way:
-        steps = [(round, row.get(area)) for round, area in way.items() if round in rounds]
-        line = {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "line": {"color": SAFE, "width": 3},
-            "hoverinfo": "skip",
-        }
-        data.append(
-            line
-            | {"x": [round - 0.25 for round, _ in steps], "y": [y for _, y in steps], "marker": {"size": 9}}
-        )
-
-    safe, rungs = (
-        safe_rounds(ahead[:HORIZON]),
-        {round: f"{_RUNGS[name]}<br>" for name, round in ladder(scene, state).rungs.items()},
-    )
-    boxes = [
-        (state.round, PARTY, "solid"),
-        *((round, DANGER, "dot") for round in rungs if round > state.round),
+    letters = [
+        " ".join(map(marks.__getitem__, who)) if len(who) <= _NAMED_IN_A_CELL else f"×{len(who)}"
+        for who in patrols.values()
     ]
-    rows = {
-        "range": [len(areas) - 0.5, -0.5],
-        "tickvals": list(row.values()),
-        "showgrid": False,
-        "automargin": False,
-        "ticks": "",
-        "ticklabelstandoff": 4,
-    }
-    names = [short(name, 18) for name in areas]
-    data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2"})
+    data = [
+        _shading(patrols, rounds, len(areas), now),
+        _points(patrols, areas, 0.08, mode="text", text=letters, textfont={"weight": 600}),
+        _points(party, areas, -0.32, mode="markers", marker={"color": PARTY, "size": 11, "symbol": "diamond"}),
+        # The axis that says how long each area is safe is drawn only if a trace uses it.
+        {"type": "scatter", "x": [], "y": [], "yaxis": "y2"},
+        *([_way(way, areas)] if way else []),
+    ]
+    safe = safe_rounds(ahead[:HORIZON])
+    rungs = {round: f"{_RUNGS[name]}<br>" for name, round in ladder(scene, state).rungs.items() if round in rounds}
+    bare = {"showgrid": False, "automargin": False, "ticks": ""}
+    rows = bare | {"range": [len(areas) - 0.5, -0.5], "tickvals": list(range(len(areas))), "ticklabelstandoff": 4}
+    small = {"tickfont": {"size": 11}}
+    headings = [rungs.get(r, "") + (f"<b>[{r}]</b>" if r == now else str(r)) for r in rounds]
+    span = [rounds.start - 0.5, rounds.stop - 0.5]
     return figure(
         data,
-        xaxis=axis(
-            side="top", range=[rounds.start - 0.5, rounds.stop - 0.5], tickvals=list(rounds), showgrid=False,
-            ticktext=[rungs.get(r, "") + (f"<b>[{r}]</b>" if r == state.round else str(r)) for r in rounds],
-            tickangle=0, ticks="", automargin=False, tickfont={"size": 11},
-        ),
-        yaxis=axis(**rows, ticktext=names),
-        yaxis2=axis(**rows, ticktext=[safety(safe.get(name)) for name in areas], side="right", overlaying="y", tickfont={"size": 11}),
-        shapes=[
-            {"type": "rect", "x0": r - 0.5, "x1": r + 0.5, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": colour, "width": 1.5, "dash": dash}}
-            for r, colour, dash in boxes
-            if r in rounds
-        ],
-        margin={"l": 12 + 7 * min(18, max(map(len, areas), default=0)), "r": 70, "t": 34 if any(rungs) else 22, "b": 3},
+        xaxis=axis(**bare, **small, side="top", range=span, tickvals=list(rounds), ticktext=headings, tickangle=0),
+        yaxis=axis(**rows, ticktext=[short(name, 18) for name in areas]),
+        yaxis2=axis(**rows, **small, ticktext=[safety(safe.get(a)) for a in areas], side="right", overlaying="y"),
+        shapes=[_column(now, PARTY, "solid")] * (now in rounds) + [_column(r, DANGER, "dot") for r in rungs if r > now],
+        margin={"l": 12 + 7 * min(18, max(map(len, areas), default=0)), "r": 70, "t": 34 if rungs else 22, "b": 3},
         hovermode="closest",
-    )  # fmt: skip
+    )

@@ -39,9 +39,7 @@ class SideBySide:
         found = []
         for name in [name for name in self.odds if name != self.baseline]:
             gaps = {
-                (skill, n): gap
-                for skill in self.skills
-                for n, gap in enumerate(self.difference(name, skill) or ())
+                (skill, n): gap for skill in self.skills for n, gap in enumerate(self.difference(name, skill) or ())
             }
             (skill, n), gap = max(gaps.items(), key=lambda cell: round(abs(cell[1]), 9), default=(("", 0), 0))
             if not gaps:
@@ -49,14 +47,11 @@ class SideBySide:
             elif abs(gap) < 1e-9:
                 text = f"{name} gives the same chances as {self.baseline}."
             else:
-                mine, base, mean = (
-                    self.odds[name][skill][n],
-                    self.odds[self.baseline][skill][n],
-                    fmean(gaps.values()),
-                )
+                mine, base, mean = (self.odds[name][skill][n], self.odds[self.baseline][skill][n], fmean(gaps.values()))
+                side = "above" if mean >= 0 else "below"
                 text = (
-                    f"{name} averages {abs(mean) * 100:.1f} points {'above' if mean >= 0 else 'below'} {self.baseline}. "
-                    f"Its widest gap is level {n + 1} {self.skills[skill]}: {mine.success:.0%} against {base.success:.0%}."
+                    f"{name} averages {abs(mean) * 100:.1f} points {side} {self.baseline}. Its widest gap is "
+                    f"level {n + 1} {self.skills[skill]}: {mine.success:.0%} against {base.success:.0%}."
                 )
             found.append((-abs(gap), text))
         return [text for _, text in sorted(found)]
@@ -88,10 +83,7 @@ def sweepable(rules: Ruleset, skill: str) -> dict[str, str]:
     mechanic = rules.skills[skill].mechanic
     keys = ["hand.bust_above"] * rules.skills[skill].dealt + ["hand.reroll_after"] * (mechanic == "d12")
     keys += ["pockets.most"] * (skill == "pick_pockets" and mechanic == "percent")
-    titles = {
-        key: str(type(getattr(rules, key.split(".")[0])).model_fields[key.split(".")[1]].title)
-        for key in keys
-    }
+    titles = {key: str(type(getattr(rules, key.split(".")[0])).model_fields[key.split(".")[1]].title) for key in keys}
     return titles | {GAIN: GAIN.capitalize(), BONUS: BONUS.capitalize()}
 
 
@@ -105,14 +97,10 @@ def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
         return edits.with_skill(rules, skill_id, per_level=value)
     better = -value if skill.dealt else value
     values = [column[0] + better * n if number == GAIN else old + better for n, old in enumerate(column)]
-    least, most = {
-        "percent": (0, MOST_PERCENT),
-        "x_in_n": (0, skill.sides),
-        "characteristic": (-100, 100),
-    }.get(skill.mechanic, (1, MOST_TARGET))
-    return edits.with_skill(
-        rules, skill_id, values=[round(min(max(each, least), most), 2) for each in values]
+    least, most = {"percent": (0, MOST_PERCENT), "x_in_n": (0, skill.sides), "characteristic": (-100, 100)}.get(
+        skill.mechanic, (1, MOST_TARGET)
     )
+    return edits.with_skill(rules, skill_id, values=[round(min(max(each, least), most), 2) for each in values])
 
 
 def sweep(

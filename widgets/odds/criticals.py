@@ -22,11 +22,7 @@ def _habit(play: Habit) -> Player:
 
 
 def critical_odds(
-    rules: HandRules,
-    targets: Iterable[int],
-    play: Habit = "best",
-    attempts: int = 1,
-    progress: Progress | None = None,
+    rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1, progress: Progress | None = None
 ) -> dict[int, tuple[Estimate, Estimate]]:
     """The chances of a critical success and of a critical bust."""
     if play != "best":

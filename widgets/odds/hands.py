@@ -55,11 +55,7 @@ def check_attempts(attempts: object) -> int:
 
 
 def target_odds(
-    rules: HandRules,
-    targets: Iterable[int],
-    play: Habit = "best",
-    attempts: int = 1,
-    progress: Progress | None = None,
+    rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1, progress: Progress | None = None
 ) -> dict[int, Odds]:
     """Over all the attempts: `short` is the chance that every one of them ended short."""
     check_attempts(attempts)
@@ -74,15 +70,9 @@ def target_odds(
     else:
         totals = _totals(rules, hits=int(play == "one_hit"))
         bust = sum(p for total, p in totals.items() if total > rules.limit)
-        once = {
-            t: _odds(sum(p for x, p in totals.items() if n <= x <= rules.limit), bust)
-            for t, n in needed.items()
-        }
+        once = {t: _odds(sum(p for x, p in totals.items() if n <= x <= rules.limit), bust) for t, n in needed.items()}
     tries = {target: sum(odds.short**n for n in range(attempts)) for target, odds in once.items()}
-    return {
-        target: _odds(odds.success * tries[target], odds.bust * tries[target])
-        for target, odds in once.items()
-    }
+    return {target: _odds(odds.success * tries[target], odds.bust * tries[target]) for target, odds in once.items()}
 
 
 def is_solved(rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1) -> bool:
@@ -144,9 +134,7 @@ def _solve(
             for start in range(0, len(todo), width):
                 batch = todo[start : start + width]
                 short = np.array([complex(*solved[str(n)][-1]) if attempt else SHORT for n in batch])
-                for n, worth in zip(
-                    batch, deal.worth(Solution(positions, batch, short, stubborn)), strict=True
-                ):
+                for n, worth in zip(batch, deal.worth(Solution(positions, batch, short, stubborn)), strict=True):
                     solved.setdefault(str(n), []).append([float(worth.real), float(worth.imag)])
         cache.remember(question, solved)
     return solved

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ MOST_EDGES = 70_000_000
 _SEEN = 39
 
 Decks = NDArray[np.int64]
-Weights = NDArray[np.float64]
+Weights = NDArray[np.floating[Any]]
 Some = TypeVar("Some", int, Decks)
 
 
@@ -42,9 +42,7 @@ Position = tuple[Stage, int]
 
 def position(hand: Hand) -> Position:
     seen = hand.seen
-    deck = sum([1 << 3 * (12 - card % 13) for card in seen]) + (len(seen) << _SEEN) * (
-        hand.rules.medium == "cards"
-    )
+    deck = sum([1 << 3 * (12 - card % 13) for card in seen]) + (len(seen) << _SEEN) * (hand.rules.medium == "cards")
     return Stage(hand.total, len(hand.kings)), deck
 
 
@@ -166,9 +164,7 @@ class Positions:
             if not whole:
                 to = stage._replace(whole=True)
                 if self.cards and not self._matters(rank, total):
-                    any_busting = layer.by_rank[rank] = any_busting or self._send(
-                        to, layer.decks + (1 << _SEEN)
-                    )
+                    any_busting = layer.by_rank[rank] = any_busting or self._send(to, layer.decks + (1 << _SEEN))
                     continue
             elif not kings:
                 to = Stage(total, 1) if is_king else Stage(total + rules.values[rank], 0)

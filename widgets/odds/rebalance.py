@@ -19,31 +19,17 @@ def _reachable(rules: Ruleset, skill: Skill) -> range:
 
 
 def nearest_values(
-    rules: Ruleset,
-    key: str,
-    goals: Iterable[float],
-    play: "Habit",
-    attempts: int,
-    character: Character | None,
+    rules: Ruleset, key: str, goals: Iterable[float], play: "Habit", attempts: int, character: Character | None
 ) -> list[float]:
     """For each chance, the whole number that gives the nearest. Of equals, the one nearest to today's wins."""
     prepare(rules, play, attempts)
     values, anyone = _reachable(rules, rules.skills[key]), character or Character("Anyone")
     # A table with every possible number in it, one a level, asks the real rules what each is worth.
-    trial = rules.model_copy(
-        update={"skills": {key: rules.skills[key].model_copy(update={"values": tuple(values)})}}
-    )
-    chances = [
-        skill_chance(trial, anyone.model_copy(update={"level": n + 1}), key) for n in range(len(values))
-    ]
-    worth = dict(
-        zip(values, (each.success for each in outlooks(rules, chances, play, attempts)), strict=True)
-    )
+    trial = rules.model_copy(update={"skills": {key: rules.skills[key].model_copy(update={"values": tuple(values)})}})
+    chances = [skill_chance(trial, anyone.model_copy(update={"level": n + 1}), key) for n in range(len(values))]
+    worth = dict(zip(values, (each.success for each in outlooks(rules, chances, play, attempts)), strict=True))
     return [
-        min(
-            values,
-            key=lambda value: (round(abs(worth[value] - goal), 12), abs(value - rules.value(key, level))),
-        )
+        min(values, key=lambda value: (round(abs(worth[value] - goal), 12), abs(value - rules.value(key, level))))
         for level, goal in enumerate(goals, 1)
     ]
 
@@ -59,11 +45,7 @@ def rebalanced(
     """Each skill keeps its mechanic. One that `to` lacks keeps its numbers too."""
     goals = skill_odds(to, max(rules.levels, to.levels), play, attempts, character)
     skills = {
-        key: {
-            "values": nearest_values(
-                rules, key, (each.success for each in goals[key]), play, attempts, character
-            )
-        }
+        key: {"values": nearest_values(rules, key, (each.success for each in goals[key]), play, attempts, character)}
         for key in rules.skills
         if key in goals
     }

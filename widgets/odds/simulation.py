@@ -36,12 +36,7 @@ class Run(NamedTuple):
 
 class Simulator:
     def __init__(
-        self,
-        scene: Scene,
-        party: list[Character],
-        seed: int,
-        plan: Plan = "careful",
-        round_limit: int = ROUND_LIMIT,
+        self, scene: Scene, party: list[Character], seed: int, plan: Plan = "careful", round_limit: int = ROUND_LIMIT
     ) -> None:
         self.scene, self.party, self.seed, self.round_limit = scene, party, seed, round_limit
         self.plan = plan
@@ -65,7 +60,11 @@ class Simulator:
         state, _ = begin(self.scene, self.party, seed)
         state.hurried = True
         # One draft for the whole run: nothing is undone here, so nothing needs copying.
-        play, planner, turn = Play(self.scene, state, seeded(seed), self.player), self._planner, RefereeTurn()
+        play, planner, turn = (
+            Play(self.scene, state, seeded(seed), self.player, quiet=True),
+            self._planner,
+            RefereeTurn(),
+        )
         health, alarm, rounds, cause = sum([member.hp for member in state.party]), False, 0, ""
         done = [] if record is None else record
         outcome: Outcome = "too long"

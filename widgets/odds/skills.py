@@ -36,9 +36,7 @@ def is_ready(rules: Ruleset, play: "Habit" = "best", attempts: int = 1) -> bool:
     return all(is_solved(hand, range(1, hand.limit + 2), play, attempts) for hand in dealt)
 
 
-def prepare(
-    rules: Ruleset, play: "Habit" = "best", attempts: int = 1, progress: "Progress | None" = None
-) -> None:
+def prepare(rules: Ruleset, play: "Habit" = "best", attempts: int = 1, progress: "Progress | None" = None) -> None:
     """Solve every target at once, which costs little more than solving a few."""
     for hand in hand_rules(rules):
         from .hands import target_odds
@@ -46,9 +44,7 @@ def prepare(
         target_odds(hand, range(1, hand.limit + 2), play, attempts, progress)
 
 
-def outlooks(
-    rules: Ruleset, chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 1
-) -> list[Outlook]:
+def outlooks(rules: Ruleset, chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 1) -> list[Outlook]:
     """`attempts` applies to hands, where it changes how they are played. A die is rolled once."""
     chances, dealt = list(chances), {}
     for medium in ("cards", "d12"):
@@ -73,7 +69,5 @@ def skill_odds(
     prepare(rules, play, attempts)
     anyone = character or Character("Anyone")
     sheets = [anyone.model_copy(update={"level": level}) for level in range(1, levels + 1)]
-    found = outlooks(
-        rules, (skill_chance(rules, s, skill) for skill in rules.skills for s in sheets), play, attempts
-    )
+    found = outlooks(rules, (skill_chance(rules, s, skill) for skill in rules.skills for s in sheets), play, attempts)
     return {skill: found[n * levels : (n + 1) * levels] for n, skill in enumerate(rules.skills)}

@@ -32,9 +32,7 @@ class Solution:
     A layer has a row for each needed total above its own. With `stubborn`, the player never stands short.
     """
 
-    def __init__(
-        self, positions: Positions, needed: Sequence[int], short: Worths, stubborn: bool = False
-    ) -> None:
+    def __init__(self, positions: Positions, needed: Sequence[int], short: Worths, stubborn: bool = False) -> None:
         self.positions, self.needed, self.short = positions, needed, short
         self.worths: dict[Stage, Worths] = {}
         for stage in reversed(positions.layers):
@@ -48,9 +46,7 @@ class Solution:
                     self.worths[stage] = np.maximum(worths, keep, out=worths)
                 else:
                     worths = self._hit(stage, rows)
-                    self.worths[stage] = (
-                        worths if stubborn else np.maximum(worths, short[:rows, None], out=worths)
-                    )
+                    self.worths[stage] = worths if stubborn else np.maximum(worths, short[:rows, None], out=worths)
 
     def worth(self, position: Position) -> Worths:
         """For each needed total."""
@@ -70,9 +66,7 @@ class Solution:
 
     def _live(self, stage: Stage) -> int:
         """How many needed totals are not yet a sure success."""
-        return (
-            len(self.needed) if stage.kings or stage.total > self.positions.rules.limit else self._rows(stage)
-        )
+        return len(self.needed) if stage.kings or stage.total > self.positions.rules.limit else self._rows(stage)
 
     def _follow(self, edge: Edge, rows: int, passing: int | None = None) -> Worths | complex:
         """The worths at the end of an edge, and for a trade, after passing over a rank."""
@@ -83,9 +77,7 @@ class Solution:
         if index is None:  # Over the limit, or else impossible and without weight.
             return BUST
         worths = self.worths[stage]
-        return (worths[:rows] if rows <= len(worths) else worths.take(range(rows), 0, mode="clip")).take(
-            index, 1
-        )
+        return (worths[:rows] if rows <= len(worths) else worths.take(range(rows), 0, mode="clip")).take(index, 1)
 
     def _hit(self, stage: Stage, rows: int) -> Worths:
         layer, (weights, _) = self.positions.layers[stage], self.positions.draws(stage)

@@ -44,15 +44,12 @@ class Ahead:
             return np.where(np.array(solution.needed) > self.stood, solution.short, 0)
         if self.picks:
             return np.maximum(self.picks[0].worth(solution), self.picks[1].worth(solution))
-        return np.array([chance for chance, _ in self.draws]) @ np.array(
-            [a.worth(solution) for _, a in self.draws]
-        )
+        worths = np.array([ahead.worth(solution) for _, ahead in self.draws])
+        return np.asarray(np.array([chance for chance, _ in self.draws]) @ worths)
 
 
 def positions_ahead(rules: HandRules, aheads: Iterable[Ahead], needed: int) -> Positions:
-    return Positions(
-        rules, {end.position for ahead in aheads for end in ahead.ends() if end.position}, needed
-    )
+    return Positions(rules, {end.position for ahead in aheads for end in ahead.ends() if end.position}, needed)
 
 
 @dataclass(frozen=True)
@@ -65,10 +62,7 @@ class Option:
 
 def _open_choices(hand: Hand) -> dict[Choice, Ahead]:
     # Of two choices that are worth the same, the one that ends the hand sooner comes first.
-    return {
-        choice: Ahead(hand.after(choice))
-        for choice in sorted(hand.choices, key=lambda c: c in ("hit", "trade"))
-    }
+    return {choice: Ahead(hand.after(choice)) for choice in sorted(hand.choices, key=lambda c: c in ("hit", "trade"))}
 
 
 def _best(worths: dict[Choice, complex]) -> Choice:
@@ -127,27 +121,22 @@ class Expert:
         return other
 
     def __call__(self, hand: Hand) -> Choice:
-        offer = tuple([card % 13 for card in hand.offer])
-        key = (hand.rules, hand.needed, position(hand), offer)
+        if not hand.kings and not hand.offer and hand.total >= hand.needed:
+            return "stand"
+        key = (hand.rules, hand.needed, position(hand), *[card % 13 for card in hand.offer])
         if (choice := self._known.get(key)) is None:
             choice = self._known[key] = (self.short == SHORT and _evident(hand)) or self._solve(hand)
         return choice
 
     def _solve(self, hand: Hand) -> Choice:
         rules, needed = hand.rules, hand.needed
-        if not hand.kings and not hand.offer and hand.total >= needed:
-            return "stand"
         if rules not in self._positions:
             self._positions[rules] = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1)
         if (rules, needed) not in self._solutions:
-            self._solutions[rules, needed] = Solution(
-                self._positions[rules], [needed], np.array([self.short])
-            )
+            self._solutions[rules, needed] = Solution(self._positions[rules], [needed], np.array([self.short]))
         solution = self._solutions[rules, needed]
         if hand.kings and not hand.offer:
             # A King's position is worth the better of its two choices, so keeping it is all there is to try.
             keep = solution.worth(position(hand.after("keep")))[0]
             return "keep" if keep.real >= solution.worth(position(hand))[0].real - TIE else "trade"
-        return _best(
-            {choice: complex(ahead.worth(solution)[0]) for choice, ahead in _open_choices(hand).items()}
-        )
+        return _best({choice: complex(ahead.worth(solution)[0]) for choice, ahead in _open_choices(hand).items()})

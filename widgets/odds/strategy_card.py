@@ -49,22 +49,14 @@ def _holdings(rules: HandRules) -> dict[tuple[int, int], list[tuple[float, Hand]
             level = list(merged.values())
         fresh = defaultdict(list)
         for chance, hand in level:
-            if (
-                len(hand.kings) < 2
-                and hand.total <= rules.limit
-                and (len(hand.kings), hand.total) not in found
-            ):
+            if len(hand.kings) < 2 and hand.total <= rules.limit and (len(hand.kings), hand.total) not in found:
                 fresh[len(hand.kings), hand.total].append((chance, hand))
         found |= fresh
-        level = [
-            (p, hand.after("hit")) for (kings, _), hands in fresh.items() if not kings for p, hand in hands
-        ]
+        level = [(p, hand.after("hit")) for (kings, _), hands in fresh.items() if not kings for p, hand in hands]
     return dict(sorted(found.items()))
 
 
-def _work_out(
-    rules: HandRules, targets: list[int], attempts: int, progress: Progress | None
-) -> list[dict[str, str]]:
+def _work_out(rules: HandRules, targets: list[int], attempts: int, progress: Progress | None) -> list[dict[str, str]]:
     if attempts > 1:
         target_odds(rules, targets, attempts=attempts - 1, progress=progress)
     holdings = _holdings(rules)
@@ -79,9 +71,7 @@ def _work_out(
 
         def regret(hand: Hand, solution: Solution = solution) -> Worths:
             """What is lost by standing, or by keeping the King."""
-            return solution.worth(position(hand)) - Ahead(
-                hand.after("keep" if hand.kings else "stand")
-            ).worth(solution)
+            return solution.worth(position(hand)) - Ahead(hand.after("keep" if hand.kings else "stand")).worth(solution)
 
         for (kings, total), hands in holdings.items():
             goes_on = np.array([regret(hand).real > 1e-13 for _, hand in hands])

@@ -40,17 +40,13 @@ class CheckForm(PartyForm):
         self.form: dict[str, Any] = {}
 
     def skills(self) -> dict[str, str]:
-        return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {
-            SEARCH: "Search for traps"
-        }
+        return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {SEARCH: "Search for traps"}
 
     def _order(self, kind: str, form: dict[str, Any]) -> dict[str, Any]:
         skills = self.skills()
         skill = form["skill"] if form.get("skill") in skills else next(iter(skills))
         given = {
-            name: value
-            for name, value in form.items()
-            if value != "" and (name != "victim" or skill == "pick_pockets")
+            name: value for name, value in form.items() if value != "" and (name != "victim" or skill == "pick_pockets")
         }
         return given | {"kind": kind, "who": self.who, "skill": skill}
 

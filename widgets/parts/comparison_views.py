@@ -29,10 +29,7 @@ _ACROSS = 4
 def skills(table: SideBySide, measure: str, subject: str) -> View:
     return {
         "measure": measure,
-        "charts": {
-            "skills": skills_chart(table, measure, _ACROSS),
-            "differences": differences_chart(table, [subject]),
-        },
+        "charts": {"skills": skills_chart(table, measure, _ACROSS), "differences": differences_chart(table, [subject])},
         "skills_height": 30 + 140 * skill_rows(table, _ACROSS),
         "heat_height": 24 + 20 * len(table.skills),
     }
@@ -47,12 +44,7 @@ def rule_by_rule(chosen: dict[str, Ruleset], baseline: str) -> View:
 
 
 def traps(
-    chosen: dict[str, Ruleset],
-    choices: dict[str, str],
-    trap: str,
-    victim: Character,
-    pace: Pace,
-    setter: bool,
+    chosen: dict[str, Ruleset], choices: dict[str, str], trap: str, victim: Character, pace: Pace, setter: bool
 ) -> View:
     spreads = {
         (key, name): harm_odds(rules, danger_named(rules, key, setter), victim, pace)
@@ -80,21 +72,13 @@ def sweep(curve: dict[int, list[Outlook]] | None, levels: Sequence[int], title: 
         f"level {level}": {value: row[n].success for value, row in (curve or {}).items()}
         for n, level in enumerate(levels)
     }
-    return {
-        "curve": curve,
-        "levels": levels,
-        "charts": {"sweep": curves_chart(lines, title)} if curve else {},
-    }
+    return {"curve": curve, "levels": levels, "charts": {"sweep": curves_chart(lines, title)} if curve else {}}
 
 
-def rebalancing(
-    house: Ruleset, rules: Ruleset, to: Ruleset, play: Habit, attempts: int, character: Character
-) -> View:
+def rebalancing(house: Ruleset, rules: Ruleset, to: Ruleset, play: Habit, attempts: int, character: Character) -> View:
     def errors(each: Ruleset) -> tuple[SideBySide, tuple[float, float]]:
         table = side_by_side([to, each], "", play, attempts, character)
-        gaps = [
-            abs(gap) for skill in table.skills for gap in table.difference(list(table.odds)[1], skill) or ()
-        ]
+        gaps = [abs(gap) for skill in table.skills for gap in table.difference(list(table.odds)[1], skill) or ()]
         return table, (100 * fmean(gaps or [0]), 100 * max(gaps, default=0))
 
     (_, before), (table, after) = errors(rules), errors(house)
@@ -130,9 +114,7 @@ def figure_rows(table: SideBySide, trap_view: View, job: Simulating | None) -> l
             for level in range(1, table.levels + 1):
                 for figure in ("success", "bust"):
                     value = round(getattr(odds[skill][level - 1], figure), 10) if skill in odds else ""
-                    rows.append(
-                        (name, skill, level, figure, value, "", "", "exact" if skill in odds else "missing")
-                    )
+                    rows.append((name, skill, level, figure, value, "", "", "exact" if skill in odds else "missing"))
     for (trap, name), figures in trap_view["harms"].items():
         for figure, value in zip(("chance of harm", "mean harm"), figures, strict=True):
             rows.append((name, trap, "", figure, round(value, 10), "", "", "exact"))
@@ -145,12 +127,7 @@ def figure_rows(table: SideBySide, trap_view: View, job: Simulating | None) -> l
 
 
 def report(
-    chosen: dict[str, Ruleset],
-    table: SideBySide,
-    way: str,
-    trap_view: View,
-    swept: View | None,
-    job: Simulating | None,
+    chosen: dict[str, Ruleset], table: SideBySide, way: str, trap_view: View, swept: View | None, job: Simulating | None
 ) -> str:
     """One HTML file with plotly.js inside it, so that it opens offline."""
     simulated = simulation(job)

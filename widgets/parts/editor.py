@@ -84,9 +84,7 @@ class Editor(Panel, Generic[T]):
             name = self.store.shelf.free_name(f"My {self.name}")
             old, new = self.copy_of(old, old, name), self.copy_of(new, old, name)
             self.store.save(new)
-            self.notice = Notice(
-                f"{self.name} stays as it came. Your changes are saved as “{name}”.", bad=False
-            )
+            self.notice = Notice(f"{self.name} stays as it came. Your changes are saved as “{name}”.", bad=False)
             self.name = name
         else:
             self.store.save(new, self.name)
@@ -102,9 +100,7 @@ class Editor(Panel, Generic[T]):
 
     def _swap(self, expected: T, wanted: T) -> None:
         if self.item != expected.but(name=self.name):
-            raise RulesError(
-                f"{self.name} has been changed elsewhere since, and this would wipe that change out."
-            )
+            raise RulesError(f"{self.name} has been changed elsewhere since, and this would wipe that change out.")
         self.store.save(wanted.but(name=self.name), self.name)
         self.reset()
         self.desk.library.changed()

@@ -19,9 +19,7 @@ class GamePanel(Panel):
 
     def __init__(self, game: Source = None) -> None:
         if not isinstance(game, Game | Desk | None):
-            raise RulesError(
-                f"{type(self).__name__} takes a game, such as rw.Game(), not {type(game).__name__}."
-            )
+            raise RulesError(f"{type(self).__name__} takes a game, such as rw.Game(), not {type(game).__name__}.")
         self.alone = game is None
         self._source = game or Game(ruleset=self.sample_rules)
         self._shown = self.game
@@ -48,14 +46,8 @@ class GamePanel(Panel):
         """What the last step did, if it came from one of these kinds of action."""
         return self.game.last_events if self.game.last_action in kinds else []
 
-    def second_try(
-        self, error: Exception, handler: str, arguments: dict[str, Any]
-    ) -> tuple[str, str, Any] | None:
-        return (
-            ("Allow it anyway", handler, arguments | {"allow": True})
-            if isinstance(error, Forbidden)
-            else None
-        )
+    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
+        return ("Allow it anyway", handler, arguments | {"allow": True}) if isinstance(error, Forbidden) else None
 
     def on_act(self, **action: Any) -> None:
         self.game.act(read_action({name: value for name, value in action.items() if value != ""}))

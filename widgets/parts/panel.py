@@ -39,9 +39,7 @@ def in_plain_words(error: Exception) -> str:
     if isinstance(error, RulesError):
         return str(error)
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-    return (
-        f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
-    )
+    return f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
 
 
 _waiting: dict["Panel", None] = {}
@@ -126,9 +124,7 @@ class Panel(anywidget.AnyWidget):
                 return None
             return answer
 
-    def second_try(
-        self, error: Exception, handler: str, arguments: dict[str, Any]
-    ) -> tuple[str, str, Any] | None:
+    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
         return None
 
     def on_dismiss(self) -> None:

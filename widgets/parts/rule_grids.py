@@ -30,11 +30,7 @@ class GridCell:
 
 def _cell(text: object, label: str, was: object, refused: tuple[str, str] | None, note: str = "") -> GridCell:
     before = None if was is None or was == text else str(was)
-    return (
-        GridCell(refused[0], label, "", before, refused[1])
-        if refused
-        else GridCell(str(text), label, note, before)
-    )
+    return GridCell(refused[0], label, "", before, refused[1]) if refused else GridCell(str(text), label, note, before)
 
 
 def skill_cells(
@@ -47,11 +43,16 @@ def skill_cells(
         was = edits.padded(parent, key, levels) if comparable else None
         columns.append(
             [
-                _cell(f"{value:g}", f"{skill.name}, level {r + 1}", was and f"{was[r]:g}", refused.get((r, c)),
-                      percent(odds[key][r].success) if odds else "…")
+                _cell(
+                    f"{value:g}",
+                    f"{skill.name}, level {r + 1}",
+                    was and f"{was[r]:g}",
+                    refused.get((r, c)),
+                    percent(odds[key][r].success) if odds else "…",
+                )
                 for r, value in enumerate(edits.padded(rules, key, levels))
             ]
-        )  # fmt: skip
+        )
     return [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -66,9 +67,7 @@ def trap_cells(rules: Ruleset, parent: Ruleset, refused: Refused) -> list[list[G
             )
             for c, (field, title) in enumerate(FIELDS.items())
         ]
-        for r, (trap, old) in enumerate(
-            (trap, parent.traps.table.get(key)) for key, trap in rules.traps.table.items()
-        )
+        for r, (trap, old) in enumerate((trap, parent.traps.table.get(key)) for key, trap in rules.traps.table.items())
     ]
 
 
@@ -114,9 +113,7 @@ def without_level_column(block: list[list[str]], row: int, room: int) -> list[li
     """Rows copied from a blog bring their levels along. They are dropped if they are the levels pasted onto."""
     firsts = [Cell(cells[0], 0, 0) for cells in block]
     try:
-        matching = all(
-            read_levels(cell) == range(level, level + 1) for level, cell in enumerate(firsts, row + 1)
-        )
+        matching = all(read_levels(cell) == range(level, level + 1) for level, cell in enumerate(firsts, row + 1))
     except RulesError:
         return block
     evident = max(map(len, block)) > room or not firsts[0].text.isdecimal()

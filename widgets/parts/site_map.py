@@ -118,7 +118,8 @@ def site_map(scene: Scene, state: State | None = None, wide: bool = False) -> Si
         x, y = area.pin if heist.image and area.pin else auto if wide else auto[::-1]
         at[area.name] = round(x * width, 1), round(y * height, 1)
 
-    patrols, party = defaultdict(list), defaultdict(list)
+    patrols: dict[str, list[str]] = defaultdict(list)
+    party: dict[str, list[str]] = defaultdict(list)
     if state:
         marks = tags(guard.name for guard in state.guards)
         for guard in state.guards:

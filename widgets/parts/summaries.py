@@ -45,8 +45,7 @@ def _heist_html(heist: Heist) -> str:
         map=site_map(scene, wide=True),
         patrols={patrol.name: legs(patrol, scene.rules) for patrol in heist.patrols},
         hazards=[
-            (h, h.trap if h.trap and not scene.trap(h) else describe(danger_of(scene, h).trap))
-            for h in heist.hazards
+            (h, h.trap if h.trap and not scene.trap(h) else describe(danger_of(scene, h).trap)) for h in heist.hazards
         ],
     )
 

@@ -33,27 +33,17 @@ class TablePreview:
     sheet: str = ""
 
     def read(self, into: Ruleset) -> Reading:
-        return choose(find_tables(self.pages, into, self.columns), self.sheet).read(
-            into, self.columns, self.mechanic
-        )
+        return choose(find_tables(self.pages, into, self.columns), self.sheet).read(into, self.columns, self.mechanic)
 
     def view(self, into: Ruleset) -> dict[str, Any]:
         """A table that cannot be read still shows its headings, since matching one may be the cure."""
-        view: dict[str, Any] = {
-            "sheets": [],
-            "columns": {},
-            "reading": None,
-            "problem": "",
-            "of_traps": False,
-        }
+        view: dict[str, Any] = {"sheets": [], "columns": {}, "reading": None, "problem": "", "of_traps": False}
         try:
             tables = find_tables(self.pages, into, self.columns)
             view["sheets"] = list(tables)
             found = choose(tables, self.sheet)
             skills = {key: skill.name for key, skill in into.skills.items()} | {NEW: "a new skill"}
-            meanings = (
-                trap_tables.FIELDS | {trap_tables.EFFECT: "Effect, in words"} if found.of_traps else skills
-            )
+            meanings = trap_tables.FIELDS | {trap_tables.EFFECT: "Effect, in words"} if found.of_traps else skills
             headings = skill_tables.headings_of(found.layout)
             view |= {"of_traps": found.of_traps, "meanings": meanings | {SKIP: "leave it out"}}
             view["columns"] = {heading: self.columns.get(heading, "") for heading in headings}
@@ -64,13 +54,10 @@ class TablePreview:
             key = reading.columns.get(heading)
             view["columns"][heading] = (key if key in meanings else NEW) if key else SKIP
         rules = reading.rules
+        part: dict[str, Any]
         if found.of_traps:
             part = {"traps": rules.traps.but(table={key: rules.traps.table[key] for key in reading.traps})}
         else:
-            part = {
-                "skills": {
-                    key: skill for key, skill in rules.skills.items() if key in reading.columns.values()
-                }
-            }
+            part = {"skills": {key: skill for key, skill in rules.skills.items() if key in reading.columns.values()}}
         rows = table_rows(rules.but(**part), *part)
         return view | {"reading": reading, "rows": rows, "plain_numbers": PLAIN_NUMBERS}

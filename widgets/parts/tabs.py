@@ -1,13 +1,13 @@
 """Tabs whose pages are built when they are first opened."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import ipywidgets
 
 from .panel import Panel, one_redraw
 
-Page = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
+Page: TypeAlias = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
 
 
 class TabBar(Panel):
@@ -23,6 +23,8 @@ class TabBar(Panel):
 
 class Tabs(ipywidgets.Box):  # type: ignore[misc]
     """A page is a widget, or a function that makes one. The `aside` ones sit at the far end of the bar."""
+
+    children: tuple[ipywidgets.Widget, ...]
 
     def __init__(self, pages: Mapping[str, Page], aside: Sequence[str] = (), first: str = "") -> None:
         self.pages, self.aside = dict(pages), aside
@@ -59,9 +61,7 @@ def _showing(widget: ipywidgets.Widget) -> Iterator[Panel]:
     if isinstance(widget, Panel):
         yield widget
     children = (
-        (widget.bar, widget.page(widget.current))
-        if isinstance(widget, Tabs)
-        else getattr(widget, "children", ())
+        (widget.bar, widget.page(widget.current)) if isinstance(widget, Tabs) else getattr(widget, "children", ())
     )
     for child in children:
         yield from _showing(child)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
@@ -10,7 +11,7 @@ from .ruleset import SEARCH, Ruleset
 from .scene import CARE, Pace
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Chance:
     """A roll of `number` or less on a die of `sides`, or a hand whose target is `number`."""
 
@@ -20,7 +21,7 @@ class Chance:
     label: str
     working: str
 
-    @property
+    @cached_property
     def itemised(self) -> str:
         """What follows the label. A plain look-up does not say its number twice."""
         if row := re.fullmatch(r"[\d.]+( at [^−+(,]+ \d+)", self.working):
@@ -48,9 +49,7 @@ def _percent(total: float, working: str, most: int = 100, under: bool = False) -
 
 def _x_in_n(x: int, sides: int, working: str) -> Chance:
     number = min(max(x, 0), sides)
-    return Chance(
-        "die", number, sides, f"{number}-in-{sides}", working + f", kept to {number}" * (number != x)
-    )
+    return Chance("die", number, sides, f"{number}-in-{sides}", working + f", kept to {number}" * (number != x))
 
 
 def stat_test(rules: Ruleset, character: Character, stat: str, *modifiers: tuple[int, str]) -> Chance:
@@ -74,25 +73,17 @@ def avoid_chance(
     )
 
 
-def check_chance(
-    rules: Ruleset, character: Character, skill: str, modifier: int = 0, victim: int = 0
-) -> Chance:
+def check_chance(rules: Ruleset, character: Character, skill: str, modifier: int = 0, victim: int = 0) -> Chance:
     """The chance in play, where the traps section decides how a trap is found and disarmed."""
     if rules.traps.percentile and skill in (SEARCH, "remove_traps"):
-        return stat_test(
-            rules, character, "initiative" if skill == SEARCH else "dexterity", (modifier, "modifier")
-        )
+        return stat_test(rules, character, "initiative" if skill == SEARCH else "dexterity", (modifier, "modifier"))
     if skill == SEARCH:
         x = rules.hazards.search_chance
-        return _x_in_n(
-            x + modifier, rules.hazards.search_sides, f"{x}{_signed(modifier, 'modifier')}" * bool(modifier)
-        )
+        return _x_in_n(x + modifier, rules.hazards.search_sides, f"{x}{_signed(modifier, 'modifier')}" * bool(modifier))
     return skill_chance(rules, character, skill, modifier, victim)
 
 
-def skill_chance(
-    rules: Ruleset, character: Character, skill_id: str, modifier: int = 0, victim: int = 0
-) -> Chance:
+def skill_chance(rules: Ruleset, character: Character, skill_id: str, modifier: int = 0, victim: int = 0) -> Chance:
     """The chance by the skill table. A positive modifier always helps."""
     skill, level, word = rules.skills[skill_id], character.level, rules.checks.level_word
     pockets = rules.pockets
@@ -106,9 +97,7 @@ def skill_chance(
             counted = max(1, level - lost)
             value = rules.value(skill_id, counted)
             floor = ", never below 1" * (level - lost < 1)
-            row = (
-                f"{value:g} at {word} {counted} ({word} {level} − {lost} for a level {victim} victim{floor})"
-            )
+            row = f"{value:g} at {word} {counted} ({word} {level} − {lost} for a level {victim} victim{floor})"
         target = max(1, int(value) - modifier)
         return Chance(skill.mechanic, target, 0, f"target {target}", row + _signed(-modifier, "modifier"))
     if skill.mechanic == "x_in_n":

@@ -17,9 +17,7 @@ def chance_for(scene: Scene, member: Member, check: Check) -> Chance:
     sheet = member.sheet
     key = (check.skill, check.modifier, check.victim, sheet.level, sheet.initiative, sheet.dexterity)
     if (chance := scene.chances.get(key)) is None:
-        chance = scene.chances[key] = check_chance(
-            scene.rules, sheet, check.skill, check.modifier, check.victim
-        )
+        chance = scene.chances[key] = check_chance(scene.rules, sheet, check.skill, check.modifier, check.victim)
     return chance
 
 
@@ -27,7 +25,7 @@ def ruled_out(scene: Scene, state: State, member: Member, check: Check) -> str:
     """Why this check cannot be made, or nothing if it can."""
     rules, name = scene.rules, member.name
     skill = rules.skills.get(check.skill)
-    if not member.able:
+    if member.hp <= 0 or member.held_by:
         return f"{name} is down." if member.hp <= 0 else f"{name} is held by {member.held_by}."
     if skill and skill.no_heavy_armour and member.sheet.heavy_armour:
         return f"Heavy armour rules out {skill.name} for {name}."
@@ -63,33 +61,44 @@ def title(scene: Scene, who: str, check: Check) -> str:
 
 def resolve(play: Play, member: Member, check: Check, rolled: str = "") -> bool:
     """Make the check and apply its result. `rolled` is the referee's own roll."""
-    scene, state = play.scene, play.state
-    heading = title(scene, member.name, check)
+    scene, state, name = play.scene, play.state, member.name
     if not check.allow and (reason := ruled_out(scene, state, member, check)):
-        play.log("check", f"{heading}: no roll. {reason}")
+        play.log("check", f"{title(scene, name, check)}: no roll. {reason}")
         return False
     chance = chance_for(scene, member, check)
-    key = play.key(f"{member.name}|{check.skill}")
-    if chance.medium == "die":
-        dice = die(chance.sides)
-        total = dice.read_total(rolled) if rolled else play.roll(dice, key, f"{heading} ({chance.label})")
-        passed = state.verdicts.get(key, total <= chance.number)
-        how, wait = f"rolled {total}", 1
-        barred = check.skill in play.rules.skills and play.rules.skills[check.skill].one_try
-        barred &= not (play.rules.traps.percentile and check.skill == "remove_traps")
+    key, hand = play.key(f"{name}|{check.skill}"), None
+    if chance.medium != "die":
+        hand = _deal(play, key, member, check, chance, scene.hand_rules(chance.medium))
+        passed = hand.ending == "success"
+    elif rolled:
+        passed = (total := die(chance.sides).read_total(rolled)) <= chance.number
     else:
-        hand = _deal(play, key, member, check, chance, HandRules.of(play.rules, chance.medium))
-        passed = state.verdicts.get(key, hand.ending == "success")
-        how, wait = str(hand), play.rules.hand.retry_rounds
-        barred = hand.ending == "bust" and play.rules.hand.bust_locks
-    play.log("check", f"{heading}: {'passes' if passed else 'fails'} ({how}; {chance}).", key, passed)
+        total = play.roll_die(chance.sides, key, lambda: f"{title(scene, name, check)} ({chance.label})")
+        passed = total <= chance.number
+    passed = state.verdicts.get(key, passed)
+    if not play.quiet:
+        how = hand or f"rolled {total}"
+        play.log(
+            "check", f"{title(scene, name, check)}: {'passes' if passed else 'fails'} ({how}; {chance}).", key, passed
+        )
     if check.obstacle and not passed:
-        state.retry[attempt_key(member.name, check)] = state.round + wait
-        if barred:
-            state.barred[attempt_key(member.name, check)] = member.sheet.level
-            play.log("check", f"{member.name} cannot try {check.obstacle} again until gaining a level.")
+        _set_back(play, member, check, hand)
     _follow(play, member, check, passed)
     return passed
+
+
+def _set_back(play: Play, member: Member, check: Check, hand: Hand | None) -> None:
+    """A failure at an obstacle costs time, and may close it to the character."""
+    rules, state, key = play.rules, play.state, attempt_key(member.name, check)
+    state.retry[key] = state.round + (rules.hand.retry_rounds if hand else 1)
+    if hand:
+        closes = hand.ending == "bust" and rules.hand.bust_locks
+    else:
+        by_table = check.skill in rules.skills and not (rules.traps.percentile and check.skill == "remove_traps")
+        closes = by_table and rules.skills[check.skill].one_try
+    if closes:
+        state.barred[key] = member.sheet.level
+        play.log("check", f"{member.name} cannot try {check.obstacle} again until gaining a level.")
 
 
 def _deal(play: Play, key: str, member: Member, check: Check, chance: Chance, rules: HandRules) -> Hand:
@@ -97,9 +106,7 @@ def _deal(play: Play, key: str, member: Member, check: Check, chance: Chance, ru
     dealing = state.hands.get(key)
     if dealing is None:
         secret = state.hurried or not play.rules.hand.face_up
-        dealing = state.hands[key] = Dealing(
-            key, member.name, check, str(chance), Hand(rules, chance.number), secret
-        )
+        dealing = state.hands[key] = Dealing(key, member.name, check, str(chance), Hand(rules, chance.number), secret)
     if dealing.secret:
         dealing.hand = dealing.hand.played_out(play.player, play.roller, key)
     elif not state.real_dice:
@@ -141,15 +148,11 @@ def _follow(play: Play, member: Member, check: Check, passed: bool) -> None:
     elif skill == "open_locks" and obstacle in scene.links and obstacle not in state.opened:
         state.opened.append(obstacle)
     elif skill == SEARCH:
-        found = [
-            h.name for h in scene.hazards_near(member.area) if state.hazards.get(h.name, "armed") == "armed"
-        ]
+        found = [h.name for h in scene.hazards_near(member.area) if state.hazards.get(h.name, "armed") == "armed"]
         state.hazards.update(dict.fromkeys(found, "found"))
         play.log("hazard", f"{member.name} finds {', '.join(found) or 'nothing'}.")
     elif skill == "hear_noise":
-        play.log(
-            "patrol", f"{member.name} hears {'; '.join(_audible(scene, state, member.area)) or 'nothing'}."
-        )
+        play.log("patrol", f"{member.name} hears {'; '.join(_audible(scene, state, member.area)) or 'nothing'}.")
 
 
 def _audible(scene: Scene, state: State, area: str) -> list[str]:

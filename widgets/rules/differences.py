@@ -34,16 +34,9 @@ def differences(rules: Ruleset, base: Ruleset) -> list[tuple[str, str]]:
         elif trap != old_table[key]:
             new, old = (describe(each) + " (a booby-trap)" * each.booby for each in (trap, old_table[key]))
             found.append(
-                (
-                    "Traps",
-                    f"{trap.name}: {new}, not {old}."
-                    if new != old
-                    else f"{trap.name} is worded differently.",
-                )
+                ("Traps", f"{trap.name}: {new}, not {old}." if new != old else f"{trap.name} is worded differently.")
             )
-    return found + [
-        ("Traps", f"There is no {trap.name}.") for key, trap in old_table.items() if key not in table
-    ]
+    return found + [("Traps", f"There is no {trap.name}.") for key, trap in old_table.items() if key not in table]
 
 
 def _skills(rules: Ruleset, base: Ruleset) -> list[str]:
@@ -59,9 +52,7 @@ def _skills(rules: Ruleset, base: Ruleset) -> list[str]:
         elif changed := [level for level in levels if rules.value(key, level) != base.value(key, level)]:
             first, more = changed[0], len(changed) - 1
             others = f", and {more} other level{'s differ' if more > 1 else ' differs'}" * bool(more)
-            changes.append(
-                f"{rules.value(key, first):g} at level {first}, not {base.value(key, first):g}{others}"
-            )
+            changes.append(f"{rules.value(key, first):g} at level {first}, not {base.value(key, first):g}{others}")
         for name in _RESTRICTIONS:
             if getattr(skill, name) != getattr(old, name):
                 changes.append(f"“{Skill.model_fields[name].title}” is {shown(getattr(skill, name))}")

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from . import last_word, orders, rolls, turn  # noqa: F401 (importing an action registers it)
 from .character import Character, check_party
 from .dice import Roller, seeded
-from .errors import RulesError
+from .errors import RulesError, pick
 from .hands import Player
 from .play import Action, Play, Waiting
 from .records import plain_errors
@@ -19,13 +19,13 @@ from .state import Event, Pause, State, new_guard, new_member
 
 
 @cache
-def _reader(kind: type[Action]) -> TypeAdapter[Action]:
-    return TypeAdapter(kind)
+def _reader(kind: str) -> TypeAdapter[Action]:
+    return TypeAdapter(Action.kinds[kind])
 
 
 def read_action(data: Mapping[str, Any]) -> Action:
     with plain_errors():
-        return _reader(Action.named(data.get("kind"))).validate_python(
+        return _reader(pick(data.get("kind"), Action.kinds, "action")).validate_python(
             {k: v for k, v in data.items() if k != "kind"}
         )
 
@@ -39,9 +39,7 @@ def begin(scene: Scene, party: list[Character], seed: int) -> tuple[State, list[
     members = [new_member(scene, sheet, scene.start) for sheet in check_party(party)]
     state = State(seed, members, [new_guard(scene, patrol) for patrol in heist.patrols])
     state.visit(scene.start)
-    lines = [heist.announcement] * bool(heist.announcement) + [
-        f"The Thief Game begins. The goal: {heist.goal_text}"
-    ]
+    lines = [heist.announcement] * bool(heist.announcement) + [f"The Thief Game begins. The goal: {heist.goal_text}"]
     state.told = [(1, line) for line in lines]
     return state, [Event(1, "told", line, public=True) for line in lines]
 
@@ -60,11 +58,7 @@ def step(
     action.apply(play)
     if play.state.outcome:
         play.state.pause = None
-    return (
-        _attempt(play, read_action(play.state.pause.action))
-        if play.state.pause
-        else (play.state, play.events)
-    )
+    return _attempt(play, read_action(play.state.pause.action)) if play.state.pause else (play.state, play.events)
 
 
 def _attempt(before: Play, action: Action) -> tuple[State, list[Event]]:

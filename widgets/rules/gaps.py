@@ -11,6 +11,8 @@ from .scene import Route, Scene
 from .state import empty_site
 
 MOST_ROUNDS = 600
+# In meetings: more than any way can have.
+_SHUNNED = 10**6
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,8 @@ class _Schedule:
     def met(self, round: int, walk: Route) -> tuple[str, ...]:
         phase = (round - 1) % self.period
         while len(self._steps) <= phase:
-            self._steps.append(steps := {})
+            steps: dict[str, list[tuple[str, str]]] = {}
+            self._steps.append(steps)
             for patrol, stops in next(self._future).items():
                 for came_from, stop in pairwise((self._at[patrol], *stops)):
                     steps.setdefault(stop, []).append((patrol, came_from))
@@ -57,9 +60,7 @@ class _Schedule:
             return ()
         near = ((patrol, came_from, stop) for stop in walk for patrol, came_from in steps.get(stop, ()))
         return tuple(
-            dict.fromkeys(
-                p for p, came_from, stop in near if meets(self.scene, came_from, stop, walk[-1], walk)
-            )
+            dict.fromkeys(p for p, came_from, stop in near if meets(self.scene, came_from, stop, walk[-1], walk))
         )
 
 
@@ -82,9 +83,18 @@ class GapFinder:
         return self._known[area, shut]
 
     def way(
-        self, area: str, round: int, done: bool, shut: frozenset[str] = frozenset(), careful: bool = True
+        self,
+        area: str,
+        round: int,
+        done: bool,
+        shut: frozenset[str] = frozenset(),
+        shunned: frozenset[str] = frozenset(),
+        careful: bool = True,
     ) -> Gap | None:
-        """From an area at the start of a round, without the `shut` links. If not `careful`, just the quickest."""
+        """From an area at the start of a round, by no `shut` link and as few `shunned` ones as can be.
+
+        If not `careful`, it pays no heed to meetings.
+        """
         goal, schedule, escort = self.scene.heist.goal, self._schedule, self.escort
         period, last_round = self.period if careful or escort else 1, round + MOST_ROUNDS
         best: dict[tuple[str, bool, int], tuple[int, int, int]] = {}
@@ -103,6 +113,8 @@ class GapFinder:
                 return Gap(tuple(legs))
             for to, walks in self._orders(area, shut) if round < last_round else ():
                 reached, cost, steps = done, meetings, []
+                if shunned and to and self.scene.ways[area][walks[-1][1]].name in shunned:
+                    cost += _SHUNNED
                 for now, walk in enumerate(walks, round + 1):
                     met = schedule.met(now, walk)
                     arrives = not reached and (escort in met if escort else walk[-1] == goal.area)
@@ -120,6 +132,4 @@ class GapFinder:
 
 def find_gap(scene: Scene) -> Gap | None:
     """None if no way at all leads to the goal and out within MOST_ROUNDS."""
-    return (
-        None if scene.problems() else GapFinder(scene).way(scene.start, 1, scene.heist.goal.kind == "hunter")
-    )
+    return None if scene.problems() else GapFinder(scene).way(scene.start, 1, scene.heist.goal.kind == "hunter")

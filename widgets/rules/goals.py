@@ -15,11 +15,7 @@ def goal_met(scene: Scene, state: State) -> str:
     if goal.kind == "assassinate":
         return f"{goal.subject or 'The target'} is dead." if state.target_dead else ""
     if goal.kind == "reach":
-        return (
-            "Everyone still standing has reached safety."
-            if all(m.area == goal.area for m in standing)
-            else ""
-        )
+        return "Everyone still standing has reached safety." if all(m.area == goal.area for m in standing) else ""
     # Someone who never went in is out already, but somebody has to have come out.
     if not (all(m.area == OFF_SITE for m in standing) and any(m.escaped for m in standing)):
         return ""

@@ -19,25 +19,9 @@ Ending = Literal["success", "short", "bust"]
 MOST_ATTEMPTS = 50
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = "♠♥♦♣"
-_RANK_WORDS = (
-    "ace",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-)
-_RANK_OF = {word.lower(): rank for words in (RANKS, _RANK_WORDS) for rank, word in enumerate(words)} | {
-    "1": 0,
-    "t": 9,
-}
+_DECK = tuple(range(52))
+_RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
+_RANK_OF = {word.lower(): rank for words in (RANKS, _RANK_WORDS) for rank, word in enumerate(words)} | {"1": 0, "t": 9}
 _SUIT_WORDS = ("s ♠ ♤ spade spades", "h ♥ ♡ heart hearts", "d ♦ ♢ diamond diamonds", "c ♣ ♧ club clubs")
 _SUIT_OF = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
 _GAP = r"[\s,;+/&\ufe0f]*(?:and\s+)?"
@@ -117,8 +101,10 @@ class Hand:
     @property
     def total(self) -> int:
         """Of the kept cards. An unsettled King does not count yet."""
-        values = self.rules.values
-        return sum([values[card % 13] for card in self.kept])
+        values, total = self.rules.values, 0
+        for card in self.kept:
+            total += values[card % 13]
+        return total
 
     @property
     def needed(self) -> int:
@@ -145,11 +131,7 @@ class Hand:
     @property
     def could_be_critical(self) -> bool:
         ranks = {card % 13 for card in self.kept}
-        return (
-            bool(self.rules.critical_die)
-            and len(ranks) == len(self.kept)
-            and self.ending in ("success", "bust")
-        )
+        return bool(self.rules.critical_die) and len(ranks) == len(self.kept) and self.ending in ("success", "bust")
 
     @property
     def owes_critical_dice(self) -> bool:
@@ -168,7 +150,10 @@ class Hand:
         """The cards that can come next, all equally likely."""
         seen = self.seen
         if self.rules.medium == "cards":
-            return [card for card in range(52) if card not in seen]
+            cards = list(_DECK)
+            for card in seen:
+                cards.remove(card)
+            return cards
         return [face for face in range(12) if seen.count(face) < self.rules.copies]
 
     def given(self, card: int) -> "Hand":
@@ -183,9 +168,7 @@ class Hand:
 
     def after(self, choice: Choice) -> "Hand":
         if choice not in self.choices:
-            raise RulesError(
-                f"This hand cannot “{choice}” now. It can: {', '.join(self.choices) or 'nothing'}."
-            )
+            raise RulesError(f"This hand cannot “{choice}” now. It can: {', '.join(self.choices) or 'nothing'}.")
         rules, target, kept, kings, out = self.rules, self.target, self.kept, self.kings, self.out
         if choice in ("hit", "stand"):
             return Hand(rules, target, kept, out=out, owed=int(choice == "hit"), stood=choice == "stand")
@@ -199,9 +182,7 @@ class Hand:
         return Hand(rules, target, (*kept, taken), kings, out=(*out, passed), owed=0)
 
     def with_critical_dice(self, faces: tuple[int, ...]) -> "Hand":
-        return Hand(
-            self.rules, self.target, self.kept, out=self.out, owed=0, stood=self.stood, critical_dice=faces
-        )
+        return Hand(self.rules, self.target, self.kept, out=self.out, owed=0, stood=self.stood, critical_dice=faces)
 
     def dealt(self, roller: Roller, key: str) -> "Hand":
         """With whatever it is owed. The nth card depends on the key alone, as in a shuffled deck."""
@@ -225,13 +206,9 @@ class Hand:
         if self.owes_critical_dice:
             faces = _read_numbers(typed, self.rules.critical_die)
             if len(faces) != len(self.kept):
-                raise RulesError(
-                    f"Type {len(self.kept)} numbers: one d{self.rules.critical_die} for each kept die."
-                )
+                raise RulesError(f"Type {len(self.kept)} numbers: one d{self.rules.critical_die} for each kept die.")
             return self.with_critical_dice(tuple(faces))
-        cards = (
-            _read_cards(typed) if self.rules.medium == "cards" else [n - 1 for n in _read_numbers(typed, 12)]
-        )
+        cards = _read_cards(typed) if self.rules.medium == "cards" else [n - 1 for n in _read_numbers(typed, 12)]
         if not 1 <= len(cards) <= self.owed:
             raise RulesError(f"This hand takes {self.owed} now, and {len(cards)} were typed.")
         hand = self
@@ -275,9 +252,7 @@ def _read_cards(typed: str) -> list[int]:
     text, cards, at = typed[:200].strip().lower(), [], 0
     while at < len(text):
         if not (found := _CARD.match(text, at)):
-            raise RulesError(
-                f"“{text[at:]}” is not a card. Type a rank and a suit, such as AS, 10h or queen of clubs."
-            )
+            raise RulesError(f"“{text[at:]}” is not a card. Type a rank and a suit, such as AS, 10h or queen of clubs.")
         cards.append(_RANK_OF[found[1]] + 13 * _SUIT_OF[found[2]])
         at = found.end()
     return cards

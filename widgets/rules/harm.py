@@ -71,9 +71,7 @@ def danger_named(rules: Ruleset, name: str, skilled_setter: bool = False, modifi
     """A row of the trap table, or one of the hazard classes."""
     for harm in HARM_CLASSES:
         if plain(name) == plain(harm):
-            trap = Trap(
-                name=f"{harm.replace('_', '-').capitalize()} hazard", wounds=getattr(rules.hazards, harm)
-            )
+            trap = Trap(name=f"{harm.replace('_', '-').capitalize()} hazard", wounds=getattr(rules.hazards, harm))
             return Danger(trap.name, harm, trap, False, skilled_setter, modifier)
     trap = rules.traps.table[trap_id := rules.trap_id(name)]
     return Danger(trap.name, trap_id, trap, trap.booby, skilled_setter, modifier)
@@ -111,9 +109,7 @@ def describe(trap: Trap) -> str:
     return "; ".join(part for part in parts if isinstance(part, str) and part) or "no damage"
 
 
-def spring(
-    play: Play, danger: Danger, victims: list[Member], area: str, pace: Pace | None = None
-) -> list[Member]:
+def spring(play: Play, danger: Danger, victims: list[Member], area: str, pace: Pace | None = None) -> list[Member]:
     """Set a trap off on these characters, and return those whom it catches."""
     trap, caught = danger.trap, []
     for member in victims:
@@ -168,9 +164,7 @@ def hold(play: Play, member: Member, cause: str, damage: str) -> None:
 
 
 def strike(play: Play, member: Member, blow: Blow, cause: str) -> None:
-    roll = play.roll(
-        blow.dice, play.key(f"{member.name}|harm|{cause}"), f"{member.name} · damage from {cause}"
-    )
+    roll = play.roll(blow.dice, play.key(f"{member.name}|harm|{cause}"), f"{member.name} · damage from {cause}")
     wound(play, member, blow.wounds(roll), cause, f" ({blow.working.format(roll)})")
 
 

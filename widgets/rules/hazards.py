@@ -22,9 +22,7 @@ def hazard_step(play: Play, walks: Walks, taker: Member | None, unlocked: dict[s
         _roll_on(play, scene.hazards[name])
     for name, who in state.fumbled.items():
         if state.hazards.get(name) in ("armed", "found"):
-            _offer(
-                play, scene.hazards[name], [m for m in state.party if m.name == who], "a failed disarm", walks
-            )
+            _offer(play, scene.hazards[name], [m for m in state.party if m.name == who], "a failed disarm", walks)
     state.fumbled = {}
 
     areas = dict.fromkeys(area for member in state.party for area in walks.get(member.name) or (member.area,))

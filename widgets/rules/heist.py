@@ -175,9 +175,7 @@ class Heist(Record):
             places += [(("patrols", n, "route", k), stop) for k, stop in enumerate(patrol.route)]
         for n, hazard in enumerate(self.hazards):
             places += [(("hazards", n, key), getattr(hazard, key)) for key in ("area", "toward", "chute_to")]
-            places += [
-                (("hazards", n, "rolls_through", k), stop) for k, stop in enumerate(hazard.rolls_through)
-            ]
+            places += [(("hazards", n, "rolls_through", k), stop) for k, stop in enumerate(hazard.rolls_through)]
         return ((place, name) for place, name in places if name)
 
     @property

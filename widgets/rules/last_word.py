@@ -143,10 +143,7 @@ class DivertPatrol(Action):
 
     def apply(self, play: Play) -> None:
         guard = play.state.guard(self.patrol)
-        guard.post, guard.post_until = (
-            pick(self.area, play.scene.areas, "area"),
-            play.state.round + self.rounds - 1,
-        )
+        guard.post, guard.post_until = (pick(self.area, play.scene.areas, "area"), play.state.round + self.rounds - 1)
         guard.saw = 0
         play.log("referee", f"{guard.name} is diverted to {guard.post} until round {guard.post_until + 1}.")
 
@@ -249,11 +246,8 @@ class Reveal(Action):
 
     def apply(self, play: Play) -> None:
         scene, state = play.scene, play.state
-        known = {
-            "area": scene.areas,
-            "hazard": scene.hazards,
-            "patrol": dict.fromkeys(g.name for g in state.guards),
-        }
+        patrols = [guard.name for guard in state.guards]
+        known = {"area": list(scene.areas), "hazard": list(scene.hazards), "patrol": patrols}
         name = "the map" if self.what == "map" else pick(self.name, known[self.what], self.what)
         key = f"{self.what}:{name}"
         state.revealed = [each for each in state.revealed if each != key] + [key] * self.shown

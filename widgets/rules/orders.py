@@ -78,9 +78,7 @@ class Move(Order):
             raise RulesError(f"They are at {to} already.")
         routes = {area: self._route(play, area, to) for area in groups}
         if not any(routes.values()):
-            raise RulesError(
-                f"No open link leads from {' or '.join(groups)} to {to}. The referee can put them there."
-            )
+            raise RulesError(f"No open link leads from {' or '.join(groups)} to {to}. The referee can put them there.")
         for area, members in groups.items():
             if route := routes[area]:
                 self._send(play, members, route)
@@ -90,11 +88,8 @@ class Move(Order):
     def _route(self, play: Play, area: str, to: str) -> Route:
         scene, state = play.scene, play.state
         way = scene.ways[area].get(to)
-        if (
-            way
-            and not (way.lock or way.climb or way.name in state.closed)
-            and way.feet <= scene.feet(self.pace)
-        ):
+        # Only a pace that covers several links could find a better way than the direct one.
+        if way and way.name not in state.closed and scene.feet(self.pace) < 2 * scene.shortest_link:
             return (to,)
         route = scene.moves(area, self.pace, state.opened, state.closed).get(to, ())
         if way and not route and not self.allow:
@@ -109,9 +104,7 @@ class Move(Order):
             member.route, member.pace = route, self.pace
             member.waved_through = way.name in state.closed
             if member.checks:
-                member.checks = [
-                    check for check in member.checks if not _belongs_to_a_move(scene, check, way)
-                ]
+                member.checks = [check for check in member.checks if not _belongs_to_a_move(scene, check, way)]
             _acts(state, member)
         if way.lock or way.climb:
             self._overcome(play, [member for member in members if not member.feet_gone], way)
@@ -132,12 +125,9 @@ class Move(Order):
         picked = any(c.skill == lock.skill and c.obstacle == way.name for m in state.party for c in m.checks)
         needs = []
         if way.lock and way.name not in state.opened and not picked and members:
-            best = min(members, key=lambda member: _rank(scene, state, member, lock))
-            needs.append((best, lock))
+            needs.append((best_at(scene, state, members, lock), lock))
         if way.climb:
-            unready = (
-                m for m in members if m.climbed != way.name and all(c.skill != "climb" for c in m.checks)
-            )
+            unready = (m for m in members if m.climbed != way.name and all(c.skill != "climb" for c in m.checks))
             needs += [(member, climb) for member in unready]
         for member, check in needs:
             others = [each for each in member.checks if each.obstacle != way.name]
@@ -164,13 +154,15 @@ def _belongs_to_a_move(scene: Scene, check: Check, way: Way) -> bool:
     return check == SNEAK or check.skill == "hide_in_shadows"
 
 
-def _rank(scene: Scene, state: State, member: Member, check: Check) -> tuple[bool, bool, float]:
-    """Lowest for whoever is best placed to make a check."""
-    if check.skill not in scene.rules.skills:
-        return True, True, 0
-    chance = chance_for(scene, member, check)
-    skill = -chance.number / chance.sides if chance.medium == "die" else chance.number
-    return bool(ruled_out(scene, state, member, check)), bool(member.checks), skill
+def best_at(scene: Scene, state: State, members: list[Member], check: Check) -> Member:
+    """Whoever is allowed the check, has one to spare, and is likeliest to pass."""
+
+    def rank(member: Member) -> tuple[bool, bool, float]:
+        chance = chance_for(scene, member, check)
+        skill = -chance.number / chance.sides if chance.medium == "die" else chance.number
+        return bool(ruled_out(scene, state, member, check)), bool(member.checks), skill
+
+    return min(members, key=rank) if check.skill in scene.rules.skills else members[0]
 
 
 def obstacles(scene: Scene, state: State, area: str, skill: str) -> list[str]:
@@ -181,9 +173,7 @@ def obstacles(scene: Scene, state: State, area: str, skill: str) -> list[str]:
     if skill == "climb":
         return [way.name for way in ways if way.climb]
     if skill == "remove_traps":
-        return [
-            hazard.name for hazard in scene.hazards_near(area) if state.hazards.get(hazard.name) == "found"
-        ]
+        return [hazard.name for hazard in scene.hazards_near(area) if state.hazards.get(hazard.name) == "found"]
     return [PRIZE] if skill == "pick_pockets" and prize_at(scene, state) == area else []
 
 
@@ -207,9 +197,7 @@ class Attempt(Order):
         known = obstacles(scene, state, member.area, skill)
         obstacle = self.obstacle
         if obstacle:
-            named = (
-                name for name in (*known, *scene.links, *scene.hazards) if plain(name) == plain(obstacle)
-            )
+            named = (name for name in (*known, *scene.links, *scene.hazards) if plain(name) == plain(obstacle))
             obstacle = next(named, obstacle)
         elif len(known) == 1 and known != [PRIZE]:
             obstacle = known[0]
@@ -256,9 +244,7 @@ class Declare(Attempt):
 
 def _too_many(play: Play, member: Member, used: int) -> str:
     most = play.rules.rounds.checks_per_turn
-    return f"{member.name} has used this turn's {'check' if most == 1 else f'{most} checks'}." * (
-        used >= most
-    )
+    return f"{member.name} has used this turn's {'check' if most == 1 else f'{most} checks'}." * (used >= most)
 
 
 @dataclass
@@ -269,9 +255,7 @@ class Take(Order):
         area = prize_at(play.scene, play.state)
         if not area:
             raise RulesError("There is no prize left to take.")
-        members = [
-            m for m in play.members(self.who) if m.able and (m.route[-1] if m.route else m.area) == area
-        ]
+        members = [m for m in play.members(self.who) if m.able and (m.route[-1] if m.route else m.area) == area]
         if not members:
             raise RulesError(f"The prize is in {area}. Someone has to be there, or be on the way.")
         members[0].taking = True

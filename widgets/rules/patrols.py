@@ -28,7 +28,7 @@ def patrol_step(play: Play, walks: Walks) -> Sweeps:
         return {guard.name: (guard.at,) for guard in state.guards if not guard.removed}
     # A patrol can only meet someone in an area that they were in at some point this round.
     occupied = {member.area for member in state.party}.union(*walks.values())
-    sweeps = {}
+    sweeps: Sweeps = {}
     for guard in state.guards:
         if guard.removed:
             continue
@@ -86,9 +86,7 @@ def _look(play: Play, guard: Guard, member: Member, stop: str, moved: bool) -> b
     key = play.key(f"{guard.name}|sees|{member.name}")
     seen = play.state.verdicts.get(key, seen)
     where = f"in {stop}" if member.area == stop else f"on the way out of {stop}"
-    play.log(
-        "patrol", f"{guard.name} {'discovers' if seen else 'misses'} {member.name} {where}: {why}.", key, seen
-    )
+    play.log("patrol", f"{guard.name} {'discovers' if seen else 'misses'} {member.name} {where}: {why}.", key, seen)
     return seen
 
 
@@ -118,9 +116,7 @@ def _alarm_runs_out(play: Play) -> Route:
     if caught and not state.guard(alarm.by).removed:
         key = play.key("attack")
         if state.verdicts.get(key, True):
-            play.log(
-                "patrol", f"{alarm.by} attacks {', '.join(member.name for member in caught)}.", key, True
-            )
+            play.log("patrol", f"{alarm.by} attacks {', '.join(member.name for member in caught)}.", key, True)
             finish(play, won=False, why=f"{alarm.by} attacked in {caught[0].area}.")
             return ()
         play.log("patrol", f"{alarm.by} does not attack.", key, False)
@@ -136,7 +132,7 @@ def _nobody_plays(_: object) -> NoReturn:
 def future(scene: Scene, state: State) -> Iterator[Sweeps]:
     """Each round's sweeps from this one on, if nobody else is discovered."""
     empty = State(0, guards=[copy(guard) for guard in state.guards], round=state.round, alarm=state.alarm)
-    play = Play(scene, empty, seeded(0), _nobody_plays)
+    play = Play(scene, empty, seeded(0), _nobody_plays, quiet=True)
     while True:
         yield patrol_step(play, {})
         empty.round += 1
@@ -172,12 +168,7 @@ def ladder(scene: Scene, state: State) -> Ladder:
     if not alarm:
         return Ladder(dict.fromkeys(("seen", "raised", "gathered", "combat"), 0), 0, "All is quiet.")
     gather, attack = alarm.round + delays.gather_after, alarm.round + delays.attack_after
-    rungs = {
-        "seen": alarm.round - delays.raise_after,
-        "raised": alarm.round,
-        "gathered": gather,
-        "combat": attack,
-    }
+    rungs = {"seen": alarm.round - delays.raise_after, "raised": alarm.round, "gathered": gather, "combat": attack}
     if not state.alarm:
         return Ladder(rungs, 1, f"{alarm.by} raises the alarm in round {alarm.round}, unless removed.")
     if state.outcome == "lost" and state.round >= attack:

@@ -1,10 +1,11 @@
 """The workbench of one action: the scene, a draft of the state, the dice and the log."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
-from .dice import Dice, Roller
-from .errors import RulesError, pick
+from .dice import Dice, Roller, die
+from .errors import RulesError
 from .hands import Player
 from .scene import Scene
 from .state import Event, EventKind, Member, State
@@ -20,14 +21,17 @@ class Waiting(Exception):
 
 
 class Play:
-    __slots__ = ("events", "player", "roller", "rules", "scene", "state")
+    __slots__ = ("events", "player", "quiet", "roller", "rules", "scene", "state")
 
-    def __init__(self, scene: Scene, state: State, roller: Roller, player: Player) -> None:
+    def __init__(self, scene: Scene, state: State, roller: Roller, player: Player, quiet: bool = False) -> None:
+        """A `quiet` play is one whose log nobody will read, so the busiest lines are not even worded."""
         self.scene, self.rules, self.state = scene, scene.rules, state
-        self.roller, self.player = roller, player
+        self.roller, self.player, self.quiet = roller, player, quiet
         self.events: list[Event] = []
 
     def log(self, kind: EventKind, text: str, key: str = "", verdict: bool = False) -> None:
+        if self.quiet:
+            return
         if key and key in self.state.verdicts:
             text += " (The referee's ruling.)"
         self.events.append(Event(self.state.round, kind, text, False, key, verdict))
@@ -52,6 +56,13 @@ class Play:
         if state.real_dice and dice.pools and not state.hurried and key not in state.totals:
             raise Waiting(key, asks, str(dice))
         total = state.totals[key] = dice.roll(self.roller, key)[0]
+        return total
+
+    def roll_die(self, sides: int, key: str, asks: Callable[[], str]) -> int:
+        """`roll` for one die. It is most of all rolls, so the usual case skips the rest of the work."""
+        if self.state.real_dice or key in self.state.totals:
+            return self.roll(die(sides), key, asks())
+        total = self.state.totals[key] = self.roller(f"{key}|0", sides)
         return total
 
     def members(self, names: list[str]) -> list[Member]:
@@ -82,7 +93,3 @@ class Action:
 
     def data(self) -> dict[str, Any]:
         return {"kind": type(self).__name__} | asdict(self)
-
-    @staticmethod
-    def named(kind: object) -> type["Action"]:
-        return Action.kinds[pick(kind, Action.kinds, "action")]

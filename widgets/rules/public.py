@@ -99,9 +99,5 @@ def granted(record: PublicRecord, who: object, wish: object) -> Action | None:
     if not record.players_act:
         return None
     if record.hand:
-        return next(
-            (Choose(c) for c in record.hand.hand.choices if c == wish and who == record.hand.who), None
-        )
-    return next(
-        (NameNext(s.name) for s in record.party if s.name == wish and s.to_act and who in record.namers), None
-    )
+        return next((Choose(c) for c in record.hand.hand.choices if c == wish and who == record.hand.who), None)
+    return next((NameNext(s.name) for s in record.party if s.name == wish and s.to_act and who in record.namers), None)

@@ -124,11 +124,7 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
 
 
 def whole_number(typed: object, what: str, least: int, most: int) -> int:
-    text = (
-        str(tidy_number(typed)).replace(",", "")
-        if re.search(r",\d{3}\b", str(typed))
-        else str(tidy_number(typed))
-    )
+    text = str(tidy_number(typed)).replace(",", "") if re.search(r",\d{3}\b", str(typed)) else str(tidy_number(typed))
     if not re.fullmatch(r"[+-]?\d{1,19}", text) or not least <= int(text) <= most:
         raise RulesError(f"{what}: type a whole number from {least:,} to {most:,}, not “{str(typed)[:40]}”.")
     return int(text)

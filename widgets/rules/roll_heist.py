@@ -32,13 +32,7 @@ class Catalogue(Record):
     def offers(self, rules: Ruleset) -> dict[str, Hazard]:
         """The stat blocks, then a hazard for each row of the trap table."""
         traps = [
-            Hazard(
-                name=trap.name,
-                area="?",
-                trap=key,
-                description=trap.notes,
-                trigger="door" if trap.booby else "slab",
-            )
+            Hazard(name=trap.name, area="?", trap=key, description=trap.notes, trigger="door" if trap.booby else "slab")
             for key, trap in rules.traps.table.items()
         ]
         return {hazard.name: hazard for hazard in (*self.hazards, *traps)}
@@ -100,20 +94,12 @@ class _Roll:
             name = free_name(
                 random.choice([n for n in self.theme.patrols if n not in taken] or self.theme.patrols), taken
             )
-            patrols.append(
-                {"name": name, "route": route, "circuit": circuit, "start": random.randint(1, circuit)}
-            )
-        return self.heist.but(
-            patrols=patrols, goal=goal.but(patrol=patrols[0]["name"]) if goal.patrol else goal
-        )
+            patrols.append({"name": name, "route": route, "circuit": circuit, "start": random.randint(1, circuit)})
+        return self.heist.but(patrols=patrols, goal=goal.but(patrol=patrols[0]["name"]) if goal.patrol else goal)
 
     def hazards(self) -> Heist:
         random, scene, goal = self.random, self.scene, self.heist.goal
-        offers = [
-            h
-            for h in self.catalogue.offers(self.rules).values()
-            if bool(h.trap) == self.rules.traps.percentile
-        ]
+        offers = [h for h in self.catalogue.offers(self.rules).values() if bool(h.trap) == self.rules.traps.percentile]
         offers = [h for h in offers or self.catalogue.hazards if h.trigger != "prize" or goal.kind == "prize"]
         random.shuffle(offers)
         hazards: list[Hazard] = []
@@ -135,10 +121,7 @@ class _Roll:
         heist, random = self.heist, self.random
         door = next((area.name for area in heist.areas if area.entrance), self.names[0])
         far = sorted(self.names, key=lambda name: len(self.scene.path(name, door)))[-2:]
-        area, kind = (
-            random.choice(far),
-            random.choice([kind for kind in GOALS if kind != "hunter" or heist.patrols]),
-        )
+        area, kind = (random.choice(far), random.choice([kind for kind in GOALS if kind != "hunter" or heist.patrols]))
         prize, target = random.choice(self.theme.prizes), random.choice(self.theme.targets)
         hunter = heist.patrols[0].name if heist.patrols else ""
         goal = {
@@ -150,9 +133,7 @@ class _Roll:
         return heist.but(goal={"kind": kind} | goal, start=area if kind == "hunter" else "")
 
     def reward(self) -> Heist:
-        return self.heist.but(
-            reward=self.random.choice([r for r in self.catalogue.rewards if r != self.heist.reward])
-        )
+        return self.heist.but(reward=self.random.choice([r for r in self.catalogue.rewards if r != self.heist.reward]))
 
 
 PARTS: dict[str, Callable[[_Roll], Heist]] = {
@@ -183,14 +164,10 @@ def placed(
 def reroll(heist: Heist, part: str, rules: Ruleset, catalogue: Catalogue, seed: object) -> Heist:
     if not heist.areas:
         raise RulesError("Add some areas first, or roll a whole heist.")
-    return PARTS[part := pick(part, PARTS, "part of a heist")](
-        _Roll(heist, rules, catalogue, f"{seed}|{part}")
-    )
+    return PARTS[part := pick(part, PARTS, "part of a heist")](_Roll(heist, rules, catalogue, f"{seed}|{part}"))
 
 
-def roll(
-    rules: Ruleset, catalogue: Catalogue, seed: object, areas: int = 10, expected: bool = False
-) -> Heist:
+def roll(rules: Ruleset, catalogue: Catalogue, seed: object, areas: int = 10, expected: bool = False) -> Heist:
     if not 2 <= areas <= MOST_AREAS:
         raise RulesError(f"A rolled heist has from 2 to {MOST_AREAS} areas.")
     random = Random(f"{seed}|names")

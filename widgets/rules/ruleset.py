@@ -50,9 +50,7 @@ class Ruleset(Record):
 
         `remove=["skills.climb"]` takes rows out of the two tables.
         """
-        return self.read(
-            laid_over(self.data() | {"about": ""}, changes) | {"name": name, "extends": self.name}
-        )
+        return self.read(laid_over(self.data() | {"about": ""}, changes) | {"name": name, "extends": self.name})
 
     def changes_from(self, parent: "Ruleset") -> dict[str, Any]:
         """The least that `parent.variant` needs to give these rules."""
@@ -83,11 +81,7 @@ class Ruleset(Record):
         table = self.traps.table
         if name in table:
             return name
-        named = (
-            key
-            for key, row in table.items()
-            if name and plain(name) in map(plain, (row.name, row.also_called))
-        )
+        named = (key for key, row in table.items() if name and plain(name) in map(plain, (row.name, row.also_called)))
         return next(named, None) or pick(name, table, f"trap in {self.name}")
 
     def column(self, skill_id: str) -> tuple[float, ...]:
@@ -146,17 +140,13 @@ def _follow_formulas(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
     if isinstance(skills := changes.get("skills"), Mapping):
         for key, skill in skills.items():
             if isinstance(skill, Mapping) and "values" not in skill and {"base", "per_level"} & set(skill):
-                data["skills"] = merged(
-                    data["skills"], {key: {"values": []}} if key in data["skills"] else {}
-                )
+                data["skills"] = merged(data["skills"], {key: {"values": []}} if key in data["skills"] else {})
 
 
 def _changed(mine: Any, theirs: Any) -> Any:
     if not (isinstance(mine, dict) and isinstance(theirs, dict)):
         return mine
-    changes = {
-        key: _changed(value, theirs.get(key)) for key, value in mine.items() if value != theirs.get(key)
-    }
+    changes = {key: _changed(value, theirs.get(key)) for key, value in mine.items() if value != theirs.get(key)}
     if mine.get("values") and {"base", "per_level"} & set(changes):
         changes["values"] = mine["values"]
     # TOML has no null, and a blank reads back as one.
@@ -164,7 +154,5 @@ def _changed(mine: Any, theirs: Any) -> Any:
 
 
 def _without_empty(changes: dict[str, Any]) -> dict[str, Any]:
-    inner = {
-        key: _without_empty(value) if isinstance(value, dict) else value for key, value in changes.items()
-    }
+    inner = {key: _without_empty(value) if isinstance(value, dict) else value for key, value in changes.items()}
     return {key: value for key, value in inner.items() if value != {}}

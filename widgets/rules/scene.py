@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from .errors import pick
+from .hands import HandRules, Medium
 from .heist import OFF_SITE, Hazard, Heist, Patrol
 from .ruleset import Ruleset
 from .tables import Trap
@@ -45,9 +46,7 @@ def legs(patrol: Patrol, rules: Ruleset) -> tuple[Route, ...]:
         return even if rules.patrols.extra_stops_first else even[::-1]
 
     if not patrol.split and len(route) < rounds:
-        return tuple(
-            (stop,) for stop, stay in zip(route, shares(rounds, len(route)), strict=True) for _ in range(stay)
-        )
+        return tuple((stop,) for stop, stay in zip(route, shares(rounds, len(route)), strict=True) for _ in range(stay))
     result, done = [], 0
     for count in patrol.split or shares(len(route), rounds):
         result.append(route[done : done + count] or (route[done - 1],))
@@ -70,12 +69,19 @@ class Scene:
                 self.ways[OFF_SITE][area.name] = Way(f"{OFF_SITE} – {area.name}", self.feet("cautious"))
             if area.exit:
                 self.ways[area.name][OFF_SITE] = Way(f"{area.name} – {OFF_SITE}", self.feet("cautious"))
+        self.shortest_link = min((way.feet for ways in self.ways.values() for way in ways.values()), default=1)
         self.hazards_at: dict[str, list[Hazard]] = {}
         for hazard in heist.hazards:
             for end in {hazard.area, hazard.toward} - {""}:
                 self.hazards_at.setdefault(end, []).append(hazard)
         self.chances: dict[tuple[object, ...], Chance] = {}
+        self._hands: dict[Medium, HandRules] = {}
         self._trees: dict[str, dict[str, str]] = {}
+
+    def hand_rules(self, medium: Medium) -> HandRules:
+        if medium not in self._hands:
+            self._hands[medium] = HandRules.of(self.rules, medium)
+        return self._hands[medium]
 
     @property
     def start(self) -> str:
@@ -104,13 +110,9 @@ class Scene:
     def hazards_near(self, area: str) -> list[Hazard]:
         """What can be searched for or worked on from an area: its hazards and those just past its links."""
         near = (area, *self.ways[area])
-        return list(
-            {h.name: h for each in near for h in self.hazards_at.get(each, ()) if h.area in near}.values()
-        )
+        return list({h.name: h for each in near for h in self.hazards_at.get(each, ()) if h.area in near}.values())
 
-    def moves(
-        self, start: str, pace: Pace, opened: Collection[str], closed: Collection[str]
-    ) -> dict[str, Route]:
+    def moves(self, start: str, pace: Pace, opened: Collection[str], closed: Collection[str]) -> dict[str, Route]:
         """Where one order can send a character: along any one link, or along clear links within a round."""
         found: dict[str, Route] = {}
         reach = self.feet(pace)
@@ -172,21 +174,12 @@ class Scene:
         if not self.areas:
             return ["Add an area."]
         checks = [
-            (
-                self.start == OFF_SITE and not self.ways[OFF_SITE],
-                "Mark an entrance, or choose where the party starts.",
-            ),
+            (self.start == OFF_SITE and not self.ways[OFF_SITE], "Mark an entrance, or choose where the party starts."),
             (goal.kind in ("prize", "hunter") and not any(a.exit for a in self.heist.areas), "Mark an exit."),
             (goal.kind in ("prize", "reach") and not goal.area, "Choose the goal's area."),
-            (
-                goal.kind == "assassinate" and not (goal.area or goal.patrol),
-                "Choose the target's area or patrol.",
-            ),
+            (goal.kind == "assassinate" and not (goal.area or goal.patrol), "Choose the target's area or patrol."),
             (goal.kind == "hunter" and not goal.patrol, "Choose which patrol is the hunter."),
-            (
-                goal.kind == "hunter" and self.start == OFF_SITE,
-                "Choose the area where the hunted party starts.",
-            ),
+            (goal.kind == "hunter" and self.start == OFF_SITE, "Choose the area where the hunted party starts."),
         ]
         return [text for failed, text in checks if failed] + [
             f"{hazard.name} uses the trap “{hazard.trap}”, which is not in the trap table."
@@ -202,19 +195,14 @@ class Scene:
             found.append(f"The party has no way to {', '.join(cut_off[:8])}{'…' * (len(cut_off) > 8)}.")
         for patrol in self.heist.patrols:
             found += [
-                f"{patrol.name} goes from {a} to {b}, which are not linked."
-                for a, b in self.unlinked(patrol.route)
+                f"{patrol.name} goes from {a} to {b}, which are not linked." for a, b in self.unlinked(patrol.route)
             ]
         for hazard in self.heist.hazards:
             trap = self.trap(hazard)
             if hazard.toward and hazard.toward not in self.ways[hazard.area]:
-                found.append(
-                    f"{hazard.name} is on a link from {hazard.area} to {hazard.toward}, and there is none."
-                )
+                found.append(f"{hazard.name} is on a link from {hazard.area} to {hazard.toward}, and there is none.")
             if (hazard.blocks or (trap and trap.blocks)) and not hazard.toward:
-                found.append(
-                    f"{hazard.name} has no link chosen, so it will shut the way that its victim came in by."
-                )
+                found.append(f"{hazard.name} has no link chosen, so it will shut the way that its victim came in by.")
             if trap and trap.chute and not hazard.chute_to:
                 found.append(f"{hazard.name} is a chute with no area to land in.")
         return found

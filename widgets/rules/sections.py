@@ -63,9 +63,7 @@ class Hands(Record):
     strict: bool = ruling("The total must exceed the target", "Off: an equal total succeeds.")
     criticals: bool = rule("Criticals", "A flush makes a success or a bust critical.")
     face_up: bool = ruling("Hands are played face up", "Off: every hand is played in secret by best play.")
-    bust_locks: bool = ruling(
-        "A bust locks the obstacle", "For that character and skill, until they gain a level."
-    )
+    bust_locks: bool = ruling("A bust locks the obstacle", "For that character and skill, until they gain a level.")
     retry_rounds: int = ruling("Rounds that a retry costs", "After standing short.", 1, 12)
     card_values: tuple[Annotated[int, Field(ge=1, le=30)], ...] = rule(
         "Card values", "Thirteen numbers, from Ace to King."

@@ -120,9 +120,7 @@ def _end_round(play: Play) -> None:
                 member.lit = None
                 play.tell(f"{member.name}'s {light} burns out.", "round")
         if member.conditions:
-            member.conditions = {
-                name: end for name, end in member.conditions.items() if not 0 < end <= state.round
-            }
+            member.conditions = {name: end for name, end in member.conditions.items() if not 0 < end <= state.round}
         member.checks, member.climbed = [], ""
         member.taking = member.silent = False
         member.hidden &= lasts

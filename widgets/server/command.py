@@ -17,13 +17,9 @@ MOST_PAGES = 8
 
 
 @click.group(invoke_without_command=True)
+@click.option("--port", type=click.IntRange(1, 65000), default=DEFAULT_PORT, help="If it is taken, the next is tried.")
 @click.option(
-    "--port", type=click.IntRange(1, 65000), default=DEFAULT_PORT, help="If it is taken, the next is tried."
-)
-@click.option(
-    "--data-dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where games and house rules are kept.",
+    "--data-dir", type=click.Path(file_okay=False, path_type=Path), help="Where games and house rules are kept."
 )
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
 @click.option("--lan", is_flag=True, help="Let phones on the local network open the players' screen.")
@@ -74,9 +70,7 @@ def open_notebooks(folder: Path, lab_options: tuple[str, ...], copy_only: bool) 
             if source.stem != "players" and not (folder / source.name).exists():
                 shutil.copyfile(source, folder / source.name)
     except OSError as error:
-        raise click.ClickException(
-            f"The notebooks could not be copied to {folder}: {error.strerror}."
-        ) from None
+        raise click.ClickException(f"The notebooks could not be copied to {folder}: {error.strerror}.") from None
     click.echo(f"The notebooks are in {folder.absolute()}.")
     if copy_only:
         return
@@ -84,4 +78,4 @@ def open_notebooks(folder: Path, lab_options: tuple[str, ...], copy_only: bool) 
         raise click.ClickException("JupyterLab is not installed. Install this package with its extra, [lab].")
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance([f"--ServerApp.root_dir={folder.absolute()}", *lab_options])
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder.absolute()}", *lab_options])  # type: ignore[no-untyped-call]

@@ -32,8 +32,7 @@ def lan_addresses() -> list[str]:
     ]
     usable = [ip for ip in map(IPv4Address, found) if not (ip.is_loopback or ip.is_link_local)]
     return [
-        str(ip)
-        for ip in sorted(usable, key=lambda ip: (not ip.is_private, ip.packed[0] != 192, ip.packed[0] != 10))
+        str(ip) for ip in sorted(usable, key=lambda ip: (not ip.is_private, ip.packed[0] != 192, ip.packed[0] != 10))
     ]
 
 
@@ -64,13 +63,10 @@ class PlayersServer:
         link: dict[str, Any] = {"problem": f"The players' screen could not start: {said.get('problem')}."}
         if "token" in said:
             first, *others = (
-                f"http://{host}:{said['port']}/?token={said['token']}"
-                for host in self._hosts or ["127.0.0.1"]
+                f"http://{host}:{said['port']}/?token={said['token']}" for host in self._hosts or ["127.0.0.1"]
             )
             link = {"address": first, "others": others, "lan": bool(self._hosts), "most": MOST_PAGES}
-            link["problem"] = (
-                "This machine is on no local network, so phones cannot reach it." * self._lan_missing
-            )
+            link["problem"] = "This machine is on no local network, so phones cannot reach it." * self._lan_missing
             Thread(target=self._mourn, daemon=True).start()
         self.board.post_link(**link)
         return link
@@ -94,9 +90,7 @@ class PlayersServer:
 def serve(port: int, lan: bool) -> None:
     from .voila_app import LOOPBACK, Server
 
-    server = Server(
-        NOTEBOOKS / "players.ipynb", "0.0.0.0" if lan else LOOPBACK, port, MOST_PAGES, charts=False
-    )
+    server = Server(NOTEBOOKS / "players.ipynb", "0.0.0.0" if lan else LOOPBACK, port, MOST_PAGES, charts=False)
 
     def outlive_nobody() -> None:
         # The pipe closes however the parent ends, even if it is killed.
@@ -111,10 +105,7 @@ def serve(port: int, lan: bool) -> None:
     try:
         server.serve(announce)
     except (OSError, SystemExit) as error:
-        print(
-            json.dumps({"problem": str(error) if isinstance(error, OSError) else "no port was free"}),
-            flush=True,
-        )
+        print(json.dumps({"problem": str(error) if isinstance(error, OSError) else "no port was free"}), flush=True)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
-from ..parts.markup import plotly_script
+from ..parts.markup import plotly_script, render
 
 LOOPBACK = "127.0.0.1"
 # A page that closes ends its own kernel. This reclaims those of pages that vanished.
@@ -40,15 +40,9 @@ class _Alive(RequestHandler):
 class _Page(TornadoVoilaHandler):  # type: ignore[misc]
     async def get(self, path: str | None = None) -> None:
         server: Server = self.settings["voila"]
-        if path or not self.current_user:
-            await super().get(path)
-        elif server.open_pages() >= server.most_pages:
+        if self.current_user and not path and server.open_pages() >= server.most_pages:
             self.set_status(503)
-            await self.finish(
-                '<!DOCTYPE html><meta name="viewport" content="width=device-width"><meta http-equiv="refresh" content="20">'
-                f'<title>Full</title><p style="font: 20px sans-serif; margin: 2em">{server.most_pages} pages are open, '
-                "which is the limit. Close one; this page tries again by itself.</p>"
-            )
+            await self.finish(render("full", most=server.most_pages))
         else:
             await super().get(path)
 
@@ -90,11 +84,7 @@ class Server(Voila):  # type: ignore[misc]
             log_level=logging.ERROR,
         )
         self.most_pages = most_pages
-        self.tornado_settings = {
-            "ws_ping_interval": 30_000,
-            "ws_ping_timeout": 30_000,
-            "log_function": lambda _: None,
-        }
+        self.tornado_settings = {"ws_ping_interval": 30_000, "ws_ping_timeout": 30_000, "log_function": lambda _: None}
 
     def open_pages(self) -> int:
         return len(self.kernel_manager.list_kernel_ids())
@@ -105,8 +95,7 @@ class Server(Voila):  # type: ignore[misc]
             (r"/referee/(plotly\.min\.js)", StaticFileHandler, {"path": str(plotly_script().parent)}),
         ]
         stock = [
-            (url, _Page if kind is TornadoVoilaHandler else kind, *rest)
-            for url, kind, *rest in super().init_handlers()
+            (url, _Page if kind is TornadoVoilaHandler else kind, *rest) for url, kind, *rest in super().init_handlers()
         ]
         return own + stock
 

@@ -9,9 +9,7 @@ from ..rules.errors import RulesError
 from ..rules.tables import Skill
 from .sheets import Cell
 
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
-)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
 _MONTH = r"(?:jan|feb|mar|mär|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(rf"\d\d?[-./ ]+{_MONTH}.*|{_MONTH}[-/ ]\d+.*|\d+([-./])\d\d?\1\d+(?:[ t].*)?")
 _NUMBER = r"[+-]? ?(?:\d{1,6}(?:[.,]\d{1,20})?|[.,]\d{1,20})"
@@ -62,22 +60,16 @@ def read_value(cell: Cell) -> Value:
         on_d100 = found[1] == "01" or found[3] or int(found[2]) > 20
         return Value("percent" if on_d100 else "range", 100 if found[2] == "00" else int(found[2]))
     if re.fullmatch(r"\d+ ?- ?\d+", text):
-        raise RulesError(
-            f"“{cell.text}” is a range that does not start at 1. Write it as a chance, such as 2-in-6."
-        )
+        raise RulesError(f"“{cell.text}” is a range that does not start at 1. Write it as a chance, such as 2-in-6.")
     lookalike = re.search(r"\d([oil])|([oil])\d", text)
-    hint = (
-        f" It has the letter {(lookalike[1] or lookalike[2]).upper()} among its digits." if lookalike else ""
-    )
+    hint = f" It has the letter {(lookalike[1] or lookalike[2]).upper()} among its digits." if lookalike else ""
     raise RulesError(f"“{cell.text[:40]}” is not a number, a percentage or a chance such as 2-in-6.{hint}")
 
 
 def read_levels(cell: Cell) -> range | None:
     """One level or a band of them. None if the cell is something else."""
     _refuse_dates(cell)
-    text = re.sub(
-        r"\b(?:levels?|lvl|lev|lv|l|hd|hit di(?:c?e))(?![a-z])\.?|\(.*\)|#|:", "", cell.text.lower()
-    ).strip()
+    text = re.sub(r"\b(?:levels?|lvl|lev|lv|l|hd|hit di(?:c?e))(?![a-z])\.?|\(.*\)|#|:", "", cell.text.lower()).strip()
     for n, word in enumerate(_ORDINALS.split(), 1):
         text = re.sub(rf"\b{word}\b", str(n), text)
     onward = r"(?: ?(?:\+|(?:and|or|&) (?:up|above|higher|more|over)))?"
@@ -97,20 +89,10 @@ def fit(value: Value, skill: Skill) -> float:
             raise RulesError(f"{number}-in-{value.sides} cannot be rolled on this skill's d{skill.sides}.")
         number = int(number) * skill.sides // value.sides
     elif value.form not in ("bare", "signed"):
-        allowed = {
-            "percent": ("percent", "none"),
-            "x_in_n": ("range", "none"),
-            "characteristic": ("percent",),
-        }
+        allowed = {"percent": ("percent", "none"), "x_in_n": ("range", "none"), "characteristic": ("percent",)}
         if value.form not in allowed.get(skill.mechanic, ()):
-            wanted = {
-                "percent": "a percentage",
-                "x_in_n": f"a chance in {skill.sides}",
-                "characteristic": "a bonus",
-            }
-            raise RulesError(
-                f"this skill takes {wanted.get(skill.mechanic, 'a target')}. Change its mechanic first."
-            )
+            wanted = {"percent": "a percentage", "x_in_n": f"a chance in {skill.sides}", "characteristic": "a bonus"}
+            raise RulesError(f"this skill takes {wanted.get(skill.mechanic, 'a target')}. Change its mechanic first.")
     elif skill.mechanic == "percent" and 0 < number < 1:
         raise RulesError(f"{number} could be {number}% or {number * 100:g}%. Write it with its % sign.")
     skill.check_value(number)

@@ -22,17 +22,11 @@ RULESETS = Path(str(files("referee_widgets.rulesets")))
 
 
 def data_folder() -> Path:
-    return (
-        Path(os.environ.get(DATA_VARIABLE) or platformdirs.user_data_dir(_APP, False)).expanduser().absolute()
-    )
+    return Path(os.environ.get(DATA_VARIABLE) or platformdirs.user_data_dir(_APP, False)).expanduser().absolute()
 
 
 def cache_folder() -> Path:
-    return (
-        Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir(_APP, False))
-        .expanduser()
-        .absolute()
-    )
+    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir(_APP, False)).expanduser().absolute()
 
 
 def slug(name: str) -> str:
@@ -76,6 +70,4 @@ def check_version(version: object, known: int, what: str) -> None:
     if not isinstance(version, int) or version < 1:
         raise RulesError(f"{what} has no valid version number, so it was left alone.")
     if version > known:
-        raise RulesError(
-            f"{what} was saved by a newer Referee Widgets. Upgrade to open it; it was left alone."
-        )
+        raise RulesError(f"{what} was saved by a newer Referee Widgets. Upgrade to open it; it was left alone.")

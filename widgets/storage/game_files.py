@@ -71,9 +71,7 @@ def unpack(content: bytes) -> Save:
     except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, RecursionError):
         is_game = False
     if not is_game:
-        raise RulesError(
-            f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}."
-        )
+        raise RulesError(f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}.")
     check_version(data.get("version"), VERSION, "This game")
     cover, steps = _Cover.read(data), TypeAdapter(Step)
     if len(lines) != cover.steps or not 0 <= cover.at < cover.steps:

@@ -21,11 +21,7 @@ SAMPLE = "manor"
 def _heist(data: dict[str, Any]) -> Heist:
     """In a file typed by hand, “great hall” means the area called “Great Hall”."""
     areas = data.get("areas")
-    names = (
-        [str(a["name"]) for a in areas if isinstance(a, dict) and "name" in a]
-        if isinstance(areas, list)
-        else []
-    )
+    names = [str(a["name"]) for a in areas if isinstance(a, dict) and "name" in a] if isinstance(areas, list) else []
     spelling = {plain(name): name for name in names}
     return Heist.read(with_areas_renamed(data, lambda area: spelling.get(plain(area), area)))
 
@@ -43,9 +39,7 @@ def catalogue() -> "Catalogue":
 
 class Heists:
     def __init__(self, folder: Path | None = None) -> None:
-        self.shelf = Shelf(
-            RULESETS / "samples", (folder or data_folder()) / "heists", "heist", first=(SAMPLE,)
-        )
+        self.shelf = Shelf(RULESETS / "samples", (folder or data_folder()) / "heists", "heist", first=(SAMPLE,))
         self._built: dict[Path, tuple[Entry, Heist]] = {}
 
     def names(self) -> list[str]:

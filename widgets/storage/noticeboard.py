@@ -31,11 +31,7 @@ def moment_of(content: bytes) -> str:
 class Noticeboard:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._record, self._requests, self._link = (
-            folder / "public.json",
-            folder / "requests",
-            folder / "link.json",
-        )
+        self._record, self._requests, self._link = (folder / "public.json", folder / "requests", folder / "link.json")
 
     @classmethod
     def served(cls) -> "Noticeboard | None":

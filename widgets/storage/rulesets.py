@@ -56,11 +56,7 @@ class Rulesets:
                     raise RulesError(str(error), (key,)) from None
         parents = {key: self._build(source, (*chain, entry)) for key, source in sources.items()}
         built = self._built.get(entry.path)
-        if (
-            built
-            and built[0] is data
-            and all(a is b for a, b in zip(built[1], parents.values(), strict=True))
-        ):
+        if built and built[0] is data and all(a is b for a, b in zip(built[1], parents.values(), strict=True)):
             return built[2]
         with toml_files.in_file(str(entry.path)):
             if parent := parents.get("extends"):
@@ -72,9 +68,7 @@ class Rulesets:
         return rules
 
     def _file_data(self, rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
-        header = {"name": rules.name, "extends": parent.name} | (
-            {"about": rules.about} if rules.about else {}
-        )
+        header = {"name": rules.name, "extends": parent.name} | ({"about": rules.about} if rules.about else {})
         return header | rules.changes_from(parent)
 
     def parent(self, rules: Ruleset) -> Ruleset:

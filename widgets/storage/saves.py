@@ -40,9 +40,7 @@ _LIVE = "number <= :at AND (replaced IS NULL OR replaced > :at)"
 
 class Overtaken(RulesError):
     def __init__(self) -> None:
-        super().__init__(
-            "This game has just changed in another tab, so that was not done. Look again, then repeat it."
-        )
+        super().__init__("This game has just changed in another tab, so that was not done. Look again, then repeat it.")
 
 
 @cache
@@ -92,9 +90,7 @@ class Save:
     @classmethod
     def open(cls, path: Path) -> "Save":
         try:
-            db = sqlite3.connect(
-                f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False
-            )
+            db = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
             raise RulesError(f"The saved game {path} cannot be opened: {error}.") from None
         save = cls(db, path)
@@ -126,9 +122,7 @@ class Save:
             yield
         except (sqlite3.Error, ValidationError, json.JSONDecodeError, TypeError) as error:
             cause = error if isinstance(error, sqlite3.Error) else "its contents are not what a game has"
-            raise RulesError(
-                f"{self._label} is damaged or unreadable ({cause}). It was left alone."
-            ) from None
+            raise RulesError(f"{self._label} is damaged or unreadable ({cause}). It was left alone.") from None
 
     @contextmanager
     def _writing(self, seen: int) -> Iterator[None]:
@@ -164,11 +158,7 @@ class Save:
             query = "SELECT base, ruleset, actions, state, events FROM steps WHERE number = ?"
             base, ruleset, actions, state, events = self._db.execute(query, (number,)).fetchone()
             return Step(
-                base,
-                ruleset,
-                json.loads(actions),
-                _states().validate_json(state),
-                _events().validate_json(events),
+                base, ruleset, json.loads(actions), _states().validate_json(state), _events().validate_json(events)
             )
 
     def log(self, at: int) -> Iterator[tuple[int, Event]]:
@@ -192,9 +182,7 @@ class Save:
         with self._writing(head.revision):
             db.execute("DELETE FROM steps WHERE number >= ?", (number,))
             db.execute("UPDATE steps SET replaced = NULL WHERE replaced >= ?", (number,))
-            db.execute(
-                "UPDATE steps SET replaced = ? WHERE number > ? AND replaced IS NULL", (number, step.base)
-            )
+            db.execute("UPDATE steps SET replaced = ? WHERE number > ? AND replaced IS NULL", (number, step.base))
             key = step.ruleset
             if rules:
                 upsert = "INSERT INTO rulesets (data) VALUES (?) ON CONFLICT DO UPDATE SET data = data RETURNING id"

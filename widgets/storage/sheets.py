@@ -59,9 +59,7 @@ class Sheet:
     rows: list[list[Cell]]
 
     def flipped(self) -> "Sheet":
-        return Sheet(
-            self.name, [list(row) for row in zip(*self.rows, strict=True) if any(c.raw for c in row)]
-        )
+        return Sheet(self.name, [list(row) for row in zip(*self.rows, strict=True) if any(c.raw for c in row)])
 
 
 def _as_text(value: object) -> str:
@@ -77,7 +75,7 @@ def _as_text(value: object) -> str:
 
 
 def _sheet(name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> Sheet:
-    kept = []
+    kept: list[tuple[int, dict[int, object]]] = []
     for number, values in rows:
         filled = {n: value for n, value in enumerate(values) if value is not None and _as_text(value)}
         if filled:
@@ -140,9 +138,7 @@ def _from_markdown(text: str) -> Iterator[Sheet]:
             rows.append(((token.map or [0])[0], []))
         elif token.type == "inline" and inside:
             parts = (
-                " "
-                if "<br" in t.content and t.type == "html_inline"
-                else t.content * (t.type != "html_inline")
+                " " if "<br" in t.content and t.type == "html_inline" else t.content * (t.type != "html_inline")
                 for t in token.children or ()
             )
             rows[-1][1].append("".join(parts))
@@ -163,9 +159,7 @@ def _from_workbook(content: bytes) -> list[Sheet]:
 
     try:
         if sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist()) > MOST_UNPACKED:
-            raise RulesError(
-                f"This workbook unpacks to over {MOST_UNPACKED // 10**6} MB. Copy the table to a new one."
-            )
+            raise RulesError(f"This workbook unpacks to over {MOST_UNPACKED // 10**6} MB. Copy the table to a new one.")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
             pages = load_workbook(BytesIO(content), read_only=True, data_only=True).worksheets
@@ -173,13 +167,11 @@ def _from_workbook(content: bytes) -> list[Sheet]:
                 raise RulesError(f"A workbook can have at most {MOST_SHEETS} sheets.")
             sheets = []
             for page in pages:
-                page.reset_dimensions()  # type: ignore[attr-defined]
+                page.reset_dimensions()
                 rows = zip(range(20 * MOST_ROWS), page.iter_rows(), strict=False)
                 sheets.append(_sheet(page.title, ((n, map(value, row)) for n, row in rows)))
             return sheets
     except RulesError:
         raise
     except Exception:  # openpyxl raises whatever its zip and XML readers do.
-        raise RulesError(
-            "This is not an .xlsx workbook, or it is damaged. Save it again as .xlsx or CSV."
-        ) from None
+        raise RulesError("This is not an .xlsx workbook, or it is damaged. Save it again as .xlsx or CSV.") from None

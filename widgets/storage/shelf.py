@@ -61,18 +61,12 @@ class Shelf:
     def find(self, name: str) -> Entry | None:
         """A shipped one also answers to its file's name, such as `manor`."""
         wanted = plain(name)
-        named = (
-            e
-            for e in self.entries()
-            if plain(e.name) == wanted or (e.shipped and plain(e.path.stem) == wanted)
-        )
+        named = (e for e in self.entries() if plain(e.name) == wanted or (e.shipped and plain(e.path.stem) == wanted))
         return next(named, None)
 
     def names(self) -> list[str]:
         order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
-        return [
-            entry.name for entry in sorted(self.entries(), key=lambda entry: order.get(entry.path.stem, 0))
-        ]
+        return [entry.name for entry in sorted(self.entries(), key=lambda entry: order.get(entry.path.stem, 0))]
 
     def is_shipped(self, name: str) -> bool:
         entry = self.find(name)

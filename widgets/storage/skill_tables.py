@@ -25,8 +25,14 @@ _NAMES = {
     "pick_pockets": "Pick Pockets, PP, Phantom Touch, Pockets, Pickpocketing, Sleight of Hand, Filch, Picking Pockets",
     "move_silently": "Move Silently, MS, Move Quietly, Move Silent, Silent Movement, Sneak, Sneaking, Moving Silently",
     "hide_in_shadows": "Hide in Shadows, HS, HiS, Hide, Hiding, Hide Shadows, Hiding in Shadows, Shadows",
-    "climb": "Climb Sheer Surfaces, CS, CSS, CW, Climb, Climbing, Climb Walls, Spider Climb, Scale Walls, Scale Sheer Surfaces",
-    "hear_noise": "Hear Noise, HN, DN, Hear Danger, Listen, Listening, Detect Noise, Discern Noise, Hear, Hearing, Listen at Doors",
+    "climb": (
+        "Climb Sheer Surfaces, CS, CSS, CW, Climb, Climbing, Climb Walls, Spider Climb, Scale Walls, "
+        "Scale Sheer Surfaces, Climb Sheer Walls"
+    ),
+    "hear_noise": (
+        "Hear Noise, HN, DN, Hear Danger, Listen, Listening, Detect Noise, Discern Noise, Hear, Hearing, "
+        "Listen at Doors, Listen for Noise, Hear Sounds"
+    ),
 }
 # These stand for a skill only in a table that has no better column for it.
 _STAND_INS = {"findtrap": "remove_traps", "ft": "remove_traps", "stealth": "move_silently"}
@@ -34,12 +40,8 @@ _LEVEL_WORDS = re.compile(
     r"(thief|thieve|character|char|class|experience|exp|pc)?(level|lvl|lv|lev|l|niveau|stufe|nivel)s?(ofthief|ofexperience)?"
 )
 _HIT_DICE = ("hd", "hitdice", "hitdie")
-_NO_SKILL = re.compile(
-    r"xp.*|exp.*|.*title|hd|hitdi.*|hp|hitpoint|thac0|attack.*|tohit|sav.*|backstab.*|note|[dwpbs]"
-)
-_UNIT = re.compile(
-    r"[(\[].*?[)\]]|%|[ _](?:x[ _-])?in[ _-]\d+$| 1?d\d+$|\b(?:chance|pct|percent)\b", re.IGNORECASE
-)
+_NO_SKILL = re.compile(r"xp.*|exp.*|.*title|hd|hitdi.*|hp|hitpoint|thac0|attack.*|tohit|sav.*|backstab.*|note|[dwpbs]")
+_UNIT = re.compile(r"[(\[].*?[)\]]|%|[ _](?:x[ _-])?in[ _-]\d+$| 1?d\d+$|\b(?:chance|pct|percent)\b", re.IGNORECASE)
 
 
 def _key(text: str) -> str:
@@ -78,10 +80,7 @@ class _Names:
             for n in ns.split(", ")
         }
         self.known |= {
-            _key(name): key
-            for key, skill in into.skills.items()
-            for name in (key, skill.name)
-            if len(_key(name)) > 1
+            _key(name): key for key, skill in into.skills.items() for name in (key, skill.name) if len(_key(name)) > 1
         }
 
     def skill(self, heading: Cell, loosely: bool = False) -> str:
@@ -123,9 +122,7 @@ def find_layout(sheet: Sheet, into: Ruleset, told: Mapping[str, str]) -> Layout 
         for n, row in enumerate(way.rows[:60]):
             # A heading may run over two rows: “Open”, then “Locks”.
             above = way.rows[n - 1] if n else row
-            joined = [
-                Cell(f"{a.raw} {b.raw}".strip(), b.row, b.column) for a, b in zip(above, row, strict=True)
-            ]
+            joined = [Cell(f"{a.raw} {b.raw}".strip(), b.row, b.column) for a, b in zip(above, row, strict=True)]
             headings = [
                 both if n and (not own.raw or (names.skill(both) and not names.skill(own))) else own
                 for own, both in zip(row, joined, strict=True)
@@ -161,22 +158,13 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
             with at(row[n], f"{layout.headings[n].text}, level {level}"):
                 values.setdefault(key, []).append((row[n], read_value(row[n])))
     largest = max(
-        (
-            value.number
-            for column in values.values()
-            for _, value in column
-            if value.form in ("bare", "percent")
-        ),
+        (value.number for column in values.values() for _, value in column if value.form in ("bare", "percent")),
         default=0,
     )
     skills = dict(into.skills)
     for key, n in columns.items():
         heading = layout.headings[n]
-        name = (
-            _NAMES[key].split(", ")[0]
-            if key in _NAMES
-            else _UNIT.sub("", heading.words).strip() or heading.words
-        )
+        name = _NAMES[key].split(", ")[0] if key in _NAMES else _UNIT.sub("", heading.words).strip() or heading.words
         old = into.skills.get(key) or Skill.read({"name": name, "values": [0]})
         with at(values[key][0][0], heading.text):
             kind = _mechanic(
@@ -186,8 +174,7 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
         longest = max(len(new.values), into.levels)
         same = key in into.skills and new.but(values=[1]) == old.but(values=[1])
         if not (
-            same
-            and all(into.value(key, n + 1) == new.values[min(n, len(new.values) - 1)] for n in range(longest))
+            same and all(into.value(key, n + 1) == new.values[min(n, len(new.values) - 1)] for n in range(longest))
         ):
             skills[key] = new
     if kept := [skill.name for key, skill in into.skills.items() if key not in columns]:
@@ -199,12 +186,7 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
 def skill_key(name: str, taken: list[str]) -> str:
     """An id for a new skill. A classic skill under any of its names gets its usual id, so comparisons line up."""
     usual = next(
-        (
-            key
-            for key, names in _NAMES.items()
-            if _key(name) in map(_key, names.split(", ")) and len(name) > 3
-        ),
-        "",
+        (key for key, names in _NAMES.items() if _key(name) in map(_key, names.split(", ")) and len(name) > 3), ""
     )
     wanted = usual or re.sub(r"\W+", "_", name.lower()).strip("_") or "skill"
     return free_name(wanted, [*taken, SEARCH]).replace(" ", "_")
@@ -269,9 +251,7 @@ def _rows_by_level(layout: Layout, columns: list[int], notes: list[str]) -> list
             # A named row under the table, such as “Dwarf”, is an adjustment and no level.
             if levels is None and has_values and (n < last or not re.fullmatch(r"\D+", cell.text)):
                 raise RulesError(
-                    f"“{cell.text[:40]}” is not a level, such as 3, 3rd or 3-4."
-                    if cell.text
-                    else "it is empty."
+                    f"“{cell.text[:40]}” is not a level, such as 3, 3rd or 3-4." if cell.text else "it is empty."
                 )
             if levels is None or levels == range(1):
                 if text := " ".join(each.text for each in row if each.text).strip("-=:| "):
@@ -287,7 +267,8 @@ def _rows_by_level(layout: Layout, columns: list[int], notes: list[str]) -> list
         if level not in rows:
             after = rows[min(n for n in rows if n > level)] if rows else layout.headings
             raise RulesError(
-                f"Cell {after[layout.level_column].place} (level): level {level} is missing. Add it, or write a band such as 1-3."
+                f"Cell {after[layout.level_column].place} (level): level {level} is missing. "
+                "Add it, or write a band such as 1-3."
             )
     return [rows[level] for level in sorted(rows)]
 
@@ -309,14 +290,7 @@ def _stated(text: str) -> dict[str, Any]:
 
 
 def _mechanic(
-    heading: Cell,
-    values: list[Value],
-    key: str,
-    old: Skill,
-    into: Ruleset,
-    largest: float,
-    told: str,
-    notes: list[str],
+    heading: Cell, values: list[Value], key: str, old: Skill, into: Ruleset, largest: float, told: str, notes: list[str]
 ) -> dict[str, Any]:
     """What the cells say comes first, then the heading, then the referee, then what the numbers can only be."""
     forms, numbers = {value.form for value in values} - {"none"}, [value.number for value in values]
@@ -324,9 +298,7 @@ def _mechanic(
     if sides := [value.sides for value in values if value.sides]:
         common = lcm(*sides)
         if len({value.sides for value in values if value.form == "x_in_n"}) > 1 or common > 100:
-            raise RulesError(
-                f"its chances are on different dice: {', '.join(f'd{n}' for n in sorted(set(sides)))}."
-            )
+            raise RulesError(f"its chances are on different dice: {', '.join(f'd{n}' for n in sorted(set(sides)))}.")
         fits_old = "x_in_n" not in forms and old.mechanic == "x_in_n" and old.sides % common == 0
         return {"mechanic": "x_in_n", "sides": old.sides if fits_old else common}
     if "percent" in forms and stated.get("mechanic") != "characteristic":
@@ -344,9 +316,7 @@ def _mechanic(
         return {}
     if "range" in forms:
         if most > 6:
-            raise RulesError(
-                f"1-{most} does not say which die. Put it in the heading, as in “{heading.text} (d12)”."
-            )
+            raise RulesError(f"1-{most} does not say which die. Put it in the heading, as in “{heading.text} (d12)”.")
         notes.append(f"{heading.text}: ranges such as 1-2 were read on a d6.")
         return {"mechanic": "x_in_n", "sides": 6}
     if old.mechanic == "characteristic" and "signed" in forms:
@@ -359,9 +329,7 @@ def _mechanic(
     ):
         return {}
     small = (
-        most <= (6 if key == "hear_noise" else 0)
-        or largest <= 12
-        or (old.dealt and largest <= into.hand.bust_above)
+        most <= (6 if key == "hear_noise" else 0) or largest <= 12 or (old.dealt and largest <= into.hand.bust_above)
     )
     if (
         _all_whole(numbers)

@@ -48,8 +48,7 @@ def table_rows(rules: Ruleset, table: str = "skills") -> list[Row]:
         return [[field.title for field in fields.values()], *rows]
     columns = [(skill, rules.column(key)) for key, skill in rules.skills.items()]
     rows = [
-        [n + 1, *(written(skill, col[min(n, len(col) - 1)]) for skill, col in columns)]
-        for n in range(rules.levels)
+        [n + 1, *(written(skill, col[min(n, len(col) - 1)]) for skill, col in columns)] for n in range(rules.levels)
     ]
     return [["Level", *map(_heading, rules.skills.values())], *rows]
 
@@ -75,25 +74,21 @@ def encode(rows: list[Row], format: str) -> bytes:
 def _workbook(rows: list[Row]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
 
     book, result = Workbook(), BytesIO()
     page = book.worksheets[0]
     for r, row in enumerate(rows, 1):
         for c, value in enumerate(row, 1):
             cell = page.cell(r, c)
-            if (
-                isinstance(value, str)
-                and re.fullmatch(r"\d+(\.\d+)?%", value)
-                and r > 1
-                and rows[0][0] == "Level"
-            ):
+            if isinstance(value, str) and re.fullmatch(r"\d+(\.\d+)?%", value) and r > 1 and rows[0][0] == "Level":
                 cell.value, cell.number_format = float(value[:-1]) / 100, "0.0#%" if "." in value else "0%"
             elif isinstance(value, str) and value:
                 cell.value, cell.data_type = ILLEGAL_CHARACTERS_RE.sub("", str(_inert(value, "'"))), "s"
             elif isinstance(value, int | float):
                 cell.value = value
             if r == 1:
-                page.column_dimensions[cell.column_letter].width = max(8, len(str(value)) + 3)
+                page.column_dimensions[get_column_letter(c)].width = max(8, len(str(value)) + 3)
     book.save(result)
     return result.getvalue()
 

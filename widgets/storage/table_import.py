@@ -39,11 +39,7 @@ def find_tables(pages: list[Sheet], into: Ruleset, columns: Mapping[str, str]) -
     # A sheet that only mentions levels gives way to one that names skills too.
     top = max((found.layout.score for found in best.values()), default=0)
     named = any(name and found.layout.score == top for name, found in best.items())
-    best = {
-        name: found
-        for name, found in best.items()
-        if found.layout.score >= min(top, 2) and (name or not named)
-    }
+    best = {name: found for name, found in best.items() if found.layout.score >= min(top, 2) and (name or not named)}
     if not best:
         raise RulesError(
             "No table was found. A skill table needs levels and skill names, such as Open Locks, along its edges. "

@@ -51,23 +51,15 @@ def trap_value(field: str, cell: Cell) -> Any:
         return text in _YES
     if text in ("", "-", "n/a", "none"):
         return kind.default
-    return (
-        text
-        if kind.default == ""
-        else tidy_number(re.sub(r"^s ?(?=\d)| ?(yards?|yds?)\.?$|[.,]0+$", "", text))
-    )
+    return text if kind.default == "" else tidy_number(re.sub(r"^s ?(?=\d)| ?(yards?|yds?)\.?$|[.,]0+$", "", text))
 
 
 def trap_key(name: str, rules: Ruleset, table: Mapping[str, Trap]) -> str:
     known = (
-        key
-        for key, trap in table.items()
-        if plain(name) in (plain(key), plain(trap.name), plain(trap.also_called))
+        key for key, trap in table.items() if plain(name) in (plain(key), plain(trap.name), plain(trap.also_called))
     )
     taken = [*table, *type(rules.hazards).model_fields]
-    return next(known, "") or free_name(
-        re.sub(r"\W+", "_", name.lower()).strip("_") or "trap", taken
-    ).replace(" ", "_")
+    return next(known, "") or free_name(re.sub(r"\W+", "_", name.lower()).strip("_") or "trap", taken).replace(" ", "_")
 
 
 def _field(heading: Cell, told: Mapping[str, str]) -> str:
@@ -95,9 +87,7 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
     for n, heading in enumerate(layout.headings):
         field = _field(heading, told).removeprefix(SKIP)
         if field in columns:
-            raise RulesError(
-                f"Cell {heading.place}: “{heading.text}” repeats another column. Leave one of them out."
-            )
+            raise RulesError(f"Cell {heading.place}: “{heading.text}” repeats another column. Leave one of them out.")
         if field:
             columns[field] = n
         elif any(row[n].raw for row in layout.body):
@@ -105,16 +95,15 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
             reading.unknown += [heading.words] * (not _field(heading, told))
         if heading.raw:
             reading.columns[heading.words] = field
-    table, places = dict(into.traps.table), {}
+    table = dict(into.traps.table)
+    places: dict[str, str] = {}
     for row in layout.body:
         name = row[layout.level_column]
         if [cell.text for cell in row] == [cell.text for cell in layout.headings]:
             continue
         known = trap_key(name.words, into, table) in table and bool(name.raw)
         if not any(row[n].raw for field, n in columns.items() if field != "name") and not known:
-            reading.notes.append(
-                f"Left out: “{' '.join(cell.text for cell in row).strip()[:60]}” at {name.place}."
-            )
+            reading.notes.append(f"Left out: “{' '.join(cell.text for cell in row).strip()[:60]}” at {name.place}.")
             continue
         key = trap_key(name.words, into, table)
         with at(name):
@@ -140,9 +129,7 @@ def _with_effect(trap: Trap, cell: Cell, notes: list[str]) -> Trap:
     understood = True
     for clause in re.split(r"[,;]", cell.text.lower().rstrip(".")):
         found = {
-            field: match[1]
-            for field, pattern in _CLAUSES.items()
-            if (match := re.fullmatch(pattern, clause.strip()))
+            field: match[1] for field, pattern in _CLAUSES.items() if (match := re.fullmatch(pattern, clause.strip()))
         }
         changes |= {field: value == "legs" or value for field, value in found.items()}
         understood &= bool(found)
