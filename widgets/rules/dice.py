@@ -16,7 +16,7 @@ MOST_NUMBER = 1_000_000
 LONGEST_TEXT = 200
 
 DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
-_RANGE = re.compile(r"(?:^|[+-])\s*(\d+)\s*(?:-|to|\.\.+)\s*(\d+)(?!\d|\s*d)")
+_RANGE = re.compile(r"(?:^|\+)\s*(\d+)\s*(?:-|to|\.\.+)\s*(\d+)(?!\d|\s*d)")
 _TERM = re.compile(
     r"""\s*(?P<sign>[+-])?\s*
     (?: (?P<count>\d+)?\s*d\s*(?P<sides>%|\d+)

@@ -45,7 +45,8 @@ def _victims(
         return []
     there = [member for member in state.party if member.area == area]
     if trigger == "prize" and taker:
-        return [taker] if play.scene.is_booby(hazard) else there
+        leaving = [member for member in state.party if walks.get(member.name, ())[:1] == (area,)]
+        return [taker] if play.scene.is_booby(hazard) else list({m.name: m for m in there + leaving}.values())
     if trigger == "weight":
         return there if len(there) >= hazard.creatures else []
     movers = [(state.member(name), walk) for name, walk in walks.items() if area in walk]
@@ -84,6 +85,10 @@ def set_off(play: Play, hazard: Hazard, victims: list[Member], came_from: str = 
         state.closed.append(way.name)
         play.log("hazard", f"{way.name} is blocked.")
     _catch(play, hazard, victims)
+    for member in victims:
+        # Someone who was on their way past is held where the hazard is.
+        if member.held_by == hazard.name and member.area != hazard.area and not hazard.chute_to:
+            put(play, member, hazard.area)
     if hazard.rolls_through:
         state.rolling[hazard.name] = 0
         _roll_on(play, hazard, spared=[member.name for member in victims])

@@ -249,13 +249,13 @@ def _too_many(play: Play, member: Member, used: int) -> str:
 
 @dataclass
 class Take(Order):
-    """Take the prize, once moves have landed. It needs no roll, so a sneak can go with it."""
+    """Take the prize, before moving off or on arriving. It needs no roll, so a sneak can go with it."""
 
     def apply(self, play: Play) -> None:
         area = prize_at(play.scene, play.state)
         if not area:
             raise RulesError("There is no prize left to take.")
-        members = [m for m in play.members(self.who) if m.able and (m.route[-1] if m.route else m.area) == area]
+        members = [m for m in play.members(self.who) if m.able and area in (m.area, *m.route[-1:])]
         if not members:
             raise RulesError(f"The prize is in {area}. Someone has to be there, or be on the way.")
         members[0].taking = True

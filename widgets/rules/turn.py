@@ -32,8 +32,9 @@ class RefereeTurn(Action):
             for check in member.checks:
                 if resolve(play, member, check) and check.skill == "open_locks":
                     unlocked[check.obstacle] = member
-        walks = _land_moves(play, order)
         taker = _take_prize(play, order)
+        walks = _land_moves(play, order)
+        taker = taker or _take_prize(play, order)
         sweeps = patrol_step(play, walks)
         if not state.outcome:
             _wander(play)

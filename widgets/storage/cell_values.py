@@ -13,7 +13,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _MONTH = r"(?:jan|feb|mar|mär|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(rf"\d\d?[-./ ]+{_MONTH}.*|{_MONTH}[-/ ]\d+.*|\d+([-./])\d\d?\1\d+(?:[ t].*)?")
 _NUMBER = r"[+-]? ?(?:\d{1,6}(?:[.,]\d{1,20})?|[.,]\d{1,20})"
-_LEVEL = r"(\d{1,4})(?:[.,]0+)? ?(?:st|nd|rd|th|\.|°|º|o\b)?"
+_LEVEL = r"(\d{1,4})(?:[.,]0+)? ?(?:st|nd|rd|th|\.)?"
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ MOST_ROWS = 1000
 MOST_COLUMNS = 200
 MOST_SHEETS = 30
 
-_FOOTNOTE = re.compile(r"[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\ufeff]+|\[\^?\w{1,2}\]")
+_FOOTNOTE = re.compile(r"[*†‡§°º¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\ufeff]+|\[\^?\w{1,2}\]")
 
 
 @dataclass(frozen=True)

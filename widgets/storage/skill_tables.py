@@ -39,7 +39,8 @@ _STAND_INS = {"findtrap": "remove_traps", "ft": "remove_traps", "stealth": "move
 _LEVEL_WORDS = re.compile(
     r"(thief|thieve|character|char|class|experience|exp|pc)?(level|lvl|lv|lev|l|niveau|stufe|nivel)s?(ofthief|ofexperience)?"
 )
-_HIT_DICE = ("hd", "hitdice", "hitdie")
+# What else heads the levels, where no column is called that.
+_CORNERS = ("hd", "hitdice", "hitdie", "skill", "thiefskill", "ability", "skilllevel")
 _NO_SKILL = re.compile(r"xp.*|exp.*|.*title|hd|hitdi.*|hp|hitpoint|thac0|attack.*|tohit|sav.*|backstab.*|note|[dwpbs]")
 _UNIT = re.compile(r"[(\[].*?[)\]]|%|[ _](?:x[ _-])?in[ _-]\d+$| 1?d\d+$|\b(?:chance|pct|percent)\b", re.IGNORECASE)
 
@@ -109,6 +110,13 @@ class Layout:
     score: int
 
 
+def left_above(layout: Layout) -> list[str]:
+    rows = layout.sheet.rows[: -len(layout.body) - 1]
+    headings = " ".join(cell.raw for cell in layout.headings)
+    titles = [next(cell for cell in row if cell.raw) for row in rows]
+    return [f"Left out: “{cell.text[:60]}” at {cell.place}." for cell in titles if cell.raw not in headings]
+
+
 def _is_level(cell: Cell) -> bool:
     try:
         return read_levels(cell) is not None
@@ -130,7 +138,8 @@ def find_layout(sheet: Sheet, into: Ruleset, told: Mapping[str, str]) -> Layout 
             score = len({names.skill(cell) for cell in headings} - {""})
             column = _level_column(headings, way.rows[n + 1 :], names)
             if column is not None and not _is_level(row[column]):
-                score += bool(_LEVEL_WORDS.fullmatch(_key(headings[column].text)))
+                corner = _key(headings[column].text)
+                score += bool(_LEVEL_WORDS.fullmatch(corner)) or corner in _CORNERS
                 if score > (best.score if best else 0):
                     best = Layout(way, headings, way.rows[n + 1 :], column, score)
     return best
@@ -139,7 +148,7 @@ def find_layout(sheet: Sheet, into: Ruleset, told: Mapping[str, str]) -> Layout 
 def _level_column(headings: list[Cell], body: list[list[Cell]], names: _Names) -> int | None:
     keys = [_key(cell.text) for cell in headings]
     named = [n for n, key in enumerate(keys) if _LEVEL_WORDS.fullmatch(key)]
-    named += [n for n, key in enumerate(keys) if key in _HIT_DICE]
+    named += [n for n, key in enumerate(keys) if key in _CORNERS]
     first_skill = next((n for n, cell in enumerate(headings) if names.skill(cell)), 0)
     for n in named + list(range(first_skill)):
         if any(_is_level(row[n]) or (row[n].is_date and n in named) for row in body[:4]):
@@ -149,7 +158,7 @@ def _level_column(headings: list[Cell], body: list[list[Cell]], names: _Names) -
 
 def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic: str = "") -> Reading:
     """Skills that the table lacks stay as they are in `into`."""
-    reading = Reading(into)
+    reading = Reading(into, notes=left_above(layout))
     columns = _match_columns(layout, _Names(into, told), reading)
     rows = _rows_by_level(layout, list(columns.values()), reading.notes)
     values: dict[str, list[tuple[Cell, Value]]] = {}
@@ -233,10 +242,9 @@ def _match_columns(layout: Layout, names: _Names, reading: Reading) -> dict[str,
 
 def _has_value(cell: Cell) -> bool:
     try:
-        read_value(cell)
+        return read_value(cell).form != "none"
     except RulesError:
         return False
-    return True
 
 
 def _rows_by_level(layout: Layout, columns: list[int], notes: list[str]) -> list[list[Cell]]:

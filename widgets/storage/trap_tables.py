@@ -9,7 +9,7 @@ from ..rules.records import tidy_number
 from ..rules.ruleset import Ruleset
 from ..rules.tables import Trap
 from .sheets import Cell, Sheet
-from .skill_tables import SKIP, Layout, Reading, at
+from .skill_tables import SKIP, Layout, Reading, at, left_above
 
 FIELDS = {key: str(field.title) for key, field in Trap.model_fields.items()}
 EFFECT = "effect"
@@ -83,7 +83,7 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
     """Rows are added, or laid over the trap of the same name. Other traps stay."""
     for choice in told.values():
         pick(choice, (SKIP, *_KNOWN), "trap column")
-    reading, columns = Reading(into), {}
+    reading, columns = Reading(into, notes=left_above(layout)), {}
     for n, heading in enumerate(layout.headings):
         field = _field(heading, told).removeprefix(SKIP)
         if field in columns:
