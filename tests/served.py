@@ -4,9 +4,14 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -110,3 +115,73 @@ def open_dashboard(page, url):
     page.goto(url)
     page.locator(".tracker").wait_for(state="attached", timeout=30_000)
     return page
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        click(page, name)
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def paste(page, label, text):
+    page.get_by_label(label, exact=True).evaluate(
+        """(cell, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            cell.focus();
+            cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }""",
+        text,
+    )
+    settled(page)
+
+
+def until(condition, seconds=30, pause=time.sleep):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        pause(0.1)
+
+
+class Cable:
+    """A relay on loopback in front of a server, which can be cut and mended."""
+
+    def __init__(self, url):
+        self._port, self._ends, self.is_cut = urlsplit(url).port, [], False
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = url.replace(f":{self._port}/", f":{self._listener.getsockname()[1]}/")
+        Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near = self._listener.accept()[0]
+                if self.is_cut:
+                    near.close()
+                    continue
+                self._ends += [near, far := socket.create_connection(("127.0.0.1", self._port))]
+                for ends in ((near, far), (far, near)):
+                    Thread(target=self._relay, args=ends, daemon=True).start()
+
+    def _relay(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    def cut(self):
+        self.is_cut = True
+        while self._ends:
+            with suppress(OSError), self._ends.pop() as end:
+                end.shutdown(socket.SHUT_RDWR)
+
+    def mend(self):
+        self.is_cut = False
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.cut()
+        self._listener.close()

@@ -150,6 +150,12 @@ def test_a_trap_table():
     table = read(text).traps.table
     assert (table["pendulum"].strength, table["pendulum"].legs_only, table["swinging_log"].wounds) == (5, True, "2d6")
     assert (table["needle"].booby, table["needle"].notes, table["pit"].fall_yards) == (True, "It itches", 5)
+    tidy = read("Trap,Strength\n,(S)\nLog,5e+00\nTotal,5\n").traps.table
+    assert (tidy["log"].strength, tidy["animal_trap"].strength, "total" in tidy) == (5, 3, False)
+    with pytest.warns(UserWarning, match="feet"):
+        assert read("Trap,S,Fall (feet)\nPit,,30\n").traps.table["pit"].fall_yards == 5
+    with pytest.raises(rw.RulesError, match="A2.*empty"):
+        read("Trap,Strength\n,4\n")
     with pytest.raises(rw.RulesError, match=r"B2.*dice are needed"):
         read("Trap,Damage\nLog,2-10\n")
 

@@ -52,8 +52,11 @@ class RulesEditor(Editor[Ruleset]):
         desk.watch(self.redraw)
 
     def reset(self) -> None:
-        self.refused: dict[str, grids.Refused] = {"skills": {}, "traps": {}}
         self.skill = ""
+        self.undone()
+
+    def undone(self) -> None:
+        self.refused: dict[str, grids.Refused] = {"skills": {}, "traps": {}}
 
     @property
     def ruleset(self) -> Ruleset:

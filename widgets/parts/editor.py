@@ -51,6 +51,9 @@ class Editor(Panel, Generic[T]):
     def reset(self) -> None:
         """Forget what was selected or half done in the last file."""
 
+    def undone(self) -> None:
+        """Forget what an undo or a redo has outdated."""
+
     def copy_of(self, item: T, original: T, name: str) -> T:
         """The referee's own version of `original`."""
         return item.but(name=name)
@@ -102,7 +105,7 @@ class Editor(Panel, Generic[T]):
         if self.item != expected.but(name=self.name):
             raise RulesError(f"{self.name} has been changed elsewhere since, and this would wipe that change out.")
         self.store.save(wanted.but(name=self.name), self.name)
-        self.reset()
+        self.undone()
         self.desk.library.changed()
 
     def on_undo(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import normalize
 
 Place = tuple[str | int, ...]
 
@@ -25,7 +26,7 @@ class Forbidden(RulesError):
 
 def plain(name: str) -> str:
     """A name without the case, spacing and punctuation that people vary."""
-    return "".join(letter for letter in name.casefold() if letter.isalnum()) or name.strip()
+    return "".join(letter for letter in normalize("NFKC", name).casefold() if letter.isalnum()) or name.strip()
 
 
 def pick(name: object, known: Iterable[str], what: str) -> str:

@@ -14,6 +14,8 @@ from .players import PlayersServer
 
 DEFAULT_PORT = 8866
 MOST_PAGES = 8
+# Clear of the ports that the referee's own server moves on to first.
+PLAYERS_PORTS_AWAY = 10
 
 
 @click.group(invoke_without_command=True)
@@ -31,8 +33,7 @@ def referee(context: click.Context, port: int, data_dir: Path | None, no_browser
     # The kernels start in another folder, so they need the absolute path.
     os.environ[DATA_VARIABLE] = str(data_folder())
     if context.invoked_subcommand is None:
-        # Well clear of the ports that the referee's own server may move on to.
-        players = PlayersServer(port + 10, lan)
+        players = PlayersServer(port + PLAYERS_PORTS_AWAY, lan)
         try:
             _serve(port, players, open_browser=not no_browser)
         finally:

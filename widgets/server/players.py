@@ -105,7 +105,10 @@ def serve(port: int, lan: bool) -> None:
     try:
         server.serve(announce)
     except (OSError, SystemExit) as error:
-        print(json.dumps({"problem": str(error) if isinstance(error, OSError) else "no port was free"}), flush=True)
+        print(
+            json.dumps({"problem": "no port was free" if isinstance(error, SystemExit) else str(error).rstrip(".")}),
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ class Server(Voila):  # type: ignore[misc]
         )
         config.MappingKernelManager = Config(
             cull_idle_timeout=ABANDONED_SECONDS,
-            cull_interval=15,
+            cull_interval=ABANDONED_SECONDS // 6 + 1,
             transport_encryption="auto" if zmq.has("curve") else "disabled",
         )
         super().__init__(

@@ -43,7 +43,7 @@ def read_value(cell: Cell) -> Value:
     text = cell.text.lower().replace("⁄", "/")
     if not text:
         raise RulesError("the cell is empty. Type its number, or a dash for no chance.")
-    if re.fullmatch(r"-+|n/?a|none|nil", text):
+    if re.fullmatch(r"-+|none|nil", text):
         return Value("none")
     if found := re.fullmatch(rf"({_NUMBER}) ?(%|pc|pct|per ?cent)|% ?({_NUMBER})", text):
         return Value("percent", _number(found[1] or found[3]))

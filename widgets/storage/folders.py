@@ -67,7 +67,7 @@ def write_file(path: Path, content: bytes, durable: bool = True) -> None:
 
 
 def check_version(version: object, known: int, what: str) -> None:
-    if not isinstance(version, int) or version < 1:
+    if not str(version).isdecimal() or not int(str(version)[:9]):
         raise RulesError(f"{what} has no valid version number, so it was left alone.")
-    if version > known:
+    if int(str(version)[:9]) > known:
         raise RulesError(f"{what} was saved by a newer Referee Widgets. Upgrade to open it; it was left alone.")

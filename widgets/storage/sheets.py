@@ -21,6 +21,7 @@ MOST_ROWS = 1000
 MOST_COLUMNS = 200
 MOST_SHEETS = 30
 
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0\d")
 _FOOTNOTE = re.compile(r"[*†‡§°º¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\ufeff]+|\[\^?\w{1,2}\]")
 
 
@@ -35,12 +36,13 @@ class Cell:
     def text(self) -> str:
         """Without footnote marks, odd dashes and spaces, or the apostrophe that guards text in a spreadsheet."""
         text = unicodedata.normalize("NFKC", _FOOTNOTE.sub("", self.raw[:300])).translate(DASHES)
-        return " ".join(text.split()).removeprefix("'")
+        text = " ".join(text.split()).removeprefix("'")
+        return f"{float(text):.10g}" if _EXPONENT.fullmatch(text) else text
 
     @property
     def words(self) -> str:
         """As the user wrote it."""
-        return self.raw[1:] if re.match(r"'['=+@-]", self.raw) else self.raw
+        return re.sub(r"^'(?=['=+@-])", "", self.raw).replace("\xa0", " ")
 
     @property
     def place(self) -> str:

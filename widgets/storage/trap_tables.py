@@ -30,6 +30,8 @@ _YES, _NO = (
     ("yes", "y", "true", "1", "x", "✓", "✔", "ja", "wahr", "oui", "vrai"),
     ("", "no", "n", "false", "0", "-", "nein", "falsch", "non", "faux"),
 )
+# A remark in brackets, unless it is a unit other than the table's own.
+_ASIDE = r"(?i)\((?!(?:in )?(?:feet|foot|ft|m|metres|meters)\b).*\)"
 _CLAUSES = {
     "strength": r"(?:s|str|strength) ?(\d+)(?: attack| hit)?",
     "legs_only": r"(legs) only",
@@ -56,7 +58,9 @@ def trap_value(field: str, cell: Cell) -> Any:
 
 def trap_key(name: str, rules: Ruleset, table: Mapping[str, Trap]) -> str:
     known = (
-        key for key, trap in table.items() if plain(name) in (plain(key), plain(trap.name), plain(trap.also_called))
+        key
+        for key, trap in table.items()
+        if plain(name) in map(plain, filter(None, (key, trap.name, trap.also_called)))
     )
     taken = [*table, *type(rules.hazards).model_fields]
     return next(known, "") or free_name(re.sub(r"\W+", "_", name.lower()).strip("_") or "trap", taken).replace(" ", "_")
@@ -65,7 +69,7 @@ def trap_key(name: str, rules: Ruleset, table: Mapping[str, Trap]) -> str:
 def _field(heading: Cell, told: Mapping[str, str]) -> str:
     if choice := next((field for name, field in told.items() if plain(name) == plain(heading.words)), ""):
         return _KNOWN.get(plain(choice), SKIP)
-    return _KNOWN.get(plain(heading.text)) or _KNOWN.get(plain(re.sub(r"\(.*\)", "", heading.text)), "")
+    return _KNOWN.get(plain(heading.text)) or _KNOWN.get(plain(re.sub(_ASIDE, "", heading.text)), "")
 
 
 def find_layout(sheet: Sheet, told: Mapping[str, str]) -> Layout | None:
@@ -101,8 +105,11 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
         name = row[layout.level_column]
         if [cell.text for cell in row] == [cell.text for cell in layout.headings]:
             continue
-        known = trap_key(name.words, into, table) in table and bool(name.raw)
-        if not any(row[n].raw for field, n in columns.items() if field != "name") and not known:
+        known = trap_key(name.words, into, table) in table
+        filled = any(
+            row[n].raw and not re.fullmatch(r"[(\[].*[)\]]|-+", row[n].text) for f, n in columns.items() if f != "name"
+        )
+        if not (known or filled) or plain(name.text) in ("total", "totals", "sum", "average"):
             reading.notes.append(f"Left out: “{' '.join(cell.text for cell in row).strip()[:60]}” at {name.place}.")
             continue
         key = trap_key(name.words, into, table)

@@ -73,7 +73,10 @@ function settle(control) {
   delete control.parentElement?.dataset.problem;
   if (control.type === "checkbox") control.checked = control.defaultChecked;
   else if (control.nodeName === "SELECT") control.value = drawnValue(control) ?? control.options[0]?.value;
-  else if (control.type !== "file" && control.value !== control.defaultValue) control.value = control.defaultValue;
+  else if (control.type !== "file" && control.value !== control.defaultValue) {
+    control.value = control.defaultValue;
+    if (control.dataset.cell && control === document.activeElement) control.select();
+  }
 }
 
 function morph(root, html) {

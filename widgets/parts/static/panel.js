@@ -82,7 +82,11 @@ function render({ model, el }) {
   const ask = (message, buffers) =>
     new Promise((resolve) => {
       replies.set(++page.calls, resolve);
-      model.send({ id: page.calls, ...message }, undefined, buffers);
+      try {
+        model.send({ id: page.calls, ...message }, undefined, buffers);
+      } catch {
+        // The kernel has been shut down. No reply comes, which is how a lost connection is noticed.
+      }
     });
   const hear = (reply, buffers) => {
     replies.get(reply.id)?.({ ...reply, buffers });

@@ -1,0 +1,18 @@
+"""Every benchmark, with its baselines, in one run: `python -m benchmarks`, from the tests folder."""
+
+import os
+import platform
+import sys
+import tempfile
+
+from . import endurance, in_python, in_the_page
+
+PARTS = {"python": in_python.run, "page": in_the_page.run, "endurance": endurance.run}
+
+with tempfile.TemporaryDirectory() as scratch:
+    os.environ |= {"REFEREE_DATA_DIR": f"{scratch}/data", "REFEREE_CACHE_DIR": f"{scratch}/cache"}
+    # An installed package has its bytecode, and so must a checkout that is being timed.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    for part in sys.argv[1:] or ("python", "page"):
+        PARTS[part]()

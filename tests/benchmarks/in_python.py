@@ -1,0 +1,166 @@
+"""Each feature through Python."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from functools import cache
+from random import Random
+from statistics import median
+
+import icepool
+
+import referee_widgets as rw
+from referee_widgets.odds.dice import spread
+from referee_widgets.odds.strategy import best_choice, options
+from referee_widgets.rules.dice import seeded
+from referee_widgets.rules.hands import Hand, HandRules
+from referee_widgets.storage.game_files import pack, unpack
+from referee_widgets.storage.table_export import encode, table_rows
+
+from .measuring import (
+    amount,
+    faster,
+    generated_heist,
+    generated_party,
+    generated_rules,
+    heading,
+    play_rounds,
+    row,
+    timed,
+    within,
+)
+
+COLD_SOLVE = """
+import resource, sys, time
+import referee_widgets as rw
+rules = rw.ruleset(sys.argv[1]).variant("Timed", hand={"trade": sys.argv[2] == "True", "bust_above": int(sys.argv[3])})
+solve, start = rw.hand_odds, time.perf_counter()
+odds = solve(rules)
+print(time.perf_counter() - start, resource.getrusage(0).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), odds.loc[22, "success"])
+"""
+
+
+def cold_solve(medium, trade, limit=24):
+    """In a new process with an empty cache: seconds, peak megabytes, and the chance at target 22."""
+    runs = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as empty:
+            command = [sys.executable, "-c", COLD_SOLVE, medium, str(trade), str(limit)]
+            output = subprocess.check_output(command, env=os.environ | {"REFEREE_CACHE_DIR": empty})
+            runs.append(tuple(map(float, output.split())))
+    return sorted(runs)[1]
+
+
+def icepool_cards():
+    """Cards with no trade, all targets: hit until the target, drawing without replacement."""
+
+    @cache
+    def next_card(hand):
+        return icepool.Die({rank: 4 - hand.count(rank) for rank in range(1, 14)})
+
+    def success(target):
+        def hit(hand):
+            if len(hand) >= 2 and sum(hand) >= target:
+                return hand
+            return next_card(hand).map(lambda card: tuple(sorted((*hand, card))))
+
+        hands = icepool.Die([()])
+        while any(len(hand) < 2 or sum(hand) < target for hand in hands.outcomes()):
+            hands = hands.map(hit, star=False)
+        return float(hands.map(lambda hand: sum(hand) <= 24, star=False).probability(True))
+
+    return {target: success(target) for target in range(2, 25)}
+
+
+def exact_odds():
+    heading("Exact odds")
+    theirs = {}
+    base = timed(lambda: theirs.update(icepool_cards()), 3)
+    row("icepool: cards, no trade, all targets", amount(base))
+    seconds, _, chance = cold_solve("cards", False)
+    assert abs(chance - theirs[22]) < 1e-9, "icepool and the solver disagree"
+    faster("The same job here, empty cache", seconds, base, "icepool", 10)
+    seconds, memory, _ = cold_solve("cards", True)
+    within("Cards with the trade, all targets, empty cache", seconds, base, "that icepool run", 2)
+    row("Its peak memory", f"{memory:.0f} MB", "", "< 500 MB", memory < 500)
+    for medium, limit in (("d12", 24), ("cards", 28)):
+        seconds, memory, _ = cold_solve(medium, True, limit)
+        row(f"{medium} with the trade, limit {limit}", f"{amount(seconds)}, {memory:.0f} MB")
+    for count, sides, keep in ((4, 6, 3), (30, 20, 10)):
+        # icepool remembers what it has solved, so each of its runs gets a process of its own.
+        job = f"icepool.d({sides}).highest({count}, {keep})"
+        code = f"import icepool, timeit; print(timeit.timeit(lambda: {job}, number=1))"
+        base = median(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
+        dice = f"{count}d{sides}kh{keep}"
+        faster(
+            f"The odds of {dice}", timed(lambda d=dice: (spread.cache_clear(), rw.dice_odds(d))), base, "icepool", 10
+        )
+
+    rules, dice, times = HandRules.of(rw.ruleset("cards"), "cards"), Random(1), []
+
+    def advised(hand):
+        times.append(timed(lambda: options.__wrapped__(hand), 1))
+        return best_choice(hand)
+
+    for n in range(120):
+        Hand(rules, int(rw.ruleset("cards").value("open_locks", dice.randint(1, 8)))).played_out(advised, seeded(n), "")
+    openings = [Hand(rules, 24).entered(cards) for cards in ("AS AH", "KS KH", "KS AH", "AS 2H")]
+    worst = max(*times, *(timed(lambda hand=hand: options.__wrapped__(hand), 3) for hand in openings))
+    row("Advice, median hand", amount(median(times)), "", "≤ 50 ms", median(times) <= 0.05)
+    row("Advice, worst hand", amount(worst), "", "≤ 1 s", worst <= 1)
+
+
+def features(scale):
+    """Each feature as a job on inputs of this size."""
+    heists = [generated_heist(scale, seed) for seed in range(11, 16)]
+    rules, party = generated_rules(scale), generated_party(4)
+    games = [rw.Game(heist, party, seed=1) for heist in heists]
+    crowd, long = rw.Game(heists[0], generated_party(5 * scale), seed=1), rw.Game(party=party, seed=1)
+    play_rounds(long, 30 * scale)
+    packed, files = pack(long.save), {format: encode(table_rows(rules), format) for format in ("csv", "xlsx")}
+    return {
+        "A round on five sites": lambda: [play_rounds(game, 2) for game in games],
+        "The gap finder on five sites": lambda: [rw.find_gap(heist) for heist in heists],
+        "A round with 5 characters": lambda: play_rounds(crowd, 2),
+        "Rolling a heist": lambda: generated_heist(scale, 99),
+        "Exporting a game of 30 rounds": lambda: pack(long.save),
+        "Importing it": lambda: unpack(packed),
+        "Importing a table, CSV": lambda: rw.import_table(files["csv"], rules),
+        "Importing a table, xlsx": lambda: rw.import_table(files["xlsx"], rules),
+        "Comparing it with five rulesets": lambda: rw.compare(rules, "bx", "cards", "d12", "odnd", "adnd"),
+        "Rebalancing cards to it": lambda: rw.rebalance("cards", to=rules),
+        "The odds of 20 traps": lambda: [
+            rw.trap_odds("percentile-traps", "spiked_pit", party[0]) for _ in range(20 * scale)
+        ],
+        "Simulating 300 runs": lambda: rw.simulate("manor", rw.sample_party(), "odnd", runs=300 * scale),
+    }
+
+
+def peak(job):
+    tracemalloc.start()
+    job()
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return megabytes
+
+
+def sizes():
+    heading("Python, at the usual size and ten times it")
+    usual, large = features(1), features(10)
+    for name, job in usual.items():
+        job()
+        small, big = timed(job), timed(large[name], 3)
+        measured = f"{amount(small)} → {amount(big)}, peak {peak(large[name]):.1f} MB"
+        row(name, measured, f"{big / small:.1f}× the usual size", "≤ 15×", big / small <= 15)
+    for rules, plan in (("odnd", "careful"), ("odnd", "bold"), ("bx", "careful"), ("cards", "careful")):
+        speed = 4000 / timed(
+            lambda rules=rules, plan=plan: rw.simulate("manor", rw.sample_party(), rules, 4000, plan=plan), 1
+        )
+        row(f"Simulating `manor`, {rules}, {plan}", f"{speed:.0f} runs a second", "", "≥ 1,000", speed >= 1000)
+
+
+def run():
+    exact_odds()
+    sizes()

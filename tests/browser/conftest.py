@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+from served import LAPTOP, OFFLINE, chromium_path, open_dashboard, referee
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        if not (path := chromium_path(playwright)):
+            reason = "Chromium was not found. Put it on PATH, set CHROMIUM, or run `playwright install chromium`."
+            pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Pages in browsers of their own. A script error, a dialog or a request off loopback fails the test."""
+    contexts, faults = [], []
+
+    def check_address(url):
+        if not url.startswith(("http://127.0.0.1:", "ws://127.0.0.1:", "blob:", "data:", "file:")):
+            faults.append(f"a request left loopback: {url}")
+
+    def make(viewport=LAPTOP, **options):
+        contexts.append(context := browser.new_context(viewport=viewport, **options))
+        page = context.new_page()
+        page.set_default_timeout(20_000)
+        context.on("request", lambda request: check_address(request.url))
+        page.on("websocket", lambda socket: check_address(socket.url))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("dialog", lambda dialog: (faults.append(f"a dialog opened: {dialog.message}"), dialog.dismiss()))
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def server(browser, data_dir):
+    with referee(data_dir) as served:
+        yield served
+
+
+@pytest.fixture
+def page(server, new_page):
+    return open_dashboard(new_page(), server.url)

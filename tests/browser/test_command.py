@@ -1,0 +1,118 @@
+"""The `referee` command and what happens when things stop."""
+
+import os
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+from served import Served, click, open_dashboard, referee, until
+
+
+def gone(processes):
+    def running(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return not any(map(running, processes))
+
+
+def test_it_moves_on_from_a_taken_port_and_ctrl_c_leaves_nothing(new_page, data_dir):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        referee(data_dir, "--port", str(port := taken.getsockname()[1])) as server,
+    ):
+        assert server.lines[0].startswith("Referee: http://127.0.0.1:") and server.lines[1].startswith(
+            "Players: http://127.0.0.1:"
+        )
+        assert urlsplit(server.url).port != port
+        open_dashboard(new_page(), server.url)
+        new_page().goto(server.urls[1])
+        family = server.family()
+        server.interrupt()
+        assert len(family) == 3 and gone(family) and server.process.returncode == 0
+
+
+def test_a_killed_server_says_so_takes_its_children_and_resumes(page, server, data_dir):
+    click(page, "Referee's turn")
+    family = server.family()
+    server.process.kill()
+    expect(page.get_by_role("alert")).to_contain_text("connection is lost", timeout=15_000)
+    until(lambda: gone(family))
+    with referee(data_dir) as again:
+        open_dashboard(page, again.url)
+        click(page, "Undo")
+        expect(page.locator(".clock")).to_contain_text("Round 1")
+
+
+def test_reloads_leave_one_kernel_and_a_killed_one_is_replaced(page, server):
+    for _ in range(3):
+        open_dashboard(page, server.url)
+    click(page, "Referee's turn")
+    until(lambda: len(server.kernels()) == 1)
+    with page.expect_navigation(timeout=40_000):
+        server.kernels()[0].kill()
+    click(page, "Referee's turn")
+    expect(page.locator(".clock")).to_contain_text("Round 3")
+
+
+def python_referee(before, data_dir):
+    code = f"{before}\nfrom referee_widgets.server.command import referee\nreferee()"
+    return Served([sys.executable, "-c", code, "--no-browser", "--data-dir", str(data_dir)], addresses=2)
+
+
+def test_an_abandoned_kernel_is_reclaimed(new_page, data_dir):
+    with python_referee(
+        "import referee_widgets.server.voila_app as app; app.ABANDONED_SECONDS = 3", data_dir
+    ) as server:
+        assert new_page().request.get(server.url).ok and len(server.kernels()) == 1
+        until(lambda: not server.kernels())
+
+
+def test_if_the_players_server_cannot_start_the_referee_plays_on_and_is_told_why(new_page, data_dir):
+    no_program = "import referee_widgets.server.players as players; players.__name__ = 'no_such_module'"
+    with python_referee(no_program, data_dir) as server:
+        page = open_dashboard(new_page(), server.url)
+        click(page, "Players")
+        expect(page.get_by_label("The players' link")).to_contain_text("could not start: it stopped at once")
+
+
+def test_the_notebooks_are_copied_and_their_widgets_and_charts_work_in_jupyterlab(new_page, tmp_path):
+    pytest.importorskip("jupyterlab")
+    folder, command = tmp_path / "mine", [sys.executable, "-m", "referee_widgets", "notebooks"]
+    subprocess.run([*command, str(folder), "--copy-only"], check=True)
+    (folder / "3-house-rule.ipynb").write_text("my own work")
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--IdentityProvider.token=t",
+        "--expose-app-in-browser",
+    ]
+    options += [
+        "--LabApp.news_url=",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    homes = {f"JUPYTER{name}_DIR": str(tmp_path / name) for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")}
+    with subprocess.Popen([*command, str(folder), *options, f"--port={port}"], env=os.environ | homes) as lab:
+        try:
+            until(lambda: any(each.laddr.port == port for each in psutil.Process(lab.pid).net_connections()))
+            page = new_page({"width": 1300, "height": 4200})
+            page.goto(f"http://127.0.0.1:{port}/lab/tree/1-tour.ipynb?token=t")
+            page.get_by_text("| Idle").wait_for(timeout=60_000)
+            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+            expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=60_000)
+            expect(page.locator("[data-chart=harm]")).to_contain_text("wounds", timeout=30_000)
+            click(page, "Referee's turn")
+            expect(page.locator("[data-chart=timeline]")).to_contain_text("[3]")
+        finally:
+            lab.terminate()
+    assert (folder / "3-house-rule.ipynb").read_text() == "my own work"

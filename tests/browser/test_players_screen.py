@@ -1,0 +1,140 @@
+"""The players' server, on loopback."""
+
+from urllib.parse import urlsplit
+
+import psutil
+from playwright.sync_api import expect
+from served import Cable, click, fill, go, open_dashboard, tick, until
+from table import ODO, WREN, patrol, site
+
+import referee_widgets as rw
+from referee_widgets.server.players import MOST_PAGES
+
+PHONE = {"width": 360, "height": 740}
+SEED = 987654321987
+
+
+def listened_to(page, heard):
+    def keep(data):
+        heard.append(data if isinstance(data, bytes) else data.encode())
+
+    page.on(
+        "requestfinished", lambda request: keep(str(request.response().headers).encode() + request.response().body())
+    )
+    page.on("websocket", lambda socket: socket.on("framereceived", keep))
+    return page
+
+
+def test_no_planted_secret_is_in_any_byte_sent_to_two_players(server, new_page):
+    heist = site(
+        "ABC",
+        {"BC": {"lock": True}},
+        [patrol("C", name="PLANTED-patrol")],
+        name="PLANTED-name",
+        reward="PLANTED-reward",
+    )
+    areas = [*(area.but(notes="PLANTED-notes") for area in heist.areas), {"name": "PLANTED-area"}]
+    hazard = {"name": "PLANTED-hazard", "area": "B", "description": "PLANTED-words"}
+    heist = heist.but(areas=areas, hazards=[hazard], image="data:image/png;base64,PLANTEDimage")
+    (desk := rw.Desk()).party.save([WREN, ODO])
+    desk.start(heist, rw.ruleset("d12").variant("PLANTED-rules"), SEED)
+
+    heard = []
+    wren, odo = (listened_to(new_page(PHONE), heard) for _ in range(2))
+    for player in (wren, odo):
+        player.goto(server.urls[1])
+        expect(player.locator(".screen h1")).to_have_text("Waiting for the referee…", timeout=20_000)
+    page = open_dashboard(new_page(), server.url)
+    click(page, "Players")
+    tick(page, "Players may play their own hands and name who goes next")
+    click(page, "Play")
+    fill(page, "Note", "PLANTED-note", then="Enter")
+    click(wren, "Wren")
+    click(odo, "Odo")
+    expect(wren.get_by_text("Who goes next?")).to_be_visible()
+    click(wren, "Odo")
+    expect(page.locator(".orders h2")).to_have_text("Odo")
+    go(page, "B")
+    expect(wren.get_by_text("Who goes next?")).to_be_hidden()
+    click(odo, "Wren")
+    expect(page.locator(".orders h2")).to_have_text("Wren")
+    go(page, "B")
+    click(page, "Referee's turn")
+    expect(page.locator(".choice.best")).to_be_visible()
+    expect(wren.locator(".felt")).to_be_visible()
+    assert wren.locator(".choices").count() == 0
+    at = rw.Desk().game.head.at
+    odo.locator(".choices button").last.click()
+    until(lambda: rw.Desk().game.head.at == at + 1)
+    click(page, "Play them all")
+    fill(page, "Note", "A bell rings.", then=None)
+    click(page, "Tell")
+    expect(odo.locator(".told")).to_contain_text("A bell rings.")
+    wren.reload()
+    expect(wren.locator(".seat").first).to_contain_text("Wren (you)", timeout=20_000)
+    assert wren.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+    everything = b"\n".join(heard)
+    assert b"A bell rings." in everything and "PLANTED-hazard goes off" in page.locator(".log").inner_text()
+    secrets = [
+        "PLANTED",
+        str(SEED),
+        "(rolled",
+        "★ best",
+        "\\u2605 best",
+        urlsplit(server.url).query[6:],
+        str(desk.folder),
+    ]
+    assert [secret for secret in secrets if secret.encode() in everything] == []
+
+
+def test_the_players_token_opens_nothing_else(server, new_page):
+    referee, players = (urlsplit(url) for url in server.urls)
+    player = new_page()
+    player.goto(server.urls[1])
+    for query in (players.query, ""):
+        answer = player.request.get(f"http://{referee.netloc}/?{query}", max_redirects=0)
+        assert answer.status == 302 and "login" in answer.headers["location"]
+    for path in [
+        "dashboard.ipynb",
+        "voila/files/dashboard.ipynb",
+        "voila/files/__init__.py",
+        "voila/render/dashboard.ipynb",
+        "api/contents",
+        "api/kernels",
+    ]:
+        assert player.request.get(f"http://{players.netloc}/{path}?{players.query}").status in (403, 404), path
+    listening = {
+        each.laddr.ip
+        for process in (psutil.Process(server.process.pid), *server.family())
+        for each in process.net_connections()
+        if each.status == "LISTEN"
+    }
+    assert listening == {"127.0.0.1"}
+
+
+def test_the_screen_catches_up_after_a_cut_and_follows_to_another_game(page, server, new_page):
+    with Cable(server.urls[1]) as cable:
+        (phone := new_page(PHONE)).goto(cable.url)
+        expect(phone.locator(".clock")).to_contain_text("Round 1", timeout=20_000)
+        cable.cut()
+        click(page, "Referee's turn")
+        expect(phone.get_by_role("alert")).to_contain_text("connection is lost", timeout=15_000)
+        cable.mend()
+        expect(phone.locator(".clock")).to_contain_text("Round 2", timeout=30_000)
+        click(page, "Games")
+        page.get_by_label("Heist").select_option("The Drowned Mill")
+        click(page, "Start the game")
+        expect(phone.locator(".screen h1")).to_contain_text("the miller", timeout=20_000)
+
+
+def test_pages_past_the_limit_are_refused_and_closing_one_makes_room(server, new_page):
+    visitor = new_page()
+    for _ in range(MOST_PAGES - 1):
+        assert visitor.request.get(server.urls[1]).ok
+    (last := new_page()).goto(server.urls[1])
+    expect(last.locator(".screen h1")).to_be_visible(timeout=20_000)
+    answer = visitor.request.get(server.urls[1])
+    assert answer.status == 503 and f"{MOST_PAGES} pages are open" in answer.text()
+    last.goto("about:blank")
+    until(lambda: visitor.request.get(server.urls[1]).ok)
