@@ -114,7 +114,7 @@ class RoundTracker(GamePanel):
                 hints = {
                     "locked": way.lock and way.name not in state.opened,
                     "climb": way.climb,
-                    f"{way.feet} ft": way.feet > scene.feet(self.pace),
+                    f"{way.feet} ft": way.feet > scene.paces[self.pace],
                     f"{len(route)} links": len(route) > 1,
                 }
                 found[end] = Destination(end, [hint for hint, applies in hints.items() if applies], safe.get(end))

@@ -114,15 +114,15 @@ def exact_odds():
 
 def features(scale):
     """Each feature as a job on inputs of this size."""
-    heists = [generated_heist(scale, seed) for seed in range(11, 16)]
+    heists = [generated_heist(scale, seed) for seed in range(11, 21)]
     rules, party = generated_rules(scale), generated_party(4)
     games = [rw.Game(heist, party, seed=1) for heist in heists]
     crowd, long = rw.Game(heists[0], generated_party(5 * scale), seed=1), rw.Game(party=party, seed=1)
     play_rounds(long, 30 * scale)
     packed, files = pack(long.save), {format: encode(table_rows(rules), format) for format in ("csv", "xlsx")}
     return {
-        "A round on five sites": lambda: [play_rounds(game, 2) for game in games],
-        "The gap finder on five sites": lambda: [rw.find_gap(heist) for heist in heists],
+        "A round on ten sites": lambda: [play_rounds(game, 2) for game in games],
+        "The gap finder on ten sites": lambda: [rw.find_gap(heist) for heist in heists],
         "A round with 5 characters": lambda: play_rounds(crowd, 2),
         "Rolling a heist": lambda: generated_heist(scale, 99),
         "Exporting a game of 30 rounds": lambda: pack(long.save),

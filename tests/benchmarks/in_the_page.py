@@ -123,8 +123,14 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True).locator("visible=true").first
 
 
+def turn(page, watched=".clock"):
+    """With a check for each character to resolve."""
+    click(page, "Search")
+    return paint(page, button(page, "Referee's turn"), watched)
+
+
 def turns(page, count=25, watched=".clock"):
-    return median(paint(page, button(page, "Referee's turn"), watched) for _ in range(count))
+    return median(turn(page, watched) for _ in range(count))
 
 
 def megabytes(process):
@@ -187,7 +193,7 @@ def tabs(page, server, base, tap):
     for name in ("d12", "adnd", "hyperborea"):
         click(page, name)
     page.locator(".effects", has_text="d12").wait_for()
-    base_choice = page.get_by_label("Baseline")
+    base_choice = page.get_by_label("Baseline", exact=True)
     redraws = [paint(page, base_choice, "[data-chart=differences]", name) for name in ["adnd", "bx"] * 6]
     within("Compare: six rulesets redrawn, charts included", median(redraws), tap, "one-button click", 15)
     row(
@@ -258,7 +264,7 @@ def players(browser, page, server):
     page.wait_for_timeout(2000)
     clicks, lags = [], []
     for n in range(30):
-        clicks.append(paint(page, button(page, "Referee's turn"), ".clock"))
+        clicks.append(turn(page))
         page.wait_for_timeout(400)
         at = page.evaluate("clickedAt")
         lags += [(screen.wait_for_function(f"followedAt[{n}]").json_value() - at) / 1000 for screen in screens]

@@ -54,7 +54,7 @@ class Planner:
         """Each must be applied before the next is asked for."""
         groups: dict[str, list[Member]] = {}
         for member in state.party:
-            if member.able:
+            if member.hp > 0 and not member.held_by:
                 groups.setdefault(member.area, []).append(member)
         done = bool(state.prize) or self.goal.kind == "hunter"
         careful = self.careful and not state.alarm and not any(guard.saw for guard in state.guards)

@@ -1,14 +1,20 @@
 """Winning and losing."""
 
+from operator import attrgetter
+
 from .heist import OFF_SITE
 from .play import Play
 from .scene import Scene
 from .state import State
 
+_HP = attrgetter("hp")
+
 
 def goal_met(scene: Scene, state: State) -> str:
     """Why the page proposes the win, or nothing if it does not."""
     goal = scene.heist.goal
+    if goal.kind == "prize" and not state.prize:
+        return ""
     standing = [member for member in state.party if member.hp > 0]
     if state.outcome or not standing:
         return ""
@@ -21,7 +27,7 @@ def goal_met(scene: Scene, state: State) -> str:
         return ""
     if goal.kind == "hunter":
         return "Everyone still standing has got away."
-    return f"The party is out with {goal.subject or 'the prize'}." if state.prize else ""
+    return f"The party is out with {goal.subject or 'the prize'}."
 
 
 def finish(play: Play, won: bool, why: str) -> None:
@@ -32,7 +38,7 @@ def finish(play: Play, won: bool, why: str) -> None:
 
 
 def check_survivors(play: Play) -> None:
-    if not play.state.outcome and all(member.hp <= 0 for member in play.state.party):
+    if not play.state.outcome and not max(map(_HP, play.state.party)):
         finish(
             play,
             won=False,

@@ -25,8 +25,11 @@ def hazard_step(play: Play, walks: Walks, taker: Member | None, unlocked: dict[s
             _offer(play, scene.hazards[name], [m for m in state.party if m.name == who], "a failed disarm", walks)
     state.fumbled = {}
 
-    areas = dict.fromkeys(area for member in state.party for area in walks.get(member.name) or (member.area,))
-    near = {hazard.name: hazard for area in areas for hazard in scene.hazards_at.get(area, ())}
+    near: dict[str, Hazard] = {}
+    for member in state.party:
+        for area in walks.get(member.name) or (member.area,):
+            for hazard in scene.hazards_at.get(area, ()):
+                near[hazard.name] = hazard
     if taker:
         near |= {hazard.name: hazard for hazard in scene.heist.hazards if hazard.trigger == "prize"}
     for hazard in near.values():

@@ -76,20 +76,21 @@ class Move(Order):
                 groups.setdefault(member.area, []).append(member)
         if not groups:
             raise RulesError(f"They are at {to} already.")
-        routes = {area: self._route(play, area, to) for area in groups}
-        if not any(routes.values()):
-            raise RulesError(f"No open link leads from {' or '.join(groups)} to {to}. The referee can put them there.")
+        stranded = []
         for area, members in groups.items():
-            if route := routes[area]:
+            if route := self._route(play, area, to):
                 self._send(play, members, route)
             else:
+                stranded.append(area)
                 play.log("order", f"{_names(members)} cannot reach {to} from {area}.")
+        if len(stranded) == len(groups):
+            raise RulesError(f"No open link leads from {' or '.join(groups)} to {to}. The referee can put them there.")
 
     def _route(self, play: Play, area: str, to: str) -> Route:
         scene, state = play.scene, play.state
         way = scene.ways[area].get(to)
         # Only a pace that covers several links could find a better way than the direct one.
-        if way and way.name not in state.closed and scene.feet(self.pace) < 2 * scene.shortest_link:
+        if way and way.name not in state.closed and scene.paces[self.pace] < 2 * scene.shortest_link:
             return (to,)
         route = scene.moves(area, self.pace, state.opened, state.closed).get(to, ())
         if way and not route and not self.allow:
@@ -99,25 +100,28 @@ class Move(Order):
     def _send(self, play: Play, members: list[Member], route: Route) -> None:
         scene, state, rules = play.scene, play.state, play.rules
         way = scene.ways[members[0].area][route[0]]
+        blocked = way.name in state.closed
         for member in members:
-            member.feet_gone *= member.route[:1] == route[:1]
-            member.route, member.pace = route, self.pace
-            member.waved_through = way.name in state.closed
+            if member.route[:1] != route[:1]:
+                member.feet_gone = 0
+            member.route, member.pace, member.waved_through = route, self.pace, blocked
             if member.checks:
                 member.checks = [check for check in member.checks if not _belongs_to_a_move(scene, check, way)]
             _acts(state, member)
-        if way.lock or way.climb:
+        if way.climb or (way.lock and way.name not in state.opened):
             self._overcome(play, [member for member in members if not member.feet_gone], way)
-        text = f"{_names(members)}: {'sneak' if self.sneak else 'move'} to {route[-1]}."
-        if self.sneak and SNEAK.skill in rules.skills:
-            for member in members:
-                if len(member.checks) >= rules.rounds.checks_per_turn:
-                    text += f" {member.name} has no check left for moving silently."
-                elif reason := ruled_out(scene, state, member, SNEAK):
-                    text += f" {reason}"
-                else:
-                    member.checks.append(SNEAK)
-        play.log("order", text)
+        excuses = []
+        for member in members if self.sneak and SNEAK.skill in rules.skills else ():
+            if len(member.checks) >= rules.rounds.checks_per_turn:
+                excuses.append(f"{member.name} has no check left for moving silently.")
+            elif reason := ruled_out(scene, state, member, SNEAK):
+                excuses.append(reason)
+            else:
+                member.checks.append(SNEAK)
+        if not play.quiet:
+            play.log(
+                "order", " ".join([f"{_names(members)}: {'sneak' if self.sneak else 'move'} to {route[-1]}.", *excuses])
+            )
 
     def _overcome(self, play: Play, members: list[Member], way: Way) -> None:
         scene, state = play.scene, play.state

@@ -68,7 +68,7 @@ class Play:
     def members(self, names: list[str]) -> list[Member]:
         """These characters, or with no names, all who can act."""
         if names:
-            return [self.state.member(name) for name in dict.fromkeys(names)]
+            return list({member.name: member for member in map(self.state.member, names)}.values())
         if able := [member for member in self.state.party if member.able]:
             return able
         raise RulesError("Nobody in the party can act.")

@@ -61,14 +61,18 @@ class Scene:
         self.hazards = {hazard.name: hazard for hazard in heist.hazards}
         self.ways: dict[str, dict[str, Way]] = {name: {} for name in (OFF_SITE, *self.areas)}
         self.links: dict[str, Way] = {}
+        # How many feet a round's move covers. Only the percentile rules have the faster paces.
+        usual, traps = rules.rounds.move_inches, rules.traps
+        inches = (usual, traps.standard_inches, traps.running_inches) if traps.percentile else (usual,) * 3
+        self.paces = {pace: each * rules.rounds.feet_per_inch for pace, each in zip(CARE, inches, strict=True)}
         for link in heist.links:
             way = Way(link.name, link.feet or rules.rounds.link_feet, link.lock, link.climb)
             self.links[way.name] = self.ways[link.a][link.b] = self.ways[link.b][link.a] = way
         for area in heist.areas:
             if area.entrance:
-                self.ways[OFF_SITE][area.name] = Way(f"{OFF_SITE} – {area.name}", self.feet("cautious"))
+                self.ways[OFF_SITE][area.name] = Way(f"{OFF_SITE} – {area.name}", self.paces["cautious"])
             if area.exit:
-                self.ways[area.name][OFF_SITE] = Way(f"{area.name} – {OFF_SITE}", self.feet("cautious"))
+                self.ways[area.name][OFF_SITE] = Way(f"{area.name} – {OFF_SITE}", self.paces["cautious"])
         self.shortest_link = min((way.feet for ways in self.ways.values() for way in ways.values()), default=1)
         self.hazards_at: dict[str, list[Hazard]] = {}
         for hazard in heist.hazards:
@@ -100,13 +104,6 @@ class Scene:
         trap = self.trap(hazard)
         return hazard.booby or bool(trap and trap.booby)
 
-    def feet(self, pace: Pace) -> int:
-        """How far a round's move goes."""
-        rounds, traps = self.rules.rounds, self.rules.traps
-        if pace == "cautious" or not traps.percentile:
-            return rounds.move_inches * rounds.feet_per_inch
-        return (traps.running_inches if pace == "running" else traps.standard_inches) * rounds.feet_per_inch
-
     def hazards_near(self, area: str) -> list[Hazard]:
         """What can be searched for or worked on from an area: its hazards and those just past its links."""
         near = (area, *self.ways[area])
@@ -115,7 +112,7 @@ class Scene:
     def moves(self, start: str, pace: Pace, opened: Collection[str], closed: Collection[str]) -> dict[str, Route]:
         """Where one order can send a character: along any one link, or along clear links within a round."""
         found: dict[str, Route] = {}
-        reach = self.feet(pace)
+        reach = self.paces[pace]
         ahead: list[tuple[int, Route]] = [(0, (start,))]
         while ahead:
             gone, route = heappop(ahead)

@@ -32,9 +32,10 @@ class RefereeTurn(Action):
             for check in member.checks:
                 if resolve(play, member, check) and check.skill == "open_locks":
                     unlocked[check.obstacle] = member
-        taker = _take_prize(play, order)
+        takers = [member for member in order if member.taking]
+        taker = _take_prize(play, takers)
         walks = _land_moves(play, order)
-        taker = taker or _take_prize(play, order)
+        taker = taker or _take_prize(play, takers)
         sweeps = patrol_step(play, walks)
         if not state.outcome:
             _wander(play)
@@ -48,9 +49,10 @@ def _land_moves(play: Play, order: list[Member]) -> Walks:
     walks: Walks = {}
     reports: dict[str, list[str]] = {}
     for member in order:
-        if member.route and member.able:
+        if member.route and member.hp > 0 and not member.held_by:
             walk, report = _walk(play, member)
-            reports.setdefault(report, []).append(member.name)
+            if not play.quiet:
+                reports.setdefault(report, []).append(member.name)
             if walk:
                 walks[member.name] = walk
     for report, names in reports.items():
@@ -62,7 +64,7 @@ def _walk(play: Play, member: Member) -> tuple[Route, str]:
     """Move one character. Returns the areas that they were in, or none if they were stopped."""
     scene, route, gone = play.scene, member.route, member.feet_gone
     walk: Route = (member.area,)
-    left = scene.feet(member.pace)
+    left = scene.paces[member.pace]
     member.hidden = False
     for n, end in enumerate(route):
         way = scene.ways[member.area][end]
@@ -93,9 +95,9 @@ def _stopped(play: Play, member: Member, way: Way, gone: int) -> str:
     return f"{way.name} is locked" if locked else "the climb failed"
 
 
-def _take_prize(play: Play, order: list[Member]) -> Member | None:
-    for member in order:
-        if member.taking and member.able and member.area == prize_at(play.scene, play.state):
+def _take_prize(play: Play, takers: list[Member]) -> Member | None:
+    for member in takers:
+        if member.able and member.area == prize_at(play.scene, play.state):
             play.state.prize, member.hidden = member.name, False
             play.tell(f"{member.name} takes the prize.", "move")
             return member

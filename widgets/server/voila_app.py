@@ -84,7 +84,7 @@ class Server(Voila):  # type: ignore[misc]
             log_level=logging.ERROR,
         )
         self.most_pages = most_pages
-        self.tornado_settings = {"ws_ping_interval": 30_000, "ws_ping_timeout": 30_000, "log_function": lambda _: None}
+        self.tornado_settings = {"log_function": lambda _: None}
 
     def open_pages(self) -> int:
         return len(self.kernel_manager.list_kernel_ids())

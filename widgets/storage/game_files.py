@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable
 from io import BytesIO
-from itertools import groupby
+from itertools import groupby, islice
 
 from pydantic import TypeAdapter
 
@@ -25,6 +25,8 @@ VERSION = 1
 SUFFIX = ".thiefgame"
 MOST_BYTES = 40_000_000
 MOST_UNPACKED = 300_000_000
+MOST_STEPS = 100_000
+_PIECE = 1_000_000
 _FORMAT = "referee-widgets game"
 
 
@@ -64,8 +66,10 @@ def unpack(content: bytes) -> Save:
     if len(content) > MOST_BYTES:
         raise RulesError(f"A game file can be at most {MOST_BYTES // 1_000_000} MB.")
     try:
-        text = gzip.GzipFile(fileobj=BytesIO(content)).read(MOST_UNPACKED + 1)
-        first, *lines = text.split(b"\n") if len(text) <= MOST_UNPACKED else [b"{}"]
+        # In pieces, so that a small file that unpacks to gigabytes is stopped at the limit.
+        with gzip.GzipFile(fileobj=BytesIO(content)) as file:
+            text = b"".join(islice(iter(lambda: file.read(_PIECE), b""), MOST_UNPACKED // _PIECE))
+        first, *lines = text.split(b"\n", MOST_STEPS)
         data = json.loads(first)
         is_game = data["format"] == _FORMAT
     except (OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, RecursionError):
@@ -75,7 +79,7 @@ def unpack(content: bytes) -> Save:
     check_version(data.get("version"), VERSION, "This game")
     cover, steps = _Cover.read(data), TypeAdapter(Step)
     if len(lines) != cover.steps or not 0 <= cover.at < cover.steps:
-        raise RulesError("This game file is damaged: some of its steps are missing.")
+        raise RulesError("This game file is damaged: some of its steps are missing, or it is past the size limit.")
     save = Save.in_memory(cover.name, cover.heist)
     scenes = {key: Scene(cover.heist, rules) for key, rules in cover.rulesets.items()}
     keys: dict[int, int] = {}

@@ -33,6 +33,7 @@ CREATE TABLE steps (
     actions TEXT, state TEXT, events TEXT, trail_round INTEGER
 );
 CREATE INDEX replaced_steps ON steps (replaced) WHERE replaced IS NOT NULL;
+CREATE INDEX eventful ON steps (number) WHERE events != '[]';
 CREATE INDEX trails ON steps (trail_round) WHERE trail_round IS NOT NULL;
 """
 _LIVE = "number <= :at AND (replaced IS NULL OR replaced > :at)"
@@ -163,7 +164,10 @@ class Save:
 
     def log(self, at: int) -> Iterator[tuple[int, Event]]:
         """Each event with its step's number, newest first, read only as far as it is wanted."""
-        query = f"SELECT number, events FROM steps WHERE {_LIVE} AND number < :before ORDER BY number DESC LIMIT 40"
+        query = (
+            f"SELECT number, events FROM steps WHERE events != '[]' AND number < :before AND +{_LIVE} "
+            "ORDER BY number DESC LIMIT 20"
+        )
         before = at + 1
         with self._reading():
             while rows := self._db.execute(query, {"at": at, "before": before}).fetchall():
