@@ -64,7 +64,8 @@ PAINT = """async ([target, watched, value]) => {
     await new Promise(done => setTimeout(done, 120 + Math.random() * 17));
     const [before, start] = [look(), performance.now()];
     window.clickedAt = Date.now();
-    const changed = new Promise(done => {
+    const changed = new Promise((done, fail) => {
+        setTimeout(fail, 30000, `${watched} did not change`);
         const watcher = new MutationObserver(() => look() !== before && (watcher.disconnect(), done()));
         watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ['data-drawn'] });
     });
@@ -218,7 +219,7 @@ def tabs(page, server, base, tap):
     for rules, label, most in (("cards", "Open Locks", 6), ("Table 10", "Open_Locks", None)):
         choose(page, "Ruleset", rules)
         cell = page.get_by_label(f"{label}, level 1", exact=True)
-        edits = [paint(page, cell, ".grid", str(15 + n % 2)) for n in range(15)]
+        edits = [paint(page, cell, ".grid", str(12 + n % 2)) for n in range(15)]
         within(
             f"Rules: a cell and its odds, {'98' if most else '980'} cells", median(edits), tap, "one-button click", most
         )

@@ -84,6 +84,8 @@ class Server(Voila):  # type: ignore[misc]
             log_level=logging.ERROR,
         )
         self.most_pages = most_pages
+        # Tornado warns at every page load about Jupyter's own ping settings, which a referee cannot act on.
+        logging.getLogger("tornado.general").setLevel(logging.ERROR)
         self.tornado_settings = {"log_function": lambda _: None}
 
     def open_pages(self) -> int:

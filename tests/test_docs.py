@@ -1,0 +1,43 @@
+"""The manual's examples run, and what it points at exists."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import referee_widgets as rw
+
+ROOT = Path(__file__).parent.parent
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_python_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks("notebooks.md", "python")), names := {})
+    assert rw.ruleset("Limit 26") == names["house"]
+
+
+def test_the_example_heist_and_house_rule_play_together(tmp_path):
+    for page in ("heists.md", "house-rules.md"):
+        (tmp_path / f"{page}.toml").write_text(blocks(page, "toml")[0], "utf-8")
+    rules = rw.ruleset(tmp_path / "house-rules.md.toml")
+    assert rules.traps.percentile and "pick_pockets" not in rules.skills
+    assert rw.simulate(rw.heist(tmp_path / "heists.md.toml"), rw.sample_party(), rules, runs=20)["won"].any()
+
+
+def test_every_ruling_in_the_rules_tab_is_in_the_manual():
+    page, rules = (ROOT / "docs/rulings.md").read_text("utf-8"), rw.ruleset()
+    sections = {key: getattr(rules, key) for key in rules.data() if hasattr(getattr(rules, key), "but")}
+    rulings = {f"{key}.{name}" for key, part in sections.items() for name, field in type(part).model_fields.items() if field.json_schema_extra}
+    named = set(re.findall(r"`(\w+\.\w+)`", page))
+    assert {key for key in rulings - named if not key.startswith("defaults")} == set()
+    assert all(hasattr(sections[key.split(".")[0]], key.split(".")[1]) for key in named)
+
+
+@pytest.mark.parametrize("page", ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))])
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)(.*?)\)", (ROOT / page).read_text("utf-8"))
+    assert [link for link in links if not (ROOT / page).parent.joinpath(link).exists()] == []
