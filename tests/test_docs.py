@@ -31,7 +31,12 @@ def test_the_example_heist_and_house_rule_play_together(tmp_path):
 def test_every_ruling_in_the_rules_tab_is_in_the_manual():
     page, rules = (ROOT / "docs/rulings.md").read_text("utf-8"), rw.ruleset()
     sections = {key: getattr(rules, key) for key in rules.data() if hasattr(getattr(rules, key), "but")}
-    rulings = {f"{key}.{name}" for key, part in sections.items() for name, field in type(part).model_fields.items() if field.json_schema_extra}
+    rulings = {
+        f"{key}.{name}"
+        for key, part in sections.items()
+        for name, field in type(part).model_fields.items()
+        if field.json_schema_extra
+    }
     named = set(re.findall(r"`(\w+\.\w+)`", page))
     assert {key for key in rulings - named if not key.startswith("defaults")} == set()
     assert all(hasattr(sections[key.split(".")[0]], key.split(".")[1]) for key in named)

@@ -6,10 +6,10 @@ from threading import Event, Thread
 
 from .desk import Desk
 from .game import Game
-from .parts.panel import one_redraw
 from .rules.errors import RulesError
 from .rules.public import PublicRecord, granted, public_record
 from .storage.noticeboard import Noticeboard, encoded, moment_of
+from .watched import one_redraw, soon
 
 _POLL_SECONDS = 0.04
 
@@ -21,7 +21,7 @@ class Broadcast:
         self.source, self.board = source, board or Noticeboard.served()
         self.problem = ""
         self._stopped = Event()
-        source.watch(self.publish)
+        source.watch(self._follow)
         self.publish()
         if self.board:
             Thread(target=self._listen, daemon=True).start()
@@ -37,6 +37,9 @@ class Broadcast:
     @property
     def content(self) -> bytes:
         return encoded(asdict(self.record))
+
+    def _follow(self) -> None:
+        soon(self.publish)
 
     def publish(self) -> None:
         # The referee's action is saved by now, so a failure here must not look like its failure.
@@ -62,7 +65,6 @@ class Broadcast:
     def _listen(self) -> None:
         while self.board and not self._stopped.wait(_POLL_SECONDS):
             if self.problem:
-                with one_redraw():
-                    self.publish()
+                soon(self.publish)
             if self.board.has_requests():
                 self.hear_requests()

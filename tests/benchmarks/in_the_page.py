@@ -219,7 +219,7 @@ def tabs(page, server, base, tap):
     for rules, label, most in (("cards", "Open Locks", 6), ("Table 10", "Open_Locks", None)):
         choose(page, "Ruleset", rules)
         cell = page.get_by_label(f"{label}, level 1", exact=True)
-        edits = [paint(page, cell, ".grid", str(12 + n % 2)) for n in range(15)]
+        edits = [paint(page, cell, ".grid", str(20 + n % 2)) for n in range(15)]
         within(
             f"Rules: a cell and its odds, {'98' if most else '980'} cells", median(edits), tap, "one-button click", most
         )

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 HERE = Path(__file__).parent
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _call(event: str, handler: str, arguments: dict[str, Any]) -> Markup:
-    return Markup('data-{}="{}"').format(event, json.dumps([handler, arguments], ensure_ascii=False))
+    return Markup(f'data-{event}="{escape(_as_json([handler, arguments]))}"')
 
 
 def percent(chance: float, decimals: int = 1) -> str:

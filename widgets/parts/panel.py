@@ -1,8 +1,6 @@
 """The base of every widget: draw a template from the state, and turn the page's events into handler calls."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,7 +8,7 @@ import anywidget
 import traitlets
 
 from ..rules.errors import RulesError
-from ..watched import LOCK
+from ..watched import one_redraw, soon
 from .markup import plotly_script, render, static
 
 MOST_UPLOAD = 40_000_000
@@ -40,26 +38,6 @@ def in_plain_words(error: Exception) -> str:
         return str(error)
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
-
-
-_waiting: dict["Panel", None] = {}
-_depth = 0
-
-
-@contextmanager
-def one_redraw() -> Iterator[None]:
-    """However much changes inside, each panel is drawn once, at the end."""
-    global _depth
-    with LOCK:
-        _depth += 1
-        try:
-            yield
-        finally:
-            while _depth == 1 and _waiting:
-                panel = next(iter(_waiting))
-                del _waiting[panel]
-                panel._draw()
-            _depth -= 1
 
 
 class Panel(anywidget.AnyWidget):
@@ -101,8 +79,7 @@ class Panel(anywidget.AnyWidget):
                     setattr(self, name, value)
 
     def redraw(self) -> None:
-        with one_redraw():
-            _waiting[self] = None
+        soon(self._draw)
 
     def sleep(self, asleep: bool) -> None:
         """A panel in a hidden tab is not drawn until it is shown again."""

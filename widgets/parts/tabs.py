@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 import ipywidgets
 
-from .panel import Panel, one_redraw
+from ..watched import one_redraw
+from .panel import Panel
 
 Page: TypeAlias = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
 

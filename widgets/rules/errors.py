@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from unicodedata import normalize
 
 Place = tuple[str | int, ...]
@@ -24,6 +25,7 @@ class Forbidden(RulesError):
     """Against the rules, but the referee may repeat the action with `allow=True`."""
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without the case, spacing and punctuation that people vary."""
     return "".join(letter for letter in normalize("NFKC", name).casefold() if letter.isalnum()) or name.strip()

@@ -40,8 +40,10 @@ class Rulesets:
 
     def _build(self, entry: Entry, chain: tuple[Entry, ...]) -> Ruleset:
         data = entry.data
+        if entry.shipped and entry.path in self._built:
+            return self._built[entry.path][2]
         with toml_files.in_file(entry.path.name if entry.shipped else str(entry.path)):
-            if entry.path.resolve() in [each.path.resolve() for each in chain] or len(chain) > _LONGEST_LINE:
+            if entry.path in [each.path for each in chain] or len(chain) > _LONGEST_LINE:
                 circle = " → ".join(each.name for each in (*chain, entry))
                 raise RulesError(f"these rulesets extend each other in a circle: {circle}.", ("extends",))
             # A section given as a name is taken whole from that ruleset.

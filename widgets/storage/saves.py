@@ -166,7 +166,7 @@ class Save:
         """Each event with its step's number, newest first, read only as far as it is wanted."""
         query = (
             f"SELECT number, events FROM steps WHERE events != '[]' AND number < :before AND +{_LIVE} "
-            "ORDER BY number DESC LIMIT 20"
+            "ORDER BY number DESC LIMIT 8"
         )
         before = at + 1
         with self._reading():

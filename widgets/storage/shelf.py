@@ -28,6 +28,11 @@ def _shipped(folder: Path) -> list[Entry]:
     return [Entry((data := toml_files.read_shipped(path))["name"], path, data, True) for path in paths]
 
 
+@cache
+def _shipped_by_name(folder: Path) -> dict[str, Entry]:
+    return {plain(name): entry for entry in _shipped(folder) for name in (entry.name, entry.path.stem)}
+
+
 @dataclass
 class Shelf:
     shipped_folder: Path
@@ -40,7 +45,7 @@ class Shelf:
     def entries(self) -> list[Entry]:
         """As the files stand now. One that cannot be read goes in `problems`, and the rest still load."""
         entries, self.problems = list(_shipped(self.shipped_folder)), []
-        taken = {plain(name): entry for entry in entries for name in (entry.name, entry.path.stem)}
+        taken = dict(_shipped_by_name(self.shipped_folder))
         for path in sorted(self.folder.glob("*.toml")):
             try:
                 entry = self._entry(path)
@@ -61,8 +66,9 @@ class Shelf:
     def find(self, name: str) -> Entry | None:
         """A shipped one also answers to its file's name, such as `manor`."""
         wanted = plain(name)
-        named = (e for e in self.entries() if plain(e.name) == wanted or (e.shipped and plain(e.path.stem) == wanted))
-        return next(named, None)
+        if entry := _shipped_by_name(self.shipped_folder).get(wanted):
+            return entry
+        return next((entry for entry in self.entries() if plain(entry.name) == wanted), None)
 
     def names(self) -> list[str]:
         order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
@@ -77,7 +83,7 @@ class Shelf:
         if isinstance(name, str) and (entry := self.find(name)):
             return entry
         if isinstance(name, os.PathLike) or str(name).lower().endswith(".toml"):
-            path = beside / Path(name).expanduser()
+            path = (beside / Path(name).expanduser()).resolve()
             return _parsed(path, toml_files.read_bytes(path))
         try:
             return self.locate(pick(name, self.names(), self.what))

@@ -36,6 +36,7 @@ function morphChildren(live, wanted) {
 }
 
 function morphNode(live, wanted) {
+  if (live.isEqualNode(wanted)) return;
   if (live.nodeType !== 1) {
     if (live.nodeValue !== wanted.nodeValue) live.nodeValue = wanted.nodeValue;
     return;
