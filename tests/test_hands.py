@@ -330,11 +330,11 @@ class TestOdds:
         monkeypatch.setenv("REFEREE_CACHE_DIR", str(tmp_path))
         rules = rules_for("cards", bust_above=19, trade=False)
         expected = rw.hand_odds(rules)
-        hand_odds.forget()
+        hand_odds._solved.clear()
         assert hand_odds.is_solved(HandRules.of(rules, "cards"), range(2, 20))
         [file] = tmp_path.glob("odds-*")
         file.write_text(file.read_text().replace("-0.", "-0.1"))
-        hand_odds.forget()
+        hand_odds._solved.clear()
         assert rw.hand_odds(rules).equals(expected)
 
     def test_rules_too_large_are_refused(self):

@@ -109,10 +109,16 @@ def test_a_saved_house_rule_comes_back_whole_on_another_machine(shelf, tmp_path)
 
 
 def test_comments_survive_an_edit(shelf):
-    path = write(shelf, "mine", '# Our table\nname = "Mine"\nextends = "cards"\n\n[hand]\nbust_above = 26 # for Sam\n')
+    path = write(
+        shelf,
+        "mine",
+        '# Our table\nname = "Mine"\nextends = "cards"\n\n[hand]\nbust_above = 26 # for Sam\nstrict = false # as printed\n',
+    )
     rules = shelf.get("Mine")
     shelf.save(rules.but(hand=rules.hand.but(trade=False), alarm=rules.alarm.but(pursuit=True)), "Mine")
-    assert "# Our table" in path.read_text() and "26 # for Sam" in path.read_text()
+    assert (
+        "# Our table" in path.read_text() and "26 # for Sam" in path.read_text() and "# as printed" in path.read_text()
+    )
     assert (shelf.get("Mine").hand.trade, shelf.get("Mine").alarm.pursuit) == (False, True)
 
 

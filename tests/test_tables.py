@@ -119,6 +119,7 @@ def test_fractions_may_pass_one():
         ("Level,HN\n1,2-in-6\n2,30%\n", "B3"),
         ("Level,HN\n1,02-Jan\n", "B2.*date"),
         ("Level,HN\n1,1-8\n", "B2.*which die"),
+        ("Level,OL,MS\n1,20,30\nLevel,MS,OL\n2,35,25\n", "B3.*headings change"),
         ("Level,OL,Pick Locks\n1,20,30\n", "C1.*both mean"),
         ("Level,OL\n1,20\n2-9999,30\n", "A3.*100 at most"),
         ("Dear diary,\nnothing today\n", "No table"),
@@ -154,7 +155,7 @@ def test_a_trap_table():
     assert (tidy["log"].strength, tidy["animal_trap"].strength, "total" in tidy) == (5, 3, False)
     with pytest.warns(UserWarning, match="feet"):
         assert read("Trap,S,Fall (feet)\nPit,,30\n").traps.table["pit"].fall_yards == 5
-    with pytest.raises(rw.RulesError, match="A2.*empty"):
+    with pytest.raises(rw.RulesError, match=r"A2.*empty"):
         read("Trap,Strength\n,4\n")
     with pytest.raises(rw.RulesError, match=r"B2.*dice are needed"):
         read("Trap,Damage\nLog,2-10\n")

@@ -15,7 +15,7 @@ from .parts.site_map import site_map
 from .parts.solving import Solving
 from .rules import heist_edits as edits
 from .rules import roll_heist
-from .rules.errors import Forbidden, RulesError, free_name, plain
+from .rules.errors import RulesError, free_name, plain
 from .rules.gaps import Gap, find_gap
 from .rules.harm import dangers
 from .rules.hazards import carried_over
@@ -107,9 +107,6 @@ class HeistEditor(Editor[Heist]):
     def commit(self, new: Heist) -> None:
         if new != self.item:
             super().commit(edits.with_own_traps(new, self.rules))
-
-    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
-        return ("Allow it anyway", handler, {"allow": True}) if isinstance(error, Forbidden) else None
 
     def on_page(self, page: str) -> None:
         super().on_page(page)

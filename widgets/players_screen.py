@@ -13,6 +13,7 @@ _POLL_SECONDS = 0.03
 
 class PlayersScreen(Panel):
     template = "players_screen"
+    moves_files = False
 
     def __init__(self, board: Noticeboard | None = None) -> None:
         self.board, self.me = board or Noticeboard.served(), ""

@@ -23,7 +23,7 @@ from .rules.tables import MECHANICS
 from .storage import sheets
 from .storage.cell_values import read_value
 from .storage.folders import slug
-from .storage.skill_tables import skill_key
+from .storage.skill_names import skill_key
 from .storage.table_export import FORMATS, encode, table_rows
 from .storage.table_import import find_tables
 from .storage.trap_tables import FIELDS

@@ -7,7 +7,7 @@ from typing import Any
 from .desk import Desk
 from .game import playable
 from .parts.panel import Download, Notice, Panel
-from .rules.errors import Forbidden, RulesError
+from .rules.errors import RulesError
 from .rules.hazards import carried_over
 from .storage import game_files
 from .storage.folders import slug
@@ -48,9 +48,6 @@ class SavedGames(Panel):
         except RulesError as error:
             view |= {"scene": None, "problems": [*view["problems"], str(error)]}
         return view
-
-    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
-        return ("Allow it anyway", handler, {"allow": True}) if isinstance(error, Forbidden) else None
 
     def on_choose(self, what: str, value: str) -> None:
         self.choice[what] = value

@@ -105,11 +105,6 @@ def _known(question: str) -> _Solved:
     return _solved[question]
 
 
-def forget() -> None:
-    """Drop what this process has solved, so that the next answer comes from the cache folder or a solve."""
-    _solved.clear()
-
-
 def _solve(
     rules: HandRules, needed: set[int], attempts: int, progress: Progress | None, stubborn: bool = False
 ) -> _Solved:

@@ -44,24 +44,28 @@ class Simulator:
         self._planner = Planner(scene, plan)
         self._expert: Player | None = None
 
-    def player(self, hand: Hand) -> Choice:
+    def _expert_choice(self, hand: Hand) -> Choice:
         if not self._expert:
             from .strategy import Expert  # numpy loads only for rules that deal hands
 
             self._expert = Expert()
         return self._expert(hand)
 
+    def rest(self) -> None:
+        """Give back the memory of the solved hands."""
+        self._expert = None
+
     def run_seed(self, number: int) -> int:
         return self.seed * MOST_RUNS + number
 
-    def run(self, number: int, record: list[Action] | None = None) -> Run:
+    def run(self, number: int, record: list[Action] | None = None, player: Player | None = None) -> Run:
         """One game. `record` is given its actions, which replay it in a Game with the run's seed."""
         seed = self.run_seed(number)
         state, _ = begin(self.scene, self.party, seed)
         state.hurried = True
         # One draft for the whole run: nothing is undone here, so nothing needs copying.
         play, planner, turn = (
-            Play(self.scene, state, seeded(seed), self.player, quiet=True),
+            Play(self.scene, state, seeded(seed), player or self._expert_choice, quiet=True),
             self._planner,
             RefereeTurn(),
         )

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from ..desk import Desk
 from ..game import Game
 from ..rules.engine import read_action
-from ..rules.errors import Forbidden, RulesError
+from ..rules.errors import RulesError
 from ..rules.state import Event
 from .panel import Panel
 
@@ -45,9 +45,6 @@ class GamePanel(Panel):
     def latest(self, *kinds: str) -> list[Event]:
         """What the last step did, if it came from one of these kinds of action."""
         return self.game.last_events if self.game.last_action in kinds else []
-
-    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
-        return ("Allow it anyway", handler, arguments | {"allow": True}) if isinstance(error, Forbidden) else None
 
     def on_act(self, **action: Any) -> None:
         self.game.act(read_action({name: value for name, value in action.items() if value != ""}))

@@ -1,12 +1,14 @@
 """The one place where text becomes HTML. Everything is escaped unless a template wrote it."""
 
 import json
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 HERE = Path(__file__).parent
@@ -36,6 +38,15 @@ def static(name: str) -> str:
     return (HERE / "static" / name).read_text("utf-8")
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """Every page load is a new process, which would otherwise compile each template again."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        # On a full disk, the page must still be able to say so.
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -45,8 +56,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        # Every page load is a new process, which would otherwise compile each template again.
-        bytecode_cache=FileSystemBytecodeCache(),
+        bytecode_cache=_Compiled(),
     )
     templates.filters["percent"] = percent
     templates.globals |= {

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 
-from ..rules.errors import RulesError
+from ..rules.errors import Forbidden, RulesError
 from ..watched import one_redraw, soon
 from .markup import plotly_script, render, static
 
@@ -49,6 +49,7 @@ class Panel(anywidget.AnyWidget):
     charts: "traitlets.Dict[str, Figure]" = traitlets.Dict().tag(sync=True)
     picture = traitlets.Unicode().tag(sync=True)
     template: ClassVar[str]
+    moves_files: ClassVar[bool] = True
 
     def __init__(self) -> None:
         self.notice: Notice | None = None
@@ -97,12 +98,10 @@ class Panel(anywidget.AnyWidget):
                     raise RulesError("This page cannot do that.")
                 answer: Download | None = getattr(self, f"on_{handler}")(**arguments)
             except Exception as error:
-                self.notice = Notice(in_plain_words(error), again=self.second_try(error, handler, arguments))
+                allowed = "Allow it anyway", handler, arguments | {"allow": True}
+                self.notice = Notice(in_plain_words(error), again=allowed if isinstance(error, Forbidden) else None)
                 return None
             return answer
-
-    def second_try(self, error: Exception, handler: str, arguments: dict[str, Any]) -> tuple[str, str, Any] | None:
-        return None
 
     def on_dismiss(self) -> None:
         """Any handler clears the notice."""
@@ -119,9 +118,9 @@ class Panel(anywidget.AnyWidget):
         if "ping" in message:
             with one_redraw():
                 self.heartbeat()
-        elif "plotly" in message:
+        elif "plotly" in message and self.moves_files:
             content = [plotly_script().read_bytes()]
-        elif "offset" in message:
+        elif "offset" in message and self.moves_files:
             # A large message drops the socket, so files come in pieces.
             self._upload[message["offset"] :] = buffers[0] if message["offset"] < MOST_UPLOAD else b""
         else:

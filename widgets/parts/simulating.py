@@ -51,6 +51,8 @@ class Simulating:
         except Exception as error:
             self.problem = in_plain_words(error)
         self.running = False
+        for simulator in self.simulators.values():
+            simulator.rest()
         self._report()
 
     def _report(self) -> None:

@@ -5,11 +5,12 @@ from typing import Any
 
 from ..rules.errors import RulesError
 from ..rules.ruleset import Ruleset
-from ..storage import skill_tables, trap_tables
+from ..storage import trap_tables
 from ..storage.sheets import Sheet
-from ..storage.skill_tables import NEW, SKIP, Reading
+from ..storage.skill_names import NEW, SKIP
 from ..storage.table_export import table_rows
 from ..storage.table_import import choose, find_tables
+from ..storage.table_layout import Reading, headings_of
 
 PLAIN_NUMBERS = {
     "percent": "percentages",
@@ -44,7 +45,7 @@ class TablePreview:
             found = choose(tables, self.sheet)
             skills = {key: skill.name for key, skill in into.skills.items()} | {NEW: "a new skill"}
             meanings = trap_tables.FIELDS | {trap_tables.EFFECT: "Effect, in words"} if found.of_traps else skills
-            headings = skill_tables.headings_of(found.layout)
+            headings = headings_of(found.layout)
             view |= {"of_traps": found.of_traps, "meanings": meanings | {SKIP: "leave it out"}}
             view["columns"] = {heading: self.columns.get(heading, "") for heading in headings}
             reading = found.read(into, self.columns, self.mechanic)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..rules.errors import RulesError
+from ..rules.records import merged
 from ..rules.ruleset import SECTIONS, Ruleset, laid_over
 from . import toml_files
 from .folders import RULESETS, data_folder
@@ -83,13 +84,25 @@ class Rulesets:
         if replacing and replacing in self._lineage(parent):
             parent = self.get(BASE)
         data = self._file_data(rules, parent)
-        entry = self.shelf.find(replacing) if replacing else None
-        for key in SECTIONS if entry else ():
+        if entry := self.shelf.find(replacing) if replacing else None:
+            data = self._keeping(entry, data, rules, parent)
+        self.shelf.save(data, replacing)
+
+    def _keeping(self, entry: Entry, data: dict[str, Any], rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
+        """With whatever the file says that is still true, needed or not, since it may carry a comment."""
+        whole = rules.data()
+        said = {
+            key: _still_true(entry.data[key], whole[key]) for key in SECTIONS if isinstance(entry.data.get(key), dict)
+        }
+        fuller = merged({key: table for key, table in said.items() if table}, data)
+        if Ruleset.read(laid_over(parent.data() | {"about": ""}, fuller)) == rules.but(extends=parent.name):
+            data = fuller
+        for key in SECTIONS:
             # A section that was taken by name stays so until it is edited.
-            source = entry and entry.data.get(key)
+            source = entry.data.get(key)
             if isinstance(source, str) and getattr(self.get(source), key) == getattr(rules, key):
                 data[key] = source
-        self.shelf.save(data, replacing)
+        return data
 
     def _lineage(self, rules: Ruleset) -> list[str]:
         return [rules.name, *(self._lineage(self.parent(rules)) if rules.extends else ())]
@@ -147,6 +160,16 @@ class Rulesets:
         rules = self._build(entry, ())
         self.shelf.save(entry.data, over=toml_files.decode(content))
         return rules
+
+
+def _still_true(said: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
+    kept = {}
+    for key, value in said.items():
+        if value == now.get(key):
+            kept[key] = value
+        elif isinstance(value, dict) and isinstance(now.get(key), dict) and (inner := _still_true(value, now[key])):
+            kept[key] = inner
+    return kept
 
 
 def ruleset(name: str | PathLike[str] = BASE) -> Ruleset:

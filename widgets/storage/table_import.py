@@ -9,10 +9,10 @@ from typing import Any
 
 from ..rules.errors import RulesError, pick
 from ..rules.ruleset import Ruleset
-from . import sheets, skill_tables, toml_files, trap_tables
+from . import sheets, skill_tables, table_layout, toml_files, trap_tables
 from .rulesets import BASE, as_ruleset
 from .sheets import Sheet
-from .skill_tables import Layout, Reading
+from .table_layout import Layout, Reading
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def find_tables(pages: list[Sheet], into: Ruleset, columns: Mapping[str, str]) -
     for sheet in pages:
         for layout, of_traps in (
             (trap_tables.find_layout(sheet, columns), True),
-            (skill_tables.find_layout(sheet, into, columns), False),
+            (table_layout.find_layout(sheet, into, columns), False),
         ):
             if layout and (sheet.name not in best or layout.score > best[sheet.name].layout.score):
                 best[sheet.name] = Found(layout, of_traps)

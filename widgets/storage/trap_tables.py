@@ -9,7 +9,8 @@ from ..rules.records import tidy_number
 from ..rules.ruleset import Ruleset
 from ..rules.tables import Trap
 from .sheets import Cell, Sheet
-from .skill_tables import SKIP, Layout, Reading, at, left_above
+from .skill_names import SKIP
+from .table_layout import Layout, Reading, at, left_above
 
 FIELDS = {key: str(field.title) for key, field in Trap.model_fields.items()}
 EFFECT = "effect"

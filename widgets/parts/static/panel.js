@@ -62,7 +62,8 @@ function pressKey(root, event) {
   const served = document.body.dataset.voila;
   if (event.defaultPrevented || event.altKey || event.repeat || !(served || root.contains(event.target))) return;
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=file])");
-  if (typing && event.key !== "Escape") return;
+  // In Play, a letter is a shortcut even after a list was used: it must not pick another ruleset.
+  if (typing && event.key !== "Escape" && !event.target.matches(".status select, .orders select")) return;
   const command = event.ctrlKey || event.metaKey;
   const key = (command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + event.key.toLowerCase();
   const match = [...root.querySelectorAll("[data-key]")].findLast(
