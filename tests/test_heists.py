@@ -110,6 +110,11 @@ def test_deleting_an_area_says_what_depends_on_it():
     assert Scene(left, ODND).problems() == ["Choose the goal's area."]
 
 
+def test_a_hazard_that_can_shut_the_party_in_is_pointed_out():
+    heist = site(hazards=[{"name": "Gate", "area": "E", "toward": "D", "blocks": True}])
+    assert Scene(heist, ODND).warnings() == ["Gate blocks the only way between E and D."]
+
+
 def test_a_route_through_unlinked_areas_is_pointed_out():
     assert Scene(site(patrols=[patrol("ABC")]), ODND).warnings() == ["Guard goes from C to A, which are not linked."]
 

@@ -108,6 +108,12 @@ def test_games_are_listed_renamed_resumed_and_deleted(desk):
     assert desk.game.name == "Tomb of the Salt Queen" and len(desk.games.ids()) == 1
 
 
+def test_the_next_game_keeps_the_tables_switches(desk):
+    desk.game.act(a.Switch(players_act=True))
+    desk.start(rw.heist("mill"), rw.ruleset("cards"))
+    assert (desk.game.state.players_act, desk.game.state.real_dice) == (True, False)
+
+
 def test_a_lost_site_is_closed_to_that_party_unless_allowed(desk):
     desk.game.act(a.End(won=False))
     with pytest.raises(rw.RulesError, match="cannot start there again"):

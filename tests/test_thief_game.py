@@ -63,6 +63,17 @@ class TestRound:
         turn(played)
         assert wren(played).area == "B"
 
+    def test_a_sneak_lasts_the_length_of_a_long_link(self):
+        played = game(site(links={"AB": {"feet": 90}}, patrols=[patrol("B")]), FAIL, FAIL, PASS)
+        turn(played, a.Move(to="B", sneak=True), times=3)
+        assert (wren(played).area, seen(played), wren(played).checks) == ("B", [], [])
+
+    def test_whoever_cannot_climb_stays_behind(self):
+        played = game(site(links={"AB": {"climb": True}}), PASS, party=[WREN, ODO.but(heavy_armour=True)])
+        assert "stay behind" in said(played.act(a.Move(to="B", sneak=True)))
+        turn(played)
+        assert [m.area for m in played.state.party] == ["B", "A"]
+
     def test_short_links_add_up_to_thirty_feet(self):
         played = game(site(links={"AB": {"feet": 10}, "BC": {"feet": 20}}))
         walk(played, "C")
@@ -284,7 +295,7 @@ class TestAlarm:
     def test_with_nobody_there_the_schedule_resumes_and_a_discovery_starts_afresh(self):
         walk(played := alarmed(), ["A", OUT])
         turn(played, times=2)
-        assert played.state.alarm is None and played.state.trail.patrols == {"Guard": ("C", "B", "A"), "Dog": ("E",)}
+        assert played.state.alarm is None and played.state.trail.patrols == {"Guard": tuple("BCBA"), "Dog": ("B", "E")}
         walk(played, "A")
         assert played.state.guard("Guard").saw == 6
 

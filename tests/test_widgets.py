@@ -229,6 +229,9 @@ def test_compare_follows_the_rules_tab_and_exports_its_figures():
     compare, editor = rw.Comparison(desk, "bx", "odnd"), rw.RulesEditor(desk, "bx")
     do(editor, "cell", grid="skills", row=0, column=0, value="90")
     assert "level 1 Open Locks: 90% against 15%" in compare.html
+    do(compare, "page", page="Sweep")
+    compare.sweeping.wait()
+    assert "My bx,open_locks with gain per level 1,4,success,0.93" in do(compare, "export_csv").content.decode()
     do(compare, "page", page="Whole heists")
     do(compare, "simulate", runs="40")
     compare.simulation.wait()
@@ -246,7 +249,7 @@ def test_a_simulation_can_be_cancelled_and_a_rebalanced_table_saved():
     do(compare, "cancel")
     compare.simulation.wait()
     assert compare.simulation.progress < 0.5
-    do(compare, "save_rebalanced", name="Nearer", subject="hyperborea")
+    do(compare, "save_rebalanced", name="Nearer")
     assert rw.ruleset("Nearer").skills == rw.rebalance("hyperborea", to="bx").skills
 
 

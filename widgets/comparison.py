@@ -59,12 +59,15 @@ class Comparison(Panel):
             raise RulesError(f"A comparison takes at most {MOST_RULESETS} rulesets.")
         own = [name for name in self.desk.rulesets.names() if not self.desk.rulesets.shelf.is_shipped(name)]
         self._seen = set(own)
-        self.chosen = self.chosen or [*OPENS_ON, *own[-2:]]
         self.page = self.pages[0]
         self.form: dict[str, Any] = {"play": "best", "attempts": 1, "runs": 2000, "seed": 1, "round_limit": ROUND_LIMIT}
+        if not self.chosen:
+            self.chosen = list(OPENS_ON)
+            self._seen.discard(self.desk.rulesets.shelf.edited_last())
         self.solving = Solving(self.redraw)
         self.sweeping: Background[Any] = Background(self.redraw)
         self.simulation: Simulating | None = None
+        self._swept: views.View | None = None
         super().__init__()
         self.desk.library.watch(self.redraw)
 
@@ -74,10 +77,14 @@ class Comparison(Panel):
         return picked if picked in choices else usual if usual in choices else choices[0]
 
     def _rulesets(self) -> tuple[dict[str, Ruleset], dict[str, Ruleset]]:
-        """All on offer, and those chosen. A new house rule joins the comparison while there is room."""
+        """All on offer, and those chosen. A new house rule joins the comparison, with its parent."""
         offered = self.desk.rulesets.all()[0] | self._unsaved
         own = [name for name in offered if name not in self._unsaved and not self.desk.rulesets.shelf.is_shipped(name)]
         wanted = [name for name in self.chosen if name in offered] + [name for name in own if name not in self._seen]
+        for name in [name for name in own if name not in self._seen and offered[name].extends in offered]:
+            # What a referee wants to know of a new house rule is how it differs from its parent.
+            wanted = [offered[name].extends, name, *wanted]
+            self.form |= {"baseline": offered[name].extends, "subject": name}
         self._seen.update(own)
         spare = [name for name in OPENS_ON if name not in wanted][: max(0, 2 - len(wanted))]
         self.chosen = list(dict.fromkeys(wanted + spare))[:MOST_RULESETS]
@@ -121,11 +128,17 @@ class Comparison(Panel):
         if self.page == "Traps":
             return view | self._traps(chosen)
         if self.page == "Sweep":
-            return view | self._sweep(chosen[subject])
+            self._swept = self._sweep(chosen[subject])
+            return view | self._swept
         if self.page == "Whole heists":
             heists = self.desk.heists.names()
             plan = self._choice("plan", list(PLANS))
-            view |= {"heists": heists, "heist": self._choice("heist", heists), "plans": PLANS, "plan": plan}
+            view |= {
+                "heists": heists,
+                "heist": self._choice("heist", heists, self.desk.usual_heist()),
+                "plans": PLANS,
+                "plan": plan,
+            }
             return (
                 view
                 | {"every_plan": EVERY_PLAN, "outdated": self._outdated(chosen)}
@@ -137,7 +150,7 @@ class Comparison(Panel):
         if table and self.page == "Skills":
             return view | views.skills(table, self._choice("measure", ("success", "bust")), subject)
         if table:
-            house = rebalanced(chosen[subject], chosen[baseline], "", *self._way)
+            house = self._rebalanced(chosen)
             view |= views.rebalancing(house, chosen[subject], chosen[baseline], *self._way)
         return view
 
@@ -180,11 +193,18 @@ class Comparison(Panel):
             self.form = {name: old for name, old in self.form.items() if name not in ("start", "stop")}
         self.form[key] = whole_number(value, *_NUMBERS[key]) if key in _NUMBERS else value
 
-    def on_save_rebalanced(self, name: str, subject: str) -> None:
-        _, chosen = self._rulesets()
-        house = rebalanced(chosen[subject], chosen[self._choice("baseline", self.chosen)], name.strip(), *self._way)
+    def _rebalanced(self, chosen: dict[str, Ruleset], name: str = "") -> Ruleset:
+        baseline = self._choice("baseline", self.chosen)
+        subject = self._choice("subject", [each for each in chosen if each != baseline])
+        return rebalanced(chosen[subject], chosen[baseline], name, *self._way)
+
+    def on_save_rebalanced(self, name: str) -> None:
+        house = self._rebalanced(self._rulesets()[1], name.strip())
         house = house if name.strip() else house.but(name=self.desk.rulesets.shelf.free_name(house.name))
         self.desk.rulesets.save(house)
+        # It was made to match the baseline, so it is compared with that, and not with its parent.
+        self._seen.add(house.name)
+        self.chosen = [*self.chosen[: MOST_RULESETS - 1], house.name]
         self.desk.library.changed()
         self.notice = Notice(f"Saved as the house rule “{house.name}”.", bad=False)
 
@@ -192,7 +212,10 @@ class Comparison(Panel):
         for key, value in typed.items():
             self.on_set(key, value)
         self.on_cancel()
-        heist, party = (self.desk.heists.get(self._choice("heist", self.desk.heists.names())), self.desk.party.read())
+        heist, party = (
+            self.desk.heists.get(self._choice("heist", self.desk.heists.names(), self.desk.usual_heist())),
+            self.desk.party.read(),
+        )
         plan = next(plan for plan in PLANS if plan == self._choice("plan", list(PLANS)))
         simulators = {
             name: Simulator(playable(heist, rules), party, self.form["seed"], plan, self.form["round_limit"])
@@ -220,13 +243,14 @@ class Comparison(Panel):
 
     def on_export_csv(self) -> Download:
         chosen, table = self._solved()
-        return Download("comparison.csv", encode(views.figure_rows(table, self._traps(chosen), self.simulation), "csv"))
+        if self.page == "Rebalance":
+            table = side_by_side([*chosen.values(), self._rebalanced(chosen)], table.baseline, *self._way)
+        rows = views.figure_rows(table, self._traps(chosen), self._swept, self.simulation)
+        return Download("comparison.csv", encode(rows, "csv"))
 
     def on_export_html(self) -> Download:
         chosen, table = self._solved()
         play, attempts, character = self._way
         way = f"{HABITS[play]}, {attempts} attempt{'s' * (attempts > 1)}; characteristics of {character.name}."
-        swept = self._sweep(chosen[self._choice("subject", self.chosen)]) if self.sweeping.result else None
-        return Download(
-            "comparison.html", views.report(chosen, table, way, self._traps(chosen), swept, self.simulation)
-        )
+        report = views.report(chosen, table, way, self._traps(chosen), self._swept, self.simulation)
+        return Download("comparison.html", report)

@@ -7,10 +7,11 @@ from pathlib import Path
 from .game import Game
 from .rules.errors import Forbidden, RulesError, free_name, plain
 from .rules.heist import Heist
+from .rules.last_word import Switch
 from .rules.ruleset import Ruleset
 from .storage.folders import data_folder
 from .storage.games import Games
-from .storage.heists import Heists
+from .storage.heists import SAMPLE, Heists
 from .storage.parties import PartyFile
 from .storage.rulesets import BASE, Rulesets
 from .storage.saves import Save
@@ -43,6 +44,9 @@ class Desk(Watched):
     def usual_rules(self) -> str:
         """The name of the open game's ruleset, if there is one and it is still to be had."""
         return self._game.ruleset.name if self._game and self._game.ruleset.name in self.rulesets.names() else BASE
+
+    def usual_heist(self) -> str:
+        return self._game.heist.name if self._game and self._game.heist.name in self.heists.names() else SAMPLE
 
     def _first_game(self) -> Game:
         for game_id in self.games.ids():
@@ -89,7 +93,11 @@ class Desk(Watched):
                 for key, level in earlier.state.barred.items():
                     barred[key] = max(level, barred.get(key, 0))
         name = free_name(heist.name, (listing.name for listing in listings))
-        self.keep(Game(heist, party, rules, seed, name=name, barred=barred).save)
+        game = Game(heist, party, rules, seed, name=name, barred=barred)
+        # How the table likes to play goes on from one game to the next.
+        if self._game and ((last := self._game.state).real_dice or last.players_act):
+            game.act(Switch(last.real_dice, last.players_act))
+        self.keep(game.save)
 
     def rename(self, game_id: str, name: str) -> None:
         if game_id == self.game_id:

@@ -15,18 +15,19 @@ from .parts.site_map import site_map
 from .parts.solving import Solving
 from .rules import heist_edits as edits
 from .rules import roll_heist
+from .rules.dice import read_dice
 from .rules.errors import RulesError, free_name, plain
 from .rules.gaps import Gap, find_gap
 from .rules.harm import dangers
 from .rules.hazards import carried_over
-from .rules.heist import GOALS, HARM_CLASSES, MOST_AREAS, TRIGGERS, Heist
+from .rules.heist import GOALS, HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
 from .rules.records import tidy_number, whole_number
 from .rules.ruleset import Ruleset
 from .rules.scene import Scene, legs
 from .rules.state import empty_site
 from .storage import map_images
 from .storage.folders import slug
-from .storage.heists import SAMPLE, catalogue
+from .storage.heists import catalogue
 
 ROWS_A_PAGE = 40
 ROUNDS_SHOWN = 12
@@ -36,7 +37,7 @@ class HeistEditor(Editor[Heist]):
     template = "heist_editor"
     pages = ("Areas", "Links", "Patrols", "Hazards", "Goal", "Map", "Roll")
 
-    def __init__(self, desk: Desk | None = None, heist: str = SAMPLE) -> None:
+    def __init__(self, desk: Desk | None = None, heist: str = "") -> None:
         desk = desk or Desk()
         self.rules_name = desk.usual_rules()
         self.show_gap = False
@@ -44,7 +45,7 @@ class HeistEditor(Editor[Heist]):
         self.solving = Solving(self.redraw)
         self._scene: Scene | None = None
         self._source: Heist | None = None
-        super().__init__(desk, desk.heists, heist)
+        super().__init__(desk, desk.heists, heist, desk.usual_heist())
 
     def reset(self) -> None:
         self.expanded = self.pinning = self.doomed = ""
@@ -145,9 +146,14 @@ class HeistEditor(Editor[Heist]):
 
     def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
         """Add an area to the end of a route, or drop one from it."""
-        stops = [list(getattr(row, field)) for row in getattr(self.item, part) if row.name == name]
-        route = [stop for n, stop in enumerate(stops[0] if stops else ()) if n != drop] + [value] * bool(value)
-        self.on_edit(part, name, field, route)
+        row = edits.named(self.item, part, name)
+        route = [stop for n, stop in enumerate(getattr(row, field)) if n != drop] + [value] * bool(value)
+        changes: dict[str, Any] = {field: route}
+        # A round for each stop, up to the longest circuit that the rules roll, until the referee sets another.
+        longest = max(1, min(read_dice(self.rules.patrols.circuit).most, MOST_CIRCUIT))
+        if part == "patrols" and route and row.circuit == min(len(row.route), longest):
+            changes["circuit"] = min(len(route), longest)
+        self.commit(edits.edit(self.item, part, name, changes))
 
     def on_remove(self, part: str, name: str, sure: bool = False) -> None:
         if part == "areas" and not sure and edits.depending_on(self.item, name):

@@ -83,7 +83,7 @@ class RoundTracker(GamePanel):
             "waiting": waiting,
             "next_up": next((name for name in waiting if [name] != self.picked), ""),
             "here": [scene.areas[area] for area in areas if area != OFF_SITE],
-            "destinations": self._destinations(areas),
+            "destinations": self._destinations(chosen),
             "jobs": [
                 (skill, obstacle, [m.name for m in chosen if m.area == area])
                 for area in areas
@@ -99,25 +99,37 @@ class RoundTracker(GamePanel):
             "harm_of": lambda hazard: describe(danger_of(scene, hazard).trap),
             "triggers": TRIGGERS,
             "patrol_notes": {patrol.name: patrol.notes for patrol in scene.heist.patrols},
+            "sprung": [scene.hazards[name] for name in self._just_sprung()],
             "log": log[: self.log_lines],
             "more_log": self.log_lines < min(len(log), MOST_LOG_LINES),
             "OFF_SITE": OFF_SITE,
             "PRIZE": PRIZE,
         }
 
-    def _destinations(self, areas: list[str]) -> list[Destination]:
+    def _just_sprung(self) -> list[str]:
+        keys = [event.key for event in self.latest("RefereeTurn") if event.verdict]
+        return [name for name in self.game.state.hazards if any(f"|{name}|fires|" in key for key in keys)]
+
+    def _destinations(self, chosen: list[Member]) -> list[Destination]:
+        """A blocked link is listed too, so that the referee sees why it cannot be taken, and may allow it."""
         scene, state = self.game.scene, self.game.state
         safe, found = safe_rounds(forecast(scene, state, HORIZON)), {}
+        areas = list(dict.fromkeys(member.area for member in chosen))
+        moves = {area: scene.moves(area, self.pace, state.opened, state.closed) for area in areas}
         for area in areas:
-            for end, route in scene.moves(area, self.pace, state.opened, state.closed).items():
+            for end, route in ({end: (end,) for end in scene.ways[area]} | moves[area]).items():
                 way = scene.ways[area][route[0]]
+                going = [member.name for member in chosen if end in moves[member.area]]
                 hints = {
+                    "blocked": way.name in state.closed,
                     "locked": way.lock and way.name not in state.opened,
                     "climb": way.climb,
                     f"{way.feet} ft": way.feet > scene.paces[self.pace],
                     f"{len(route)} links": len(route) > 1,
+                    f"only {', '.join(going)}": 0 < len(going) < len(chosen),
                 }
-                found[end] = Destination(end, [hint for hint, applies in hints.items() if applies], safe.get(end))
+                if end not in found or end in moves[area]:
+                    found[end] = Destination(end, [hint for hint, applies in hints.items() if applies], safe.get(end))
         return sorted(found.values(), key=lambda destination: destination.area == OFF_SITE)
 
     def on_choose(self, who: list[str]) -> None:

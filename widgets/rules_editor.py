@@ -48,7 +48,7 @@ class RulesEditor(Editor[Ruleset]):
         self.solving = Solving(self.redraw)
         self.converting: Background[tuple[Ruleset, Ruleset]] = Background(self._converted)
         self.preview: TablePreview | None = None
-        super().__init__(desk, desk.rulesets, rules or desk.usual_rules())
+        super().__init__(desk, desk.rulesets, rules, desk.usual_rules())
         desk.watch(self.redraw)
 
     def reset(self) -> None:
@@ -97,7 +97,11 @@ class RulesEditor(Editor[Ruleset]):
 
     def _type(self, grid: str, typed: dict[grids.Spot, str]) -> None:
         rules, refused = (grids.type_skills if grid == "skills" else grids.type_traps)(self.item, typed)
+        tabled = [s.name for k, s in self.item.skills.items() if not s.values and rules.skills[k].values]
         self.commit(rules)
+        if tabled:
+            told = f"{self.notice.text} " if self.notice else ""
+            self.notice = Notice(f"{told}{', '.join(tabled)}: the table now takes the place of the formula.", bad=False)
         self.refused[grid] = {spot: why for spot, why in self.refused[grid].items() if spot not in typed} | refused
 
     def on_cell(self, grid: str, row: int, column: int, value: str) -> None:

@@ -4,17 +4,22 @@ import re
 
 from PIL import Image
 from playwright.sync_api import expect
-from served import choose, click, download, fill, go, open_dashboard, paste, settled, tick
+from served import choose, click, download, fill, go, open_dashboard, paste, settled, tick, until
 
 import referee_widgets as rw
 
 
-def test_a_heist_is_built_from_nothing_and_played(page, new_page, tmp_path):
+def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_path):
     click(page, "Prepare")
     click(page, "New")
     fill(page, "Name", "The Mint", then="Enter")
     page.get_by_label("Add areas").fill("Gate > Court > Vault, Court > Kennel")
     click(page, "Add")
+    page.get_by_label("Notes on Gate").press_sequentially("Rusted shut ")
+    until(lambda: rw.heist("The Mint").areas[0].notes == "Rusted shut", pause=lambda _: page.wait_for_timeout(100))
+    expect(page.get_by_label("Notes on Gate")).to_have_value("Rusted shut ")
+    open_dashboard(page, server.url)
+    click(page, "Prepare")
     click(page, "Links")
     tick(page, "Court – Vault is locked")
     click(page, "Patrols")

@@ -101,8 +101,8 @@ def timeline(
     ]
     data = [
         _shading(patrols, rounds, len(areas), now),
-        _points(patrols, areas, 0.08, mode="text", text=letters, textfont={"weight": 600}),
-        _points(party, areas, -0.32, mode="markers", marker={"color": PARTY, "size": 11, "symbol": "diamond"}),
+        _points(patrols, areas, 0.1, mode="text", text=letters, textfont={"weight": 600}),
+        _points(party, areas, -0.37, mode="markers", marker={"color": PARTY, "size": 9, "symbol": "diamond"}),
         # The axis that says how long each area is safe is drawn only if a trace uses it.
         {"type": "scatter", "x": [], "y": [], "yaxis": "y2"},
         *([_way(way, areas)] if way else []),

@@ -106,7 +106,7 @@ def simulation(job: Simulating | None) -> View:
     }
 
 
-def figure_rows(table: SideBySide, trap_view: View, job: Simulating | None) -> list[Row]:
+def figure_rows(table: SideBySide, trap_view: View, swept: View | None, job: Simulating | None) -> list[Row]:
     """Every figure, one a row. A missing one is left blank."""
     rows: list[Row] = [("ruleset", "subject", "level", "figure", "value", "low", "high", "method")]
     for name, odds in table.odds.items():
@@ -118,6 +118,11 @@ def figure_rows(table: SideBySide, trap_view: View, job: Simulating | None) -> l
     for (trap, name), figures in trap_view["harms"].items():
         for figure, value in zip(("chance of harm", "mean harm"), figures, strict=True):
             rows.append((name, trap, "", figure, round(value, 10), "", "", "exact"))
+    if swept and swept["curve"]:
+        for number, row in swept["curve"].items():
+            subject = f"{swept['skill']} with {swept['varying']} {number}"
+            for level, outlook in zip(swept["levels"], row, strict=True):
+                rows.append((swept["swept"], subject, level, "success", round(outlook.success, 10), "", "", "exact"))
     for name, summary in job.summaries.items() if job else ():
         for figure, found in summary.figures.items():
             heist = job.simulators[name].scene.heist.name if job else ""

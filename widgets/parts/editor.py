@@ -32,13 +32,14 @@ class Editor(Panel, Generic[T]):
 
     pages: ClassVar[tuple[str, ...]]
 
-    def __init__(self, desk: Desk, store: Store[T], name: str) -> None:
+    def __init__(self, desk: Desk, store: Store[T], name: str, usual: str) -> None:
+        """With no `name` it opens where the referee left off, or else on the `usual` one."""
         self.desk = desk
         self.store: Store[T] = store
         self.page = self.pages[0]
         self._undo: deque[tuple[T, T]] = deque(maxlen=UNDO_STEPS)
         self._redo: list[tuple[T, T]] = []
-        self._open(store.get(name).name)
+        self._open(store.get(name).name if name else store.shelf.edited_last() or store.get(usual).name)
         super().__init__()
         desk.library.watch(self.redraw)
 

@@ -49,6 +49,10 @@ class GamePanel(Panel):
     def on_act(self, **action: Any) -> None:
         self.game.act(read_action({name: value for name, value in action.items() if value != ""}))
 
+    def on_each(self, kind: str, who: list[str]) -> None:
+        """One action for each of these characters, as one step."""
+        self.game.act(*(read_action({"kind": kind, "who": name}) for name in who))
+
     def on_switch(self, name: str, value: bool) -> None:
         self.on_act(kind="Switch", **{name: value})
 

@@ -35,7 +35,10 @@ class Notice:
 
 def in_plain_words(error: Exception) -> str:
     if isinstance(error, RulesError):
-        return str(error)
+        # In the page a place is a field, and no key of a file.
+        place = " ".join(str(step).replace("_", " ") for step in error.place[-1:] if isinstance(step, str))
+        text = f"{place}: {error.reason}" if place and place not in error.reason.lower() else error.reason
+        return text[:1].upper() + text[1:] if error.place else text
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
 

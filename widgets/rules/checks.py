@@ -41,7 +41,7 @@ def ruled_out(scene: Scene, state: State, member: Member, check: Check) -> str:
         if state.retry.get(key, 0) > state.round:
             return f"A retry takes time: {name} can try {check.obstacle} again in round {state.retry[key]}."
     if rules.traps.percentile and check.skill in (SEARCH, "remove_traps") and not member.sheet.spot_trap:
-        return f"{name} needs Spot Trap to find or disarm a trap."
+        return "Only a character with Spot Trap on the party sheet can find or disarm a trap."
     if check.skill == "remove_traps":
         hazard = scene.hazards.get(check.obstacle)
         status = state.hazards.get(check.obstacle)

@@ -95,9 +95,9 @@ def danger_of(scene: Scene, hazard: Hazard) -> Danger:
 def describe(trap: Trap) -> str:
     """A trap's effects in a few words."""
     parts = [
-        trap.strength is not None and f"S {trap.strength}{', legs only' * trap.legs_only}",
+        trap.strength is not None and f"a Strength {trap.strength} attack{', legs only' * trap.legs_only}",
         trap.fall_yards and f"a fall of {trap.fall_yards} yards",
-        trap.spikes is not None and f"S {trap.spikes} spikes",
+        trap.spikes is not None and f"Strength {trap.spikes} spikes",
         trap.wounds and f"{trap.wounds} damage",
         trap.crush_rounds and f"crushes in {trap.crush_rounds} trap rounds",
         trap.gas_spreads and f"spreads {trap.gas_spreads} times",
@@ -124,7 +124,12 @@ def spring(play: Play, danger: Danger, victims: list[Member], area: str, pace: P
         if dice and (gas or caught):
             asks = f"{danger.name} · {'times that it spreads' if gas else 'rounds until it is down'}"
             left = play.roll(read_dice(dice), play.key(f"{danger.name}|countdown"), asks)
-            play.log("hazard", f"{asks}: {left}.")
+            when = (
+                f"will spread {left} times"
+                if gas
+                else f"will be down in {left} × {play.rules.traps.round_seconds} seconds"
+            )
+            play.log("hazard", f"{danger.name} {when}.")
             names = [member.name for member in caught]
             play.state.countdowns.append(Countdown(danger.name, area, trap, gas, max(left, 1), names))
     return caught

@@ -24,6 +24,10 @@ def _row(heist: Heist, part: str, name: str) -> int:
     raise RulesError(f"“{name}” is no longer in this heist.")
 
 
+def named(heist: Heist, part: str, name: str) -> Any:
+    return getattr(heist, part)[_row(heist, part, name)]
+
+
 def add(heist: Heist, part: str, *rows: dict[str, Any]) -> Heist:
     return heist.but(**{part: (*getattr(heist, part), *rows)})
 

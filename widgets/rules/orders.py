@@ -104,7 +104,7 @@ class Move(Order):
         for member in members:
             if member.route[:1] != route[:1]:
                 member.feet_gone = 0
-            member.route, member.pace, member.waved_through = route, self.pace, blocked
+            member.route, member.pace, member.waved_through, member.sneaking = route, self.pace, blocked, self.sneak
             if member.checks:
                 member.checks = [check for check in member.checks if not _belongs_to_a_move(scene, check, way)]
             _acts(state, member)
@@ -112,6 +112,8 @@ class Move(Order):
             self._overcome(play, [member for member in members if not member.feet_gone], way)
         excuses = []
         for member in members if self.sneak and SNEAK.skill in rules.skills else ():
+            if not member.route:
+                continue
             if len(member.checks) >= rules.rounds.checks_per_turn:
                 excuses.append(f"{member.name} has no check left for moving silently.")
             elif reason := ruled_out(scene, state, member, SNEAK):
@@ -119,9 +121,8 @@ class Move(Order):
             else:
                 member.checks.append(SNEAK)
         if not play.quiet:
-            play.log(
-                "order", " ".join([f"{_names(members)}: {'sneak' if self.sneak else 'move'} to {route[-1]}.", *excuses])
-            )
+            going, verb = _names([member for member in members if member.route]), "sneak" if self.sneak else "move"
+            play.log("order", " ".join([f"{going}: {verb} to {route[-1]}.", *excuses]))
 
     def _overcome(self, play: Play, members: list[Member], way: Way) -> None:
         scene, state = play.scene, play.state
@@ -143,12 +144,20 @@ class Move(Order):
                 reason = ruled_out(scene, state, member, check)
             if not reason:
                 member.checks.append(check)
+            elif check is climb and not self.allow and self._others_can_climb(play, members, climb):
+                member.route = ()
+                play.log("order", f"{reason} They stay behind.")
             elif not self.allow:
                 raise Forbidden(reason)
             elif check is lock:
                 state.opened.append(way.name)
             else:
                 member.waved_through = True
+
+    @staticmethod
+    def _others_can_climb(play: Play, members: list[Member], climb: Check) -> bool:
+        scene = play.scene
+        return climb.skill in play.rules.skills and any(not ruled_out(scene, play.state, m, climb) for m in members)
 
 
 def _belongs_to_a_move(scene: Scene, check: Check, way: Way) -> bool:

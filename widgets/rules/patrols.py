@@ -122,7 +122,7 @@ def _alarm_runs_out(play: Play) -> Route:
         play.log("patrol", f"{alarm.by} does not attack.", key, False)
     state.alarm = None
     play.log("patrol", f"The alarm in {alarm.area} dies down, and the patrols go back to their schedule.")
-    return (alarm.area,) if there else ()
+    return (alarm.area,)
 
 
 def _nobody_plays(_: object) -> NoReturn:

@@ -65,13 +65,14 @@ def public_record(scene: Scene, state: State) -> PublicRecord:
             m.hp,
             scene.rules.stat(m.sheet, "hit_points"),
             m.lit or "",
-            m.hp > 0 and m.name not in state.acted,
+            m.hp > 0 and m.name not in state.acted and not state.outcome,
         )
         for m in state.party
     )
     shown = [key.split(":", 1) for key in state.revealed]
     revealed = [(name, scene.hazards[name].description) for what, name in shown if what == "hazard"]
     revealed += [(name, f"Last in {state.guard(name).at}.") for what, name in shown if what == "patrol"]
+    last = state.last_face_up
     choosing = not (state.up or state.outcome) and any(seat.to_act for seat in party)
     return PublicRecord(
         goal=scene.heist.goal_text,
@@ -85,7 +86,7 @@ def public_record(scene: Scene, state: State) -> PublicRecord:
         revealed=tuple(revealed),
         told=tuple(state.told),
         hand=_shown(scene, state.dealing),
-        last_hand=_shown(scene, state.last_face_up),
+        last_hand=_shown(scene, last if last and last.round >= state.round - 1 else None),
         players_act=state.players_act,
         image=scene.heist.image if any(what == "map" for what, _ in shown) else "",
     )

@@ -109,8 +109,7 @@ class _Roll:
             for offer in offers[n % len(offers) :] + offers:
                 area = goal.area if offer.trigger == "prize" and goal.area else random.choice(self.names)
                 hazard = placed(offer, scene, area, [each.name for each in hazards], random.choice)
-                trap, way = scene.trap(hazard), scene.ways[area].get(hazard.toward)
-                shut = [way.name] if way and (hazard.blocks or (trap and trap.blocks)) else []
+                shut = [link] if (link := scene.blocked_by(hazard)) else []
                 if not shut or scene.joined_without(closed + shut):
                     hazards.append(hazard)
                     closed += shut
@@ -153,7 +152,8 @@ def placed(
     changes: dict[str, Any] = {"name": free_name(offer.name, taken), "area": area, "rolls_through": ()}
     if ends:
         if offer.blocks or offer.trigger in ("door", "trip_wire") or (trap and trap.blocks):
-            changes["toward"] = choose(ends)
+            spare = [end for end in ends if not scene.cuts_the_site(offer.but(area=area, toward=end))]
+            changes["toward"] = choose(spare or ends)
         if offer.rolls_through:
             changes["rolls_through"] = [choose([end for end in ends if end != changes.get("toward")] or ends)]
         if trap and trap.chute:

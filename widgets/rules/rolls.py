@@ -132,7 +132,7 @@ class LetOut(Action):
         if countdown.gas or name not in countdown.caught:
             raise RulesError(f"{name} is not under a ceiling.")
         countdown.caught.remove(name)
-        play.log("hazard", f"{name} gets out from under {countdown.name}.")
+        play.log("hazard", f"{name} gets clear of {countdown.name}. If they left the area, move them under Last word.")
         if not countdown.caught:
             play.state.countdowns.pop(0)
 

@@ -151,6 +151,16 @@ class Scene:
         """The steps of a circuit, the way back to its start included, that no link joins."""
         return [(a, b) for a, b in pairwise([*route, route[0]]) if a != b and b not in self.ways[a]]
 
+    def blocked_by(self, hazard: Hazard) -> str:
+        """The link that a hazard is set to block, if any."""
+        trap, way = self.trap(hazard), self.ways[hazard.area].get(hazard.toward)
+        return way.name if way and (hazard.blocks or (trap and trap.blocks)) else ""
+
+    def cuts_the_site(self, hazard: Hazard) -> bool:
+        """Whether it can shut the party in. A goal that needs no way out is left to the referee."""
+        link, leaves = self.blocked_by(hazard), self.heist.goal.kind in ("prize", "hunter")
+        return bool(link) and leaves and not self.joined_without([link])
+
     def joined_without(self, closed: Collection[str]) -> bool:
         """Whether the site stays in one piece, as far as it was, with these links shut."""
         first = next(iter(self.areas))
@@ -200,6 +210,8 @@ class Scene:
                 found.append(f"{hazard.name} is on a link from {hazard.area} to {hazard.toward}, and there is none.")
             if (hazard.blocks or (trap and trap.blocks)) and not hazard.toward:
                 found.append(f"{hazard.name} has no link chosen, so it will shut the way that its victim came in by.")
+            elif self.cuts_the_site(hazard):
+                found.append(f"{hazard.name} blocks the only way between {hazard.area} and {hazard.toward}.")
             if trap and trap.chute and not hazard.chute_to:
                 found.append(f"{hazard.name} is a chute with no area to land in.")
         return found

@@ -61,6 +61,7 @@ class Member:
     feet_gone: int = 0
     pace: Pace = "cautious"
     waved_through: bool = False
+    sneaking: bool = False
     checks: list[Check] = field(default_factory=list)
     taking: bool = False
     silent: bool = False
@@ -115,6 +116,10 @@ class Dealing:
     working: str
     hand: Hand
     secret: bool = False
+
+    @property
+    def round(self) -> int:
+        return int(self.key.partition("|")[0])
 
 
 @dataclass(slots=True)

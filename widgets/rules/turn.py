@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from .checks import resolve
+from .checks import resolve, ruled_out
 from .dice import die
 from .errors import RulesError
 from .goals import check_survivors
 from .hazards import hazard_step, put
-from .orders import prize_at
+from .heist import OFF_SITE
+from .orders import SNEAK, prize_at
 from .patrols import Walks, patrol_step
 from .play import Action, Play
 from .scene import Route, Way
@@ -77,7 +78,7 @@ def _walk(play: Play, member: Member) -> tuple[Route, str]:
         left, gone = left - (way.feet - gone), 0
         put(play, member, end)
         walk += (end,)
-    return walk, f"now at {member.area}"
+    return walk, "off site" if member.area == OFF_SITE else f"now at {member.area}"
 
 
 def _stopped(play: Play, member: Member, way: Way, gone: int) -> str:
@@ -129,6 +130,8 @@ def _end_round(play: Play) -> None:
         member.hidden &= lasts
         if not member.feet_gone:
             member.route, member.pace, member.waved_through = (), "cautious", False
+        elif member.sneaking and SNEAK.skill in play.rules.skills and not ruled_out(play.scene, state, member, SNEAK):
+            member.checks = [SNEAK]
     state.acted, state.up = [], ""
     state.rolls, state.totals, state.hands, state.verdicts = {}, {}, {}, {}
     if not state.outcome:

@@ -21,6 +21,7 @@ class Listing:
     name: str
     played: float
     heist: str = ""
+    ruleset: str = ""
     state: State | None = None
     problem: str = ""
 
@@ -66,6 +67,7 @@ class Games:
         try:
             with closing(Save.open(self.folder / f"{game_id}.sqlite")) as save:
                 head = save.head()
-                return Listing(game_id, head.name, head.played, save.heist_name(), save.step(head.at).state)
+                step = save.step(head.at)
+                return Listing(game_id, head.name, head.played, *save.titles(step.ruleset), step.state)
         except RulesError as error:
             return Listing(game_id, f"{game_id}.sqlite", 0, problem=str(error))

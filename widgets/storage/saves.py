@@ -145,9 +145,15 @@ class Save:
         with self._reading():
             return Heist.model_validate_json(self._db.execute("SELECT data FROM heist").fetchone()[0])
 
-    def heist_name(self) -> str:
+    def titles(self, ruleset: int) -> tuple[str, str]:
+        """The names of the heist and of a ruleset, without building either."""
+        query = (
+            "SELECT json_extract(heist.data, '$.name'), json_extract(rulesets.data, '$.name') "
+            "FROM heist, rulesets WHERE id = ?"
+        )
         with self._reading():
-            return str(self._db.execute("SELECT json_extract(data, '$.name') FROM heist").fetchone()[0])
+            heist, rules = self._db.execute(query, (ruleset,)).fetchone()
+            return heist, rules
 
     def ruleset(self, key: int) -> Ruleset:
         with self._reading():

@@ -74,6 +74,11 @@ class Shelf:
         order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
         return [entry.name for entry in sorted(self.entries(), key=lambda entry: order.get(entry.path.stem, 0))]
 
+    def edited_last(self) -> str:
+        """The name of the referee's own that was saved most recently, if there is one."""
+        own = [entry for entry in self.entries() if not entry.shipped]
+        return max(own, key=lambda entry: entry.stamp).name if own else ""
+
     def is_shipped(self, name: str) -> bool:
         entry = self.find(name)
         return bool(entry and entry.shipped)

@@ -1,6 +1,7 @@
 // Show a panel's HTML, and send its clicks, edits, keys and files to the kernel.
 
 const PIECE = 900_000;
+const PAUSE_MS = 1000;
 const PING_MS = 2000;
 const PATIENCE_MS = 6000;
 const page = (window.refereePage ??= { lost: false, calls: 0 });
@@ -150,7 +151,15 @@ function render({ model, el }) {
     event.preventDefault();
     if (event.target.dataset.do) submit(event.target, event.target.dataset.do);
   });
-  root.addEventListener("input", (event) => (event.target.typing = true));
+  root.addEventListener("input", ({ target }) => {
+    target.typing = true;
+    // Prose is saved at each pause too, so that a reload cannot lose a long note.
+    clearTimeout(target.saving);
+    if (!("prose" in target.dataset)) return;
+    const { change } = target.dataset;
+    const due = () => target.typing && target.isConnected && target.dataset.change === change;
+    target.saving = setTimeout(() => due() && callAs(change, { value: target.value }), PAUSE_MS);
+  });
   root.addEventListener("change", async ({ target }) => {
     if (target.dataset.upload) return upload(target);
     if (!target.dataset.change) return;
