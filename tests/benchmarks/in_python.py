@@ -60,18 +60,13 @@ def icepool_cards():
     def next_card(hand):
         return icepool.Die({rank: 4 - hand.count(rank) for rank in range(1, 14)})
 
-    def success(target):
-        def hit(hand):
-            if len(hand) >= 2 and sum(hand) >= target:
-                return hand
-            return next_card(hand).map(lambda card: tuple(sorted((*hand, card))))
+    @cache
+    def succeeds(hand, target):
+        if len(hand) >= 2 and sum(hand) >= target:
+            return sum(hand) <= 24
+        return next_card(hand).map(lambda card: succeeds(tuple(sorted((*hand, card))), target))
 
-        hands = icepool.Die([()])
-        while any(len(hand) < 2 or sum(hand) < target for hand in hands.outcomes()):
-            hands = hands.map(hit, star=False)
-        return float(hands.map(lambda hand: sum(hand) <= 24, star=False).probability(True))
-
-    return {target: success(target) for target in range(2, 25)}
+    return {target: float(succeeds((), target).probability(True)) for target in range(2, 25)}
 
 
 def exact_odds():

@@ -67,6 +67,8 @@ def generated_rules(scale):
 def play_rounds(game, rounds):
     """The party goes in and out of the first entrance, and no alarm is left to end the game."""
     door = next(area.name for area in game.heist.areas if area.entrance)
+    if traps := [a.MarkHazard(h.name, "safe") for h in game.heist.hazards if h.area == door and not game.state.hazards]:
+        game.act(*traps)
     for _ in range(rounds):
         to = "Off site" if game.state.party[0].area == door else door
         game.act(a.Move(to=to, sneak=True))

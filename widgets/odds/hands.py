@@ -16,7 +16,7 @@ from .solver import SHORT, Solution, chances
 from .strategy import Ahead, next_cards, positions_ahead
 
 # Positions × targets valued in one pass, which bounds a solve's memory.
-_PASS = 24_000_000
+_PASS = 12_000_000
 
 Habit = Literal["best", "stand", "one_hit", "hit_to_target"]
 HABITS: dict[Habit, str] = {
