@@ -8,7 +8,8 @@ from typing import Any
 from .parts.panel import Panel
 from .storage.noticeboard import Noticeboard, moment_of
 
-_POLL_SECONDS = 0.03
+_POLL_SECONDS = 0.04
+_COURTESY_SECONDS = 0.04
 
 
 class PlayersScreen(Panel):
@@ -42,6 +43,8 @@ class PlayersScreen(Panel):
         while self.board and not self._stopped.wait(_POLL_SECONDS):
             if (stamp := self.board.stamp()) != self._stamp:
                 self._stamp = stamp
+                # The referee's own page, on the same machine, gets to paint first.
+                self._stopped.wait(_COURTESY_SECONDS)
                 self.redraw()
 
     def on_greet(self, remembered: str) -> None:

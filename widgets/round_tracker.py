@@ -19,7 +19,7 @@ from .rules.scene import CARE, Pace, read_pace
 from .rules.state import Member
 from .storage.folders import slug
 
-LOG_LINES = 24
+LOG_LINES = 20
 MOST_LOG_LINES = 1000
 
 

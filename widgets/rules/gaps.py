@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import ceil, lcm
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from .heist import OFF_SITE
 from .patrols import future, meets
@@ -13,12 +13,7 @@ from .scene import Route, Scene
 from .state import empty_site
 
 MOST_ROUNDS = 600
-# In meetings: more than any way can have.
-_SHUNNED = 10**6
-_NEVER = (10**18, 0, 0)
-
-_Place = tuple[str, bool, int]
-_Score = tuple[int, int, int]
+_ROUND, _MEETING, _SHUNNED, _NEVER = 10**3, 10**8, 10**14, 10**18
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +74,10 @@ class _Order(NamedTuple):
     walks: list[Route]
 
 
+# The score, a tie-breaker, the area, whether the goal is done, and the order and the place that led there.
+_Reached: TypeAlias = tuple[int, int, str, bool, _Order | None, "_Reached | None"]
+
+
 class GapFinder:
     def __init__(self, scene: Scene) -> None:
         self.scene, self._schedule, goal = scene, _Schedule(scene), scene.heist.goal
@@ -122,40 +121,47 @@ class GapFinder:
         If not `careful`, it pays no heed to meetings.
         """
         period, last_round = self.period if careful or self.escort else 1, round + MOST_ROUNDS
-        # By area, whether the goal is done, and place in the schedule: the best score, and the way to it.
-        # Fewest meetings is best, then fewest rounds, then fewest moves, so that it waits and does not pace about.
-        best: dict[_Place, _Score] = {(area, done, (round - 1) % period): (0, round - 1, 0)}
-        came: dict[_Place, tuple[_Place, _Order]] = {}
-        ahead = [(score, place) for place, score in best.items()]
+        # A score is one number, for speed. Fewest meetings is best, then fewest rounds, then fewest moves,
+        # so that it waits and does not pace about. `best` is by goal done or not, area, and place in the schedule.
+        best: list[dict[str, dict[int, int]]] = [{name: {} for name in self.scene.ways} for _ in (False, True)]
+        best[done][area][(round - 1) % period] = first = (round - 1) * _ROUND
+        ahead: list[_Reached] = [(first, 0, area, done, None, None)]
+        met, pushed = self._schedule.met, 0
         while ahead:
-            score, place = heappop(ahead)
-            if best[place] is not score:
+            score, _, area, done, _, _ = reached = heappop(ahead)
+            round = score % _MEETING // _ROUND
+            if best[done][area][round % period] != score:
                 continue
-            (meetings, round, moves), (area, done, _) = score, place
             if done and (area == OFF_SITE or not self._must_leave):
-                legs: list[Leg] = []
-                while place in came:
-                    place, order = came[place]
-                    legs[:0] = self._legs(order, best[place][1], place[1])
-                return Gap(tuple(legs))
+                return self._retrace(reached)
             for order in self._orders(area, shut) if round < last_round else ():
                 to, end, rounds, link, walks = order
-                cost, now, moved = meetings + _SHUNNED * (link in shunned), round + rounds, moves + (to != "")
+                cost, phase = score + rounds * _ROUND + (to != ""), (round + rounds) % period
+                if link in shunned:
+                    cost += _SHUNNED
                 if done or not (self.escort or self._goal_area in (area, end)):
-                    onward = end, done, now % period
+                    arrived, known = done, best[done][end]
                     # Most orders lead somewhere already reached as well, even before their meetings are counted.
-                    if best.get(onward, _NEVER) <= (cost, now, moved):
+                    if known.get(phase, _NEVER) <= cost:
                         continue
-                    for then, walk in enumerate(walks if careful else (), round + 1):
-                        cost += len(self._schedule.met(then, walk))
+                    for now, walk in enumerate(walks if careful else (), round + 1):
+                        cost += len(met(now, walk)) * _MEETING
                 else:
-                    steps = list(self._legs(order, round, done))
-                    onward = end, any(leg.at_goal for leg in steps), now % period
-                    cost += sum(len(leg.meets) for leg in steps) * careful
-                if (score := (cost, now, moved)) < best.get(onward, _NEVER):
-                    best[onward], came[onward] = score, (place, order)
-                    heappush(ahead, (score, onward))
+                    legs = list(self._legs(order, round, done))
+                    arrived = any(leg.at_goal for leg in legs)
+                    known = best[arrived][end]
+                    cost += sum(len(leg.meets) for leg in legs) * careful * _MEETING
+                if cost < known.get(phase, _NEVER):
+                    known[phase], pushed = cost, pushed + 1
+                    heappush(ahead, (cost, pushed, end, arrived, order, reached))
         return None
+
+    def _retrace(self, reached: _Reached) -> Gap:
+        legs: list[Leg] = []
+        while (order := reached[4]) and (before := reached[5]):
+            legs[:0] = self._legs(order, before[0] % _MEETING // _ROUND, before[3])
+            reached = before
+        return Gap(tuple(legs))
 
 
 def find_gap(scene: Scene) -> Gap | None:
