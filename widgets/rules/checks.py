@@ -75,7 +75,8 @@ def resolve(play: Play, member: Member, check: Check, rolled: str = "") -> bool:
     else:
         total = play.roll_die(chance.sides, key, lambda: f"{title(scene, name, check)} ({chance.label})")
         passed = total <= chance.number
-    passed = state.verdicts.get(key, passed)
+    if key in state.verdicts:
+        passed = state.verdicts[key]
     if not play.quiet:
         how = hand or f"rolled {total}"
         play.log(

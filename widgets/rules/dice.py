@@ -36,8 +36,12 @@ class Roller(Protocol):
 def seeded(seed: int) -> Roller:
     """Dice that depend on the seed and the purpose alone, so no undo or detour can change a roll."""
 
+    start = blake2b(f"{seed}|".encode(), digest_size=8)
+
     def roll(key: str, sides: int) -> int:
-        return int.from_bytes(blake2b(f"{seed}|{key}".encode(), digest_size=8).digest()) % sides + 1
+        whole = start.copy()
+        whole.update(key.encode())
+        return int.from_bytes(whole.digest()) % sides + 1
 
     return roll
 

@@ -18,7 +18,7 @@ def hazard_step(play: Play, walks: Walks, taker: Member | None, unlocked: dict[s
     for member in state.party:
         if member.held_damage and member.hp > 0:
             strike(play, member, Blow(read_dice(member.held_damage)), member.held_by)
-    for name in list(state.rolling):
+    for name in tuple(state.rolling):
         _roll_on(play, scene.hazards[name])
     for name, who in state.fumbled.items():
         if state.hazards.get(name) in ("armed", "found"):
@@ -26,8 +26,8 @@ def hazard_step(play: Play, walks: Walks, taker: Member | None, unlocked: dict[s
     state.fumbled = {}
 
     near: dict[str, Hazard] = {}
-    for member in state.party:
-        for area in walks.get(member.name) or (member.area,):
+    for walk in {walks.get(member.name) or (member.area,): None for member in state.party}:
+        for area in walk:
             for hazard in scene.hazards_at.get(area, ()):
                 near[hazard.name] = hazard
     if taker:

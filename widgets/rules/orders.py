@@ -36,12 +36,6 @@ def _names(members: list[Member]) -> str:
     return ", ".join([member.name for member in members])
 
 
-def _require_able(member: Member) -> None:
-    if not member.able:
-        why = "is down" if member.hp <= 0 else f"is held by {member.held_by}"
-        raise RulesError(f"{member.name} {why}, and cannot act.")
-
-
 @dataclass
 class NameNext(Action):
     """Popcorn order: say who acts next."""
@@ -71,7 +65,8 @@ class Move(Order):
         to = play.scene.area(self.to)
         groups: dict[str, list[Member]] = {}
         for member in play.members(self.who):
-            _require_able(member)
+            if member.hp <= 0 or member.held_by:
+                raise RulesError(ruled_out(play.scene, play.state, member, SNEAK))
             if member.area != to:
                 groups.setdefault(member.area, []).append(member)
         if not groups:
