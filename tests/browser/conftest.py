@@ -36,7 +36,8 @@ def new_page(browser):
     yield make
     for context in contexts:
         context.close()
-    assert not faults
+    # Voilà fetches parts of itself late, which fails if the test has stopped the server by then.
+    assert not [fault for fault in faults if not fault.startswith("Loading chunk")]
 
 
 @pytest.fixture

@@ -32,7 +32,8 @@ def test_it_moves_on_from_a_taken_port_and_ctrl_c_leaves_nothing(new_page, data_
         )
         assert urlsplit(server.url).port != port
         open_dashboard(new_page(), server.url)
-        new_page().goto(server.urls[1])
+        (players := new_page()).goto(server.urls[1])
+        players.locator(".screen").wait_for()
         family = server.family()
         server.interrupt()
         assert len(family) == 3 and gone(family) and server.process.returncode == 0

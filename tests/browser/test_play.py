@@ -11,7 +11,7 @@ NASTY = "<img src=x onerror=alert(1)> $5 and $10"
 def test_the_manor_is_played_to_a_win_across_a_reload(page, server):
     expect(page.locator(".log")).to_contain_text("Osric Vane")
     tick(page, "Sneak")
-    # Between the patrols all the way: in by the yard, up the dumb waiter, and down the ivy.
+    # Between the patrols all the way: in by the yard and up the dumb waiter.
     click(page, "Wren")
     tick(page, "Real dice")
     for area, rolls in [("Yard", []), ("Kitchen", []), ("Cellar", []), ("Study", ["3"]), ("Strongroom", ["45"])]:
