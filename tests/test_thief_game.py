@@ -107,7 +107,7 @@ class TestRound:
         assert "burns out" in said(turn(played)) and wren(played).lit is None
 
     def test_wandering_monsters_are_off_by_default_and_one_in_six_when_on(self):
-        assert turn(game()) == []
+        assert "nothing else happens" in said(turn(game()))
         played = game(None, 2, 1, wandering={"on": True})
         assert [turn(played)[0].verdict, turn(played)[0].verdict] == [False, True]
 

@@ -42,6 +42,8 @@ class RefereeTurn(Action):
             _wander(play)
             hazard_step(play, walks, taker, unlocked)
             check_survivors(play)
+        if not play.events:
+            play.log("round", "The patrols move on, and nothing else happens.")
         state.trail = Trail(state.round, sweeps, {member.name: member.area for member in state.party})
         _end_round(play)
 
