@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from threading import Event, Thread
 
-from .desk import Desk
+from .desk import Desk, game_of
 from .game import Game
 from .rules.errors import RulesError
 from .rules.public import PublicRecord, granted, public_record
@@ -28,7 +28,7 @@ class Broadcast:
 
     @property
     def game(self) -> Game:
-        return self.source.game if isinstance(self.source, Desk) else self.source
+        return game_of(self.source)
 
     @property
     def record(self) -> PublicRecord:

@@ -116,3 +116,7 @@ class Desk(Watched):
             self.games.delete(game_id)
         finally:
             self._open(self._first_game())
+
+
+def game_of(source: Desk | Game) -> Game:
+    return source.game if isinstance(source, Desk) else source

@@ -225,7 +225,7 @@ class Game(Watched):
     def recent(self) -> Iterator[Event]:
         """The log, newest first, with what a paused action has done so far."""
         yield from reversed(self.state.pause.so_far if self.state.pause else ())
-        yield from (event for _, event in self.save.log(self.head.at))
+        yield from self.save.log(self.head.at)
 
     def log(self, newest: int | None = None) -> list[Event]:
         return list(islice(self.recent(), newest))[::-1]
@@ -234,7 +234,7 @@ class Game(Watched):
         from .storage.game_files import log_markdown
 
         if for_players:
-            saved = [event for _, event in self.save.log(self.head.at) if event.public]
+            saved = [event for event in self.save.log(self.head.at) if event.public]
             return log_markdown("The Thief Game", reversed(saved))
         return log_markdown(self.name, self.log())
 

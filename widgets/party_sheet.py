@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .desk import Desk
+from .desk import Desk, game_of
 from .game import Game
 from .parts.panel import Notice, Panel
 from .rules.character import Character, check_party
@@ -44,7 +44,7 @@ class PartySheet(Panel):
 
     @property
     def game(self) -> Game:
-        return self._source.game if isinstance(self._source, Desk) else self._source
+        return game_of(self._source)
 
     @property
     def party(self) -> list[Character]:

@@ -10,7 +10,6 @@ from ..rules.chances import skill_chance
 from ..rules.character import Character
 from ..rules.errors import RulesError, free_name, pick
 from ..rules.ruleset import Ruleset
-from ..rules.tables import MOST_PERCENT, MOST_TARGET
 from .skills import Outlook, outlooks, skill_odds
 
 if TYPE_CHECKING:
@@ -97,9 +96,7 @@ def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
         return edits.with_skill(rules, skill_id, per_level=value)
     better = -value if skill.dealt else value
     values = [column[0] + better * n if number == GAIN else old + better for n, old in enumerate(column)]
-    least, most = {"percent": (0, MOST_PERCENT), "x_in_n": (0, skill.sides), "characteristic": (-100, 100)}.get(
-        skill.mechanic, (1, MOST_TARGET)
-    )
+    least, most = skill.bounds
     return edits.with_skill(rules, skill_id, values=[round(min(max(each, least), most), 2) for each in values])
 
 

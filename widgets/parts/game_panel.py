@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from ..desk import Desk
+from ..desk import Desk, game_of
 from ..game import Game
 from ..rules.engine import read_action
 from ..rules.errors import RulesError
@@ -29,7 +29,7 @@ class GamePanel(Panel):
 
     @property
     def game(self) -> Game:
-        return self._source.game if isinstance(self._source, Desk) else self._source
+        return game_of(self._source)
 
     def reset(self) -> None:
         """Set what the widget itself remembers, such as who is selected, for a new game."""

@@ -45,12 +45,16 @@ class Skill(Record):
     def dealt(self) -> bool:
         return self.mechanic in ("cards", "d12")
 
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The least and the most that a cell of this skill can hold."""
+        by_mechanic = {"percent": (0, MOST_PERCENT), "x_in_n": (0, self.sides), "characteristic": (-100, 100)}
+        return by_mechanic.get(self.mechanic, (1, MOST_TARGET))
+
     def check_value(self, value: float) -> None:
-        least, most, what = {
-            "percent": (0, MOST_PERCENT, "A percentage"),
-            "x_in_n": (0, self.sides, f"A chance in {self.sides}"),
-            "characteristic": (-100, 100, "A bonus"),
-        }.get(self.mechanic, (1, MOST_TARGET, "A target"))
+        least, most = self.bounds
+        words = {"percent": "A percentage", "x_in_n": f"A chance in {self.sides}", "characteristic": "A bonus"}
+        what = words.get(self.mechanic, "A target")
         if not least <= value <= most:
             raise RulesError(f"{what} runs from {least} to {most}, so {value:g} cannot be one.")
         if self.mechanic == "percent" and round(value, 2) != value:

@@ -168,8 +168,8 @@ class Save:
                 base, ruleset, json.loads(actions), _states().validate_json(state), _events().validate_json(events)
             )
 
-    def log(self, at: int) -> Iterator[tuple[int, Event]]:
-        """Each event with its step's number, newest first, read only as far as it is wanted."""
+    def log(self, at: int) -> Iterator[Event]:
+        """Each event, newest first, read only as far as it is wanted."""
         query = (
             f"SELECT number, events FROM steps WHERE events != '[]' AND number < :before AND +{_LIVE} "
             "ORDER BY number DESC LIMIT 8"
@@ -177,8 +177,9 @@ class Save:
         before = at + 1
         with self._reading():
             while rows := self._db.execute(query, {"at": at, "before": before}).fetchall():
-                for before, events in rows:
-                    yield from ((before, event) for event in reversed(_events().validate_json(events)))
+                before = rows[-1][0]
+                for _, events in rows:
+                    yield from reversed(_events().validate_json(events))
 
     def trails(self, at: int, first: int, last: int) -> list[Trail]:
         query = f"SELECT state FROM steps WHERE trail_round BETWEEN :first AND :last AND +{_LIVE} ORDER BY trail_round"
