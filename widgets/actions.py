@@ -1,6 +1,6 @@
 """Everything that `Game.act` takes."""
 
-from .rules.last_word import (
+from .rules.actions.corrections import (
     AddPatrol,
     CallOffAlarm,
     Correct,
@@ -18,9 +18,9 @@ from .rules.last_word import (
     Reveal,
     Switch,
 )
-from .rules.orders import Declare, Kindle, Move, NameNext, Take, Wait
-from .rules.rolls import CheckNow, Choose, Engulf, Enter, Hurry, LetOut, RollDice, SetOff, SpringTrap, Tick
-from .rules.turn import RefereeTurn
+from .rules.actions.orders import Declare, Kindle, Move, NameNext, Take, Wait
+from .rules.actions.rolls import CheckNow, Choose, Engulf, Enter, Hurry, LetOut, RollDice, SetOff, SpringTrap, Tick
+from .rules.actions.turn import RefereeTurn
 
 __all__ = [
     "AddPatrol",

@@ -12,12 +12,12 @@ from statistics import median
 import icepool
 
 import referee_widgets as rw
-from referee_widgets.odds.dice import spread
-from referee_widgets.odds.strategy import best_choice, options
-from referee_widgets.rules.dice import seeded
-from referee_widgets.rules.hands import Hand, HandRules
+from referee_widgets.analysis.hands.strategy import best_choice, options
+from referee_widgets.analysis.odds.dice import spread
+from referee_widgets.importing.tables.table_export import encode, table_rows
+from referee_widgets.rules.mechanics.hands import Hand, HandRules
+from referee_widgets.rules.model.dice import seeded
 from referee_widgets.storage.game_files import pack, unpack
-from referee_widgets.storage.table_export import encode, table_rows
 
 from .measuring import (
     amount,
@@ -93,7 +93,7 @@ def exact_odds():
             f"The odds of {dice}", timed(lambda d=dice: (spread.cache_clear(), rw.dice_odds(d))), base, "icepool", 10
         )
 
-    rules, dice, times = HandRules.of(rw.ruleset("cards"), "cards"), Random(1), []
+    rules, dice, times = HandRules.of(rw.ruleset("cards").hand, "cards"), Random(1), []
 
     def advised(hand):
         times.append(timed(lambda: options.__wrapped__(hand), 1))

@@ -1,18 +1,26 @@
 """A whole ruleset, and how one is laid over another."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import ceil
 from typing import Any, Self
 
 from pydantic import Field, field_validator
 
-from . import sections
-from .character import MOST_LEVEL, Character
 from .errors import RulesError, pick, plain
-from .records import Name, Record, Words, merged
-from .tables import Skill
+from .mechanics.characteristic import Characteristic
+from .mechanics.contract import Mechanic
+from .mechanics.skill import Skill
+from .mechanics.x_in_n import XInN
+from .model import settings
+from .model.character import MOST_LEVEL, Character
+from .model.records import Name, Record, Words, merged
 
 MOST_SKILLS = 40
+# The skills that the game acts on.
+OPEN_LOCKS, REMOVE_TRAPS, PICK_POCKETS, CLIMB = "open_locks", "remove_traps", "pick_pockets", "climb"
+MOVE_SILENTLY, HIDE, LISTEN = "move_silently", "hide_in_shadows", "hear_noise"
+# Not in the skill table: the settings decide it.
 SEARCH = "search"
 HEADER = ("name", "extends", "about")
 
@@ -22,17 +30,17 @@ class Ruleset(Record):
     extends: str = ""
     about: Words = ""
     skills: dict[Name, Skill] = Field(min_length=1, max_length=MOST_SKILLS, title="Skills")
-    checks: sections.Checks = Field(title="Checks")
-    pockets: sections.Pockets = Field(title="Picking pockets")
-    hand: sections.Hands = Field(title="Dealt hands")
-    rounds: sections.Rounds = Field(title="Rounds and movement")
-    patrols: sections.Patrols = Field(title="Patrols")
-    alarm: sections.Alarm = Field(title="The alarm")
-    lights: sections.Lights = Field(title="Lights")
-    wandering: sections.Wandering = Field(title="Wandering monsters")
-    hazards: sections.Hazards = Field(title="Hazards")
-    traps: sections.Traps = Field(title="Traps")
-    defaults: sections.Defaults = Field(title="Character defaults")
+    checks: settings.Checks = Field(title="Checks")
+    pockets: settings.Pockets = Field(title="Picking pockets")
+    hand: settings.Hands = Field(title="Dealt hands")
+    rounds: settings.Rounds = Field(title="Rounds and movement")
+    patrols: settings.Patrols = Field(title="Patrols")
+    alarm: settings.Alarm = Field(title="The alarm")
+    lights: settings.Lights = Field(title="Lights")
+    wandering: settings.Wandering = Field(title="Wandering monsters")
+    hazards: settings.Hazards = Field(title="Hazards")
+    traps: settings.Traps = Field(title="Traps")
+    defaults: settings.Defaults = Field(title="Character defaults")
 
     @field_validator("skills")
     @classmethod
@@ -84,9 +92,25 @@ class Ruleset(Record):
         named = (key for key, row in table.items() if name and plain(name) in map(plain, (row.name, row.also_called)))
         return next(named, None) or pick(name, table, f"trap in {self.name}")
 
+    def played(self, skill_id: str) -> Skill:
+        """A skill as it is checked, which for finding and disarming traps is for the traps section to say."""
+        if self.traps.percentile and skill_id in (SEARCH, REMOVE_TRAPS):
+            test = Characteristic("initiative" if skill_id == SEARCH else "dexterity")
+            return _level_free(self.skill_name(skill_id), test, 0)
+        if skill_id == SEARCH:
+            sides = self.hazards.search_sides
+            return _level_free("Search", XInN(sides), min(self.hazards.search_chance, sides))
+        return self.skills[skill_id]
+
+    def as_played(self) -> Self:
+        """With the skill table that is really checked. Whatever shows a chance shows this."""
+        return self.model_copy(update={"skills": {key: self.played(key) for key in self.skills}})
+
     def column(self, skill_id: str) -> tuple[float, ...]:
         """A skill's number at each level, down to the row that all higher levels use."""
-        skill = self.skills[skill_id]
+        return self.numbers(self.skills[skill_id])
+
+    def numbers(self, skill: Skill) -> tuple[float, ...]:
         if skill.values:
             return skill.values
         first = skill.base + skill.per_level * self.checks.first_level_counts
@@ -107,6 +131,11 @@ class Ruleset(Record):
         if value is not None:
             return value
         return self.stat(character, "armour") if name == "leg_armour" else int(getattr(self.defaults, name))
+
+
+@lru_cache(maxsize=64)
+def _level_free(name: str, how: Mechanic, number: int) -> Skill:
+    return Skill(name=name, values=(number,), **how.options())
 
 
 SECTIONS = {key: str(field.title) for key, field in Ruleset.model_fields.items() if key not in HEADER}

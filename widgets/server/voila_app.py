@@ -17,7 +17,7 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
-from ..parts.markup import plotly_script, render
+from ..ui.base.markup import plotly_script, render
 
 LOOPBACK = "127.0.0.1"
 # A page that closes ends its own kernel. This reclaims those of pages that vanished.

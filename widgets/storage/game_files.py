@@ -2,24 +2,21 @@
 
 import gzip
 import json
-import re
 import zlib
-from collections.abc import Iterable
 from io import BytesIO
-from itertools import groupby, islice
+from itertools import islice
 
 from pydantic import TypeAdapter
 
-from ..rules.engine import check_state
+from ..rules.actions.steps import check_state
+from ..rules.engine.site import Site
 from ..rules.errors import RulesError
-from ..rules.heist import Heist
-from ..rules.records import Name, Record, plain_errors
+from ..rules.model.heist import Heist
+from ..rules.model.records import Name, Record, plain_errors
 from ..rules.ruleset import Ruleset
-from ..rules.scene import Scene
-from ..rules.state import Event
 from .folders import check_version
+from .rulesets import stored_ruleset
 from .saves import Save, Step
-from .table_export import markdown_text
 
 VERSION = 1
 SUFFIX = ".thiefgame"
@@ -77,35 +74,22 @@ def unpack(content: bytes) -> Save:
     if not is_game:
         raise RulesError(f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}.")
     check_version(data.get("version"), VERSION, "This game")
+    data["rulesets"] = {key: stored_ruleset(rules) for key, rules in data["rulesets"].items()}
     cover, steps = _Cover.read(data), TypeAdapter(Step)
     if len(lines) != cover.steps or not 0 <= cover.at < cover.steps:
         raise RulesError("This game file is damaged: some of its steps are missing, or it is past the size limit.")
     save = Save.in_memory(cover.name, cover.heist)
-    scenes = {key: Scene(cover.heist, rules) for key, rules in cover.rulesets.items()}
+    sites = {key: Site(cover.heist, rules) for key, rules in cover.rulesets.items()}
     keys: dict[int, int] = {}
     for number, line in enumerate(lines):
         with plain_errors():
             step = steps.validate_json(line)
-        if step.ruleset not in scenes or not -1 <= step.base < number:
+        if step.ruleset not in sites or not -1 <= step.base < number:
             raise RulesError(f"This game file is damaged at step {number}.")
-        check_state(scenes[step.ruleset], step.state)
+        check_state(sites[step.ruleset], step.state)
         known = keys.get(step.ruleset)
         kept = Step(step.base, known or 0, step.actions, step.state, step.events)
         save.append(save.head(), kept, None if known else cover.rulesets[step.ruleset])
         keys[step.ruleset] = known or save.step(number).ruleset
     save.go_to(save.head(), cover.at)
     return save
-
-
-def _line(event: Event) -> str:
-    # Text that starts like a list item would nest under its own bullet.
-    text = re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", markdown_text(event.text))
-    return f"- {'*(secret)* ' * event.secret}{text}"
-
-
-def log_markdown(title: str, events: Iterable[Event]) -> str:
-    lines = [f"# {markdown_text(title)}"]
-    for round, group in groupby(events, lambda event: event.round):
-        lines += ["", f"## Round {round}", ""]
-        lines += map(_line, group)
-    return "\n".join(lines) + "\n"

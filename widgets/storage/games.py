@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import time_ns
 
+from ..rules.engine.state import State
 from ..rules.errors import RulesError
-from ..rules.state import State
 from .folders import data_folder, saving, write_file
 from .saves import Save
 

@@ -1,19 +1,14 @@
 """Heist files: the shipped ones, the referee's own, and the catalogue that new ones are rolled from."""
 
-from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..rules.errors import plain
-from ..rules.heist import Heist
-from ..rules.heist_edits import with_areas_renamed
+from ..rules.model.heist import Heist, with_areas_renamed
 from . import toml_files
 from .folders import RULESETS, data_folder
-from .shelf import Entry, Shelf
-
-if TYPE_CHECKING:
-    from ..rules.roll_heist import Catalogue
+from .library import Entry, Library
 
 SAMPLE = "manor"
 
@@ -30,30 +25,23 @@ def heist_toml(heist: Heist) -> str:
     return toml_files.dump(heist.brief())
 
 
-@cache
-def catalogue() -> "Catalogue":
-    from ..rules.roll_heist import Catalogue
-
-    return Catalogue.read(toml_files.read_shipped("catalogue/catalogue.toml"))
-
-
 class Heists:
     def __init__(self, folder: Path | None = None) -> None:
-        self.shelf = Shelf(RULESETS / "samples", (folder or data_folder()) / "heists", "heist", first=(SAMPLE,))
+        self.files = Library(RULESETS / "samples", (folder or data_folder()) / "heists", "heist", first=(SAMPLE,))
         self._built: dict[Path, tuple[Entry, Heist]] = {}
 
     def names(self) -> list[str]:
-        return self.shelf.names()
+        return self.files.names()
 
     def get(self, name: str | PathLike[str]) -> Heist:
-        entry = self.shelf.locate(name)
+        entry = self.files.locate(name)
         if entry.path not in self._built or self._built[entry.path][0] is not entry:
             with toml_files.in_file(str(entry.path)):
                 self._built[entry.path] = entry, _heist(entry.data)
         return self._built[entry.path][1]
 
     def save(self, heist: Heist, replacing: str | None = None) -> None:
-        entry = self.shelf.save(heist.brief(), replacing)
+        entry = self.files.save(heist.brief(), replacing)
         self._built[entry.path] = entry, heist
 
     def rename(self, name: str, new_name: str) -> Heist:
@@ -61,17 +49,17 @@ class Heists:
         return renamed
 
     def delete(self, name: str) -> None:
-        self.shelf.delete(self.shelf.locate(name))
+        self.files.delete(self.files.locate(name))
 
     def export(self, heist: Heist) -> str:
         return heist_toml(heist)
 
     def take_in(self, file_name: str, content: bytes) -> Heist:
         """Save an uploaded file, comments and all, under a name that is free."""
-        entry = self.shelf.arriving(file_name, content)
+        entry = self.files.arriving(file_name, content)
         with toml_files.in_file(file_name):
             heist = _heist(entry.data)
-        self.shelf.save(entry.data, over=toml_files.decode(content))
+        self.files.save(entry.data, over=toml_files.decode(content))
         return heist
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..rules.character import Character, check_party
 from ..rules.errors import RulesError
+from ..rules.model.character import Character, check_party
 from . import toml_files
 from .folders import data_folder
 
@@ -28,7 +28,7 @@ class PartyFile:
         if not self.path.exists():
             return sample_party()
         with toml_files.in_file(str(self.path)):
-            return _party(toml_files.parse(toml_files.read_bytes(self.path)))
+            return _party(toml_files.parse(toml_files.read_bytes(self.path), "party"))
 
     def save(self, party: list[Character]) -> None:
         toml_files.save(self.path, {"characters": [character.brief() for character in check_party(party)]})

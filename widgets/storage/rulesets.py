@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ..rules.errors import RulesError
-from ..rules.records import merged
+from ..rules.model.records import merged
 from ..rules.ruleset import SECTIONS, Ruleset, laid_over
 from . import toml_files
 from .folders import RULESETS, data_folder
-from .shelf import Entry, Shelf
+from .library import Entry, Library
 
 BASE = "odnd"
 _ORDER = (BASE, "cards", "d12", "percentile-traps", "bx")
@@ -19,15 +19,15 @@ _LONGEST_LINE = 50
 
 class Rulesets:
     def __init__(self, folder: Path | None = None) -> None:
-        self.shelf = Shelf(RULESETS, (folder or data_folder()) / "rulesets", "ruleset", _ORDER)
+        self.files = Library(RULESETS, (folder or data_folder()) / "rulesets", "ruleset", _ORDER)
         self._built: dict[Path, tuple[dict[str, Any], list[Ruleset], Ruleset]] = {}
 
     def names(self) -> list[str]:
-        return self.shelf.names()
+        return self.files.names()
 
     def all(self) -> tuple[dict[str, Ruleset], list[str]]:
         """Those that load, and what is wrong with the rest."""
-        names, problems, loaded = self.names(), list(self.shelf.problems), {}
+        names, problems, loaded = self.names(), list(self.files.problems), {}
         for name in names:
             try:
                 loaded[name] = self.get(name)
@@ -37,7 +37,7 @@ class Rulesets:
 
     def get(self, name: str | PathLike[str]) -> Ruleset:
         """By name, or from a path."""
-        return self._build(self.shelf.locate(name), ())
+        return self._build(self.files.locate(name), ())
 
     def _build(self, entry: Entry, chain: tuple[Entry, ...]) -> Ruleset:
         data = entry.data
@@ -54,7 +54,7 @@ class Rulesets:
             sources = {}
             for key, name in named.items():
                 try:
-                    sources[key] = self.shelf.locate(str(name), entry.path.parent)
+                    sources[key] = self.files.locate(str(name), entry.path.parent)
                 except RulesError as error:
                     raise RulesError(str(error), (key,)) from None
         parents = {key: self._build(source, (*chain, entry)) for key, source in sources.items()}
@@ -76,7 +76,7 @@ class Rulesets:
 
     def parent(self, rules: Ruleset) -> Ruleset:
         """What it extends. One whose parent was never saved is measured against the base rules."""
-        known = rules.extends and rules.extends != rules.name and self.shelf.find(rules.extends)
+        known = rules.extends and rules.extends != rules.name and self.files.find(rules.extends)
         return self.get(rules.extends if known else BASE)
 
     def save(self, rules: Ruleset, replacing: str | None = None) -> None:
@@ -84,9 +84,9 @@ class Rulesets:
         if replacing and replacing in self._lineage(parent):
             parent = self.get(BASE)
         data = self._file_data(rules, parent)
-        if entry := self.shelf.find(replacing) if replacing else None:
+        if entry := self.files.find(replacing) if replacing else None:
             data = self._keeping(entry, data, rules, parent)
-        self.shelf.save(data, replacing)
+        self.files.save(data, replacing)
 
     def _keeping(self, entry: Entry, data: dict[str, Any], rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
         """With whatever the file says that is still true, needed or not, since it may carry a comment."""
@@ -108,12 +108,12 @@ class Rulesets:
         return [rules.name, *(self._lineage(self.parent(rules)) if rules.extends else ())]
 
     def _children(self, name: str) -> list[Entry]:
-        parent = self.shelf.find(name)
+        parent = self.files.find(name)
         return [
             entry
-            for entry in self.shelf.entries()
+            for entry in self.files.entries()
             if any(
-                isinstance(v := entry.data.get(key), str) and self.shelf.find(v) is parent
+                isinstance(v := entry.data.get(key), str) and self.files.find(v) is parent
                 for key in ("extends", *SECTIONS)
             )
         ]
@@ -125,40 +125,40 @@ class Rulesets:
         for entry in self._children(name):
             if child := loaded.get(entry.name):
                 parent = grandparent if child.extends == name else self.parent(child)
-                self.shelf.save(self._file_data(child, parent), child.name)
+                self.files.save(self._file_data(child, parent), child.name)
                 children.append(child)
         return children
 
     def rename(self, name: str, new_name: str) -> Ruleset:
         old = self.get(name)
-        renamed, entry, other = old.but(name=new_name), self.shelf.locate(name), self.shelf.find(new_name)
+        renamed, entry, other = old.but(name=new_name), self.files.locate(name), self.files.find(new_name)
         children = [] if entry.shipped or (other and other is not entry) else self._detach_children(old.name)
-        self.shelf.save(entry.data | {"name": renamed.name}, old.name)
+        self.files.save(entry.data | {"name": renamed.name}, old.name)
         for child in children:
             if child.extends == old.name:
-                self.shelf.save(self._file_data(child, renamed), child.name)
+                self.files.save(self._file_data(child, renamed), child.name)
         return renamed
 
     def delete(self, name: str) -> None:
-        entry = self.shelf.locate(name)
+        entry = self.files.locate(name)
         if not entry.shipped:
             self._detach_children(entry.name)
-        self.shelf.delete(entry)
+        self.files.delete(entry)
 
     def export(self, rules: Ruleset) -> str:
         """A file that needs only the shipped rulesets."""
-        if self.shelf.is_shipped(rules.name) and rules == self.get(rules.name):
+        if self.files.is_shipped(rules.name) and rules == self.get(rules.name):
             return toml_files.dump(self._file_data(rules.but(name=f"{rules.name} copy"), rules))
-        shipped = next(name for name in self._lineage(self.parent(rules)) if self.shelf.is_shipped(name))
-        entry = self.shelf.find(rules.name)
+        shipped = next(name for name in self._lineage(self.parent(rules)) if self.files.is_shipped(name))
+        entry = self.files.find(rules.name)
         over = toml_files.decode(toml_files.read_bytes(entry.path)) if entry and not entry.shipped else ""
         return toml_files.dump(self._file_data(rules, self.get(shipped)), over)
 
     def take_in(self, file_name: str, content: bytes) -> Ruleset:
         """Save an uploaded file, comments and all, under a name that is free."""
-        entry = self.shelf.arriving(file_name, content)
+        entry = self.files.arriving(file_name, content)
         rules = self._build(entry, ())
-        self.shelf.save(entry.data, over=toml_files.decode(content))
+        self.files.save(entry.data, over=toml_files.decode(content))
         return rules
 
 
@@ -187,3 +187,15 @@ def save_ruleset(rules: Ruleset, replace: bool = False) -> None:
 
 
 _rulesets = cache(Rulesets)
+
+
+def stored_ruleset(data: dict[str, Any]) -> Ruleset:
+    """The whole ruleset of a saved game. A setting that has been added since takes its shipped value."""
+    base = _base_data()
+    filled = {key: base[key] | data.get(key, {}) for key in SECTIONS if key != "skills"}
+    return Ruleset.read(data | filled)
+
+
+@cache
+def _base_data() -> dict[str, Any]:
+    return toml_files.read_shipped(f"{BASE}.toml")

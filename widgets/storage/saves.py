@@ -17,11 +17,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from ..rules.engine.state import Event, State, Trail
 from ..rules.errors import RulesError
-from ..rules.heist import Heist
+from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
-from ..rules.state import Event, State, Trail
 from .folders import check_version, saving
+from .rulesets import stored_ruleset
 
 VERSION = 1
 _SCHEMA = """
@@ -158,7 +159,7 @@ class Save:
     def ruleset(self, key: int) -> Ruleset:
         with self._reading():
             row = self._db.execute("SELECT data FROM rulesets WHERE id = ?", (key,)).fetchone()
-            return Ruleset.model_validate_json(row[0])
+            return stored_ruleset(json.loads(row[0]))
 
     def step(self, number: int) -> Step:
         with self._reading():

@@ -1,5 +1,6 @@
 """Reading and writing the TOML that rulesets, heists and parties are kept in."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
@@ -7,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..rules.errors import RulesError
-from .folders import RULESETS, check_version, write_file
+from .folders import RULESETS, write_file
+from .upgrades import VERSION, Kind, keep_original, read_version, upgraded
 
-VERSION = 1
 MOST_BYTES = 12_000_000
 
 
@@ -40,8 +41,8 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
         raise RulesError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def parse(content: bytes | str) -> dict[str, Any]:
-    """A file's data, less its version. One written by hand may leave the version out."""
+def _parse(content: bytes | str) -> tuple[dict[str, Any], int]:
+    """A file's data and its version. One written by hand may leave the version out."""
     if len(content) > MOST_BYTES:
         raise RulesError(f"The file is over the limit of {MOST_BYTES // 1_000_000} MB.")
     try:
@@ -50,12 +51,16 @@ def parse(content: bytes | str) -> dict[str, Any]:
         if isinstance(error, RulesError):
             raise
         raise RulesError(f"This is not valid TOML. {error}.") from None
-    check_version(data.pop("version", VERSION), VERSION, "The file")
-    return data
+    return data, read_version(data.pop("version", VERSION), "The file")
+
+
+def parse(content: bytes | str, kind: Kind) -> dict[str, Any]:
+    """A file's data, in today's format."""
+    return upgraded(kind, *_parse(content))
 
 
 def read_shipped(path: Path | str) -> dict[str, Any]:
-    return parse((RULESETS / path).read_text("utf-8"))
+    return _parse((RULESETS / path).read_text("utf-8"))[0]
 
 
 def dump(data: Mapping[str, Any], over: str = "") -> str:
@@ -82,6 +87,8 @@ def _update(table: MutableMapping[str, Any], data: Mapping[str, Any]) -> None:
 
 
 def save(path: Path, data: Mapping[str, Any], over: str | None = None) -> None:
-    if over is None:
-        over = decode(read_bytes(path)) if path.exists() else ""
-    write_file(path, dump(data, over).encode())
+    old = read_bytes(path) if path.exists() else b""
+    said = re.search(rb"(?m)^\W*version\s*=\s*(\d{1,9})", old)
+    if said and int(said[1]) < VERSION:
+        keep_original(path, old, int(said[1]))
+    write_file(path, dump(data, decode(old) if over is None else over).encode())

@@ -1,0 +1,214 @@
+"""Preparing a heist: files, edits, rolling one, and the gap finder."""
+
+from io import BytesIO
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from table import WREN, patrol, site, turn
+
+import referee_widgets as rw
+from referee_widgets import actions as a
+from referee_widgets.authoring import heist_edits as edits
+from referee_widgets.rules.actions.corrections import Overrule
+from referee_widgets.rules.actions.steps import begin, step
+from referee_widgets.rules.engine.goals import goal_met
+from referee_widgets.rules.engine.site import Site
+from referee_widgets.rules.model.dice import seeded
+from referee_widgets.storage.heists import Heists, heist_toml
+from referee_widgets.storage.map_images import read_map
+
+ODND = rw.ruleset("odnd")
+
+
+def png(size=(40, 30), mode="RGB"):
+    Image.new(mode, size).save(content := BytesIO(), "PNG")
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(("name", "goal"), [("manor", "prize"), ("tomb", "reach"), ("mill", "hunter")])
+def test_shipped_heists_are_sound_and_round_trip(name, goal):
+    heist = rw.heist(name).but(image=read_map("map.png", png()))
+    indexed = Site(heist, ODND)
+    assert (heist.goal.kind, indexed.problems(), indexed.warnings()) == (goal, [], [])
+    assert Heists().take_in("sent.toml", heist_toml(heist).encode()) == heist.but(name=f"{heist.name} 2")
+
+
+def test_a_file_typed_by_hand_keeps_its_comments_and_may_spell_loosely():
+    text = '# Mine\nname = "Hut"\nareas = [{name = "Great Hall", light = "Bright"}, {name = 2}]\nlinks = [{a = "great hall", b = 2}]\n'
+    heists = Heists()
+    heist = heists.take_in("hut.toml", text.encode("utf-16"))
+    heists.save(edits.edit(heist, "areas", "2", {"name": "Loft"}), "Hut")
+    assert rw.heist("hut").links[0].name == "Great Hall – Loft"
+    assert "# Mine" in heists.files.find("Hut").path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("areas = [", "not valid TOML"),
+        ("version = 99", "newer"),
+        ("rooms = []", "rooms: this is not a known key"),
+        ('areas = [{name = "A"}, {name = "a"}]', "areas › no. 2 › name"),
+        (
+            'areas = [{name = "Hall"}]\npatrols = [{name = "G", route = ["Hal"]}]',
+            "route › no. 1: .*Did you mean “Hall”",
+        ),
+        ('areas = [{name = "A"}]\nhazards = [{name = "H", area = "A", damage = "2-10"}]', "dice are needed"),
+        ('image = "http://example.invalid/map.png"', "image"),
+    ],
+)
+def test_a_bad_file_names_the_cause_and_saves_nothing(text, message):
+    with pytest.raises(rw.RulesError, match=f"bad.toml: .*{message}"):
+        Heists().take_in("bad.toml", text.encode())
+    assert len(Heists().names()) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lambda: b"<svg/>", "not a PNG"),
+        (lambda: png()[:60], "damaged"),
+        (lambda: bytes(21_000_000), "at most 20 MB"),
+        (lambda: png((8000, 8000), "1"), "million pixels"),
+    ],
+)
+def test_a_bad_image_names_the_cause(content, message):
+    with pytest.raises(rw.RulesError, match=message):
+        read_map("map", content())
+
+
+def test_renaming_an_area_keeps_its_routes_and_hazards():
+    mill = rw.heist("mill")
+    renamed = edits.edit(
+        edits.edit(mill, "areas", "Stairs", {"name": "Ladder"}), "areas", "Grain loft", {"name": "Top"}
+    )
+    assert (renamed.patrols[0].route[1:3], renamed.hazards[0].toward, renamed.start) == (
+        ("Ladder", "Top"),
+        "Ladder",
+        "Top",
+    )
+    assert renamed.patrols[0].split == mill.patrols[0].split
+    assert edits.edit(mill, "patrols", "The miller", {"name": "Ghost"}).goal.patrol == "Ghost"
+    with pytest.raises(rw.RulesError, match="taken"):
+        edits.edit(mill, "areas", "Stairs", {"name": "hoist"})
+
+
+def test_deleting_an_area_says_what_depends_on_it():
+    heist = site("ABC", patrols=[patrol("BC"), patrol("C", name="Dog")], hazards=[{"name": "Pit", "area": "C"}])
+    assert edits.depending_on(heist, "C") == [
+        "the goal",
+        "the link B – C",
+        "the route of Guard",
+        "the route of Dog",
+        "the hazard Pit",
+    ]
+    left = edits.remove(heist, "areas", "C")
+    assert ([p.route for p in left.patrols], left.hazards, len(left.links)) == ([("B",)], (), 1)
+    assert Site(left, ODND).problems() == ["Choose the goal's area."]
+
+
+def test_a_hazard_that_can_shut_the_party_in_is_pointed_out():
+    heist = site(hazards=[{"name": "Gate", "area": "E", "toward": "D", "blocks": True}])
+    assert Site(heist, ODND).warnings() == ["Gate blocks the only way between E and D."]
+
+
+def test_a_route_through_unlinked_areas_is_pointed_out():
+    assert Site(site(patrols=[patrol("ABC")]), ODND).warnings() == ["Guard goes from C to A, which are not linked."]
+
+
+@given(st.integers(0, 10**6), st.integers(2, 30), st.booleans(), st.sampled_from(["odnd", "percentile-traps"]))
+def test_a_rolled_heist_follows_the_rules_and_can_be_played(seed, areas, expected, rules):
+    heist = rw.roll_heist(seed, rules, areas, expected)
+    indexed = Site(heist, rw.ruleset(rules))
+    assert heist == rw.roll_heist(str(seed), rules, areas, expected)
+    assert len(heist.patrols) in (range(3, 19) if expected else range(1, 7)) and 2 <= len(heist.hazards) <= 10
+    assert all(1 <= each.circuit <= 4 for each in heist.patrols) and heist.reward
+    assert indexed.problems() + indexed.warnings() == [] and rw.find_gap(heist, rules)
+
+
+@pytest.mark.parametrize(
+    ("part", "fields"),
+    [
+        ("patrols", {"patrols"}),
+        ("hazards", {"hazards"}),
+        ("reward", {"reward"}),
+        ("site", {"areas", "links"}),
+        ("goal", {"goal", "start"}),
+    ],
+)
+def test_one_part_is_rolled_again_by_itself(part, fields):
+    heist = rw.heist("manor")
+    again = rw.reroll(heist, part, seed=5)
+    changed = {key for key, value in again.data().items() if value != heist.data()[key]}
+    assert changed and changed <= fields and not Site(again, ODND).warnings()
+
+
+def small_site(seed):
+    dice = Random(seed)
+    names = "ABCD"[: dice.randint(2, 4)]
+    links = {
+        x + y: {"feet": dice.choice([15, 30, 30, 60])}
+        for x in names
+        for y in names
+        if x < y and (ord(y) - ord(x) == 1 or dice.random() < 0.3)
+    }
+    patrols = [
+        patrol(dice.choices(names, k=dice.randint(1, 3)), dice.randint(2, 4), f"G{n}", start=dice.randint(1, 4))
+        for n in range(dice.randint(1, 3))
+    ]
+    goal = {"kind": dice.choice(["prize", "reach"]), "area": names[-1]}
+    return site(names, links, patrols, goal=goal, start=dice.choice(["", "A"]))
+
+
+def order_round(indexed, state, to):
+    """One round through the real rules. Returns the state, with every discovery forgotten, and the meetings."""
+    orders = [a.Move(to=to) if to else a.Wait()]
+    if indexed.heist.goal.kind == "prize" and not state.prize and indexed.heist.goal.area in (to, state.party[0].area):
+        orders.append(a.Take())
+    # No sighting may halt a patrol: the gap finder counts meetings against the plain schedule.
+    orders += [Overrule(f"{state.round}|{guard.name}|sees|Wren|1", False) for guard in state.guards]
+    for action in [*orders, a.RefereeTurn()]:
+        state, events = step(indexed, state, action, None, seeded(0))
+    return state, sum("misses" in event.text for event in events)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_gap_finder_agrees_with_trying_every_order(seed):
+    indexed = Site(small_site(seed), ODND)
+    gap, ways, best = rw.find_gap(indexed.heist), {(): (0, begin(indexed, [WREN], 0)[0])}, None
+    for rounds in range(1, len(gap.legs) + 13):
+        following = {}
+        for met, state in ways.values():
+            me = state.party[0]
+            for to in me.route[-1:] or ["", *indexed.moves(me.area, "cautious", (), ())]:
+                after, meetings = order_round(indexed, state, to)
+                key = after.party[0].area, after.party[0].route, after.prize
+                if goal_met(indexed, after):
+                    best = min(best or (999, 0), (met + meetings, rounds))
+                elif key not in following or met + meetings < following[key][0]:
+                    following[key] = met + meetings, after
+        ways = following
+    assert (gap.meetings, len(gap.legs)) == best
+
+
+def test_a_gap_played_through_the_real_rules_meets_no_patrol():
+    sure, played = rw.Character("Wren", 16, hit_points=999), 0
+    for heist in [rw.heist("manor"), *(rw.roll_heist(seed, areas=14) for seed in range(30))]:
+        gap = rw.find_gap(heist := heist.but(hazards=()))
+        if gap.meetings:
+            continue
+        game, played = rw.Game(heist, [sure], seed=1), played + 1
+        for leg in gap.legs:
+            goal = [a.Take()] * (leg.at_goal and heist.goal.kind == "prize")
+            turn(game, *[a.Move(to=leg.to)] * bool(leg.to), *goal)
+            assert game.state.party[0].area == leg.area
+        assert not any(event.kind == "patrol" for event in game.log())
+        assert game.proposed_win or heist.goal.kind == "assassinate"
+    assert played > 10
+
+
+def test_with_no_way_there_is_no_gap():
+    assert rw.find_gap(edits.remove(site(), "links", "B – C")) is None

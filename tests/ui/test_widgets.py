@@ -1,0 +1,268 @@
+"""The widgets, through the handlers that the page calls."""
+
+import csv
+import html
+import io
+
+import ipywidgets
+import pytest
+from table import DATA, ODO, WREN, patrol, site, turn
+
+import referee_widgets as rw
+from referee_widgets import actions as a
+from referee_widgets.api.displays import as_html
+from referee_widgets.ui.charts.timeline import tags
+
+ALL = ["RoundTracker", "SkillRoller", "DeckDealer", "TrapRoller", "PatrolTimeline", "PartySheet", "SavedGames"]
+ALL += ["HeistEditor", "RulesEditor", "Comparison", "PlayersLink"]
+NASTY = "<img src=x onerror=alert(1)> $5 and $10"
+
+
+def do(panel, handler, /, **arguments):
+    answer = panel.do(handler, **arguments)
+    assert not (panel.notice and panel.notice.bad), panel.notice.text
+    assert "Something went wrong" not in panel.html
+    return answer
+
+
+def refused(panel, handler, /, **arguments):
+    panel.do(handler, **arguments)
+    assert panel.notice.bad and html.escape(panel.notice.text[:20], quote=False).split("'")[0] in panel.html
+    assert "Something went wrong" not in panel.notice.text
+    return panel.notice.text
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_each_widget_works_with_no_argument(name):
+    widget = getattr(rw, name)()
+    assert isinstance(widget, ipywidgets.DOMWidget) and "<button" in widget.html and 'role="alert"' not in widget.html
+
+
+def test_widgets_on_one_game_stay_in_step():
+    game = rw.Game(site(), [WREN], seed=1)
+    tracker, roller, timeline = rw.RoundTracker(game), rw.SkillRoller(game), rw.PatrolTimeline(game)
+    do(roller, "check", kind="Declare")
+    do(tracker, "act", kind="RefereeTurn")
+    assert "Round 2" in tracker.html and "Open Locks" in tracker.html and "[2]" in str(timeline.charts)
+
+
+def test_what_is_not_allowed_says_why_and_can_be_overruled():
+    roller = rw.SkillRoller(rw.Game(site(), [WREN.but(heavy_armour=True)]))
+    do(roller, "form", field="skill", value="climb")
+    assert "Heavy armour" in refused(roller, "check", kind="CheckNow", rolled="35")
+    do(roller, roller.notice.again[1], **roller.notice.again[2])
+    assert "passes (rolled 35" in roller.html
+
+
+def test_the_roller_echoes_dice_and_never_clamps():
+    roller = rw.SkillRoller()
+    do(roller, "act", kind="RollDice", dice="4D6dl1")
+    assert "4d6 keep highest 3 →" in roller.html
+    assert "too high" in refused(roller, "check", kind="CheckNow", modifier="500")
+    do(roller, "form", field="modifier", value="− 10%")
+    assert "35%" in roller.html
+
+
+def test_an_unexpected_error_shows_in_plain_words(monkeypatch):
+    tracker = rw.RoundTracker()
+    monkeypatch.setattr(rw.Game, "undo", lambda self: 1 / 0)
+    tracker.do("undo")
+    assert "Something went wrong" in tracker.html and "Round 1" in tracker.html
+
+
+def test_the_timeline_stays_readable_with_eighteen_patrols():
+    heist = site(patrols=[patrol("BCDE"[n % 4], name=f"Guard {n}") for n in range(18)])
+    figure = rw.PatrolTimeline(rw.Game(heist)).figure
+    assert set(figure.data[1].text) == {"×4", "×5"} and "Guard 17" in str(figure.data[1].hovertext)
+    assert list(figure.layout.yaxis2.ticktext) == ["safe 12+"] + ["swept now"] * 4
+    assert len(set(tags(["Guard", "Guards", "guard!", "G", "?", "!"]).values())) == 6
+
+
+def test_users_text_stays_text_in_every_widget_and_sheet():
+    desk = rw.Desk()
+    areas, rules = [NASTY, "B"], rw.ruleset("cards").variant(NASTY, skills={"climb": {"name": NASTY}})
+    heist = site("AB").but(
+        name=NASTY, start=NASTY, announcement=NASTY, areas=[{"name": n, "exit": True, "notes": NASTY} for n in areas],
+        links=[{"a": NASTY, "b": "B"}], patrols=[patrol(areas, name=NASTY)], hazards=[{"name": NASTY, "area": NASTY}],
+    )  # fmt: skip
+    desk.party.save([rw.Character(NASTY)])
+    desk.heists.save(heist)
+    desk.rulesets.save(rules)
+    desk.start(heist, rules)
+    turn(desk.game)
+    rw.odds(rules)
+    panels = [getattr(rw, name)(desk) for name in ALL[:7]] + [rw.PlayersLink(rw.Broadcast(desk))]
+    panels += [prepare := rw.HeistEditor(desk, NASTY), editor := rw.RulesEditor(desk), compare := rw.Comparison(desk)]
+    pages = [do(prepare, "print").content, do(editor, "handout").content, as_html(heist), as_html(rules)]
+    pages += [as_html(desk.game), do(compare, "export_html").content]
+    for panel in panels:
+        for page in getattr(panel, "pages", [None]):
+            page and do(panel, "page", page=page)
+            pages.append(panel.html + str(panel.charts))
+    for page in ("Party", "Patrols", "Hazards", "Links", "Game"):
+        do(panels[0], "last_word", page=page)
+        pages.append(panels[0].html)
+    assert not any("<img src=x" in page for page in pages) and html.escape(NASTY) in panels[0].html
+
+
+def test_the_party_sheet():
+    desk = rw.Desk()
+    sheet = rw.PartySheet(desk)
+    do(sheet, "add", name="Pip", level="2", hit_points="")
+    do(sheet, "edit", who="Wren", field="level", value="6")
+    do(sheet, "remove", who="Odo")
+    assert "Two characters" in refused(sheet, "edit", who="Pip", field="name", value="wren")
+    assert [(c.name, c.level) for c in rw.Desk().party.read()] == [("Wren", 6), ("Isa", 4), ("Brannock", 3), ("Pip", 2)]
+    assert desk.game.state.member("Wren").sheet.level == 5 and "Initiative" not in sheet.html
+    do(sheet, "enlist", who="Wren")
+    desk.game.adopt(rw.ruleset("percentile-traps"))
+    assert desk.game.state.member("Wren").sheet.level == 6 and "Initiative" in sheet.html
+
+
+def test_the_dealer_shows_cards_at_once_then_advice_and_a_retry_costs_a_round():
+    dealer = rw.DeckDealer()
+    do(dealer, "switch", name="real_dice", value=True)
+    do(dealer, "check", kind="CheckNow")
+    do(dealer, "act", kind="Enter", typed="QS 2H")
+    assert 'aria-label="Q♠"' in dealer.html
+    do(dealer, "attempts", value="1")
+    dealer.advice.wait()
+    assert "★ best" in dealer.html
+    do(dealer, "advice", value=False)
+    assert "★ best" not in dealer.html
+    do(dealer, "act", kind="Choose", choice="stand")
+    do(dealer, "retry")
+    assert dealer.game.state.round == 2 and dealer.game.state.dealing
+
+
+def test_editing_a_shipped_heist_makes_a_copy_and_leaves_the_game_alone():
+    desk = rw.Desk()
+    editor, before = rw.HeistEditor(desk), desk.game.heist
+    do(editor, "edit", part="areas", name="Hall", field="name", value="Ballroom")
+    do(editor, "remove", part="areas", name="Ballroom")
+    assert "the route of Footman" in editor.html and len(rw.heist(editor.name).areas) == 10
+    do(editor, "remove", part="areas", name="Ballroom", sure=True)
+    do(editor, "undo")
+    assert rw.heist("My Harrowgate Manor").patrols[1].route == ("Ballroom", "Kitchen")
+    assert rw.heist("manor") == before == rw.Desk().game.heist
+
+
+def test_undo_never_wipes_out_another_tabs_edit():
+    first = rw.HeistEditor()
+    do(first, "set", field="reward", value="one")
+    do(rw.HeistEditor(heist=first.name), "set", field="announcement", value="two")
+    assert "changed elsewhere" in refused(first, "undo")
+    assert (first.item.reward, first.item.announcement) == ("one", "two")
+
+
+class TestRulesEditor:
+    @pytest.fixture
+    def editor(self):
+        return rw.RulesEditor(rw.Desk(), "bx")
+
+    def test_a_bad_cell_stays_with_its_reason_and_the_last_good_rules_hold(self, editor):
+        do(editor, "paste", grid="skills", row=0, column=0, text="21%\t500\r\n22\t12\r\n")
+        assert 'value="500"' in editor.html and "runs from 0 to 200" in editor.html
+        house = rw.ruleset("My bx")
+        assert (house.column("open_locks")[:3], house.column("remove_traps")[:2]) == ((21, 22, 25), (10, 12))
+        do(editor, "cell", grid="skills", row=0, column=1, value="11")
+        assert "runs from" not in editor.html and editor.html.count('aria-label="Revert ') == 4
+
+    def test_rows_from_a_blog_lose_their_levels_and_a_whole_table_is_previewed(self, editor):
+        do(editor, "paste", grid="skills", row=13, column=0, text="14th\t98%\n15th\t100%")
+        assert editor.ruleset.column("open_locks")[12:] == (97, 98, 100)
+        do(editor, "paste", grid="skills", row=0, column=0, text=(DATA / "tables/pasted_from_a_blog.txt").read_text())
+        assert "Left out: “Harder against" in editor.html and editor.ruleset.levels == 15
+        do(editor, "apply_table")
+        assert editor.ruleset.column("open_locks") == (20, 26, 32, 38)
+
+    def test_an_unknown_column_can_be_matched(self, editor):
+        do(editor, "page", page="Import and export")
+        do(editor, "read_table", content="Level,Schlösser\n1,33\n")
+        assert "None of these headings" in editor.html
+        do(editor, "preview", what="column", heading="Schlösser", value="open_locks")
+        do(editor, "apply_table")
+        assert editor.ruleset.column("open_locks") == (33,)
+
+    def test_fill_levels_skills_and_undo(self, editor):
+        do(editor, "fill", start="10%", step="5", every="2", stop="30")
+        assert editor.ruleset.column("open_locks") == (10, 10, 15, 15, 20, 20, 25, 25, *[30] * 6)
+        assert "At level 5" in refused(editor, "fill", start="10", step="50", every="", stop="")
+        do(editor, "remove_level", level=1)
+        do(editor, "add_skill", name="Read Languages")
+        do(editor, "pick_skill", key="climb")
+        do(editor, "remove_skill")
+        assert (editor.ruleset.levels, list(editor.ruleset.skills)[-2:]) == (13, ["hear_noise", "read_languages"])
+        for _ in range(4):
+            do(editor, "undo")
+        assert rw.ruleset("My bx").skills == rw.ruleset("bx").skills
+
+    def test_another_mechanic_keeps_the_odds(self, editor):
+        do(editor, "skill", field="mechanic", value="x_in_n")
+        editor.converting.wait()
+        assert editor.ruleset.column("open_locks")[:6] == (1, 1, 1, 2, 2, 3)  # 15, 20, 25, 30, 35 and 45%
+
+    def test_every_setting_has_a_control(self, editor):
+        pages = []
+        for page in editor.pages:
+            do(editor, "page", page=page)
+            pages.append(editor.html)
+        for section, values in editor.ruleset.data().items():
+            for field in set(values) - {"table"} if isinstance(values, dict) and section != "skills" else ():
+                assert f'"section": "{section}", "field": "{field}"' in html.unescape("".join(pages))
+
+    def test_settings_sections_and_traps(self, editor):
+        do(editor, "setting", section="hand", field="card_values", value="1, 2 3 4 5 6 7 8 9 10 10 10 10")
+        do(editor, "take", section="traps", value="percentile-traps")
+        do(editor, "add_trap", name="Swinging log")
+        do(editor, "cell", grid="traps", row=17, column=2, value="S 5")
+        assert "dice are needed" in refused(editor, "setting", section="patrols", field="count", value="1-6")
+        house = rw.ruleset("My bx")
+        assert (house.hand.card_values[-1], house.traps.percentile, house.traps.table["swinging_log"].strength) == (
+            10,
+            True,
+            5,
+        )
+
+
+def test_compare_follows_the_rules_tab_and_exports_its_figures():
+    desk = rw.Desk()
+    compare, editor = rw.Comparison(desk, "bx", "odnd"), rw.RulesEditor(desk, "bx")
+    do(editor, "cell", grid="skills", row=0, column=0, value="90")
+    assert "level 1 Open Locks: 90% against 15%" in compare.html
+    do(compare, "page", page="Sweep")
+    compare.sweeping.wait()
+    assert "My bx,open_locks with gain per level 1,4,success,0.93" in do(compare, "export_csv").content.decode()
+    do(compare, "page", page="Whole heists")
+    do(compare, "simulate", runs="40")
+    compare.simulation.wait()
+    figures = list(csv.DictReader(io.StringIO(do(compare, "export_csv").content.decode("utf-8-sig"))))
+    wins = next(row for row in figures if (row["ruleset"], row["figure"]) == ("bx", "wins"))
+    assert float(wins["value"]) == rw.simulate("manor", rw.sample_party(), "bx", runs=40)["won"].mean()
+    assert (wins["method"], figures[0]["method"]) == ("simulated, 40 runs", "exact")
+    do(compare, "open_run", ruleset="bx", number="3")
+    assert desk.game.name.endswith("run 3") and desk.game.can_redo and not desk.game.can_undo
+
+
+def test_a_simulation_can_be_cancelled_and_a_rebalanced_table_saved():
+    compare = rw.Comparison("bx", "hyperborea")
+    do(compare, "simulate", runs="100000")
+    do(compare, "cancel")
+    compare.simulation.wait()
+    assert compare.simulation.progress < 0.5
+    do(compare, "save_rebalanced", name="Nearer")
+    assert rw.ruleset("Nearer").skills == rw.rebalance("hyperborea", to="bx").skills
+
+
+def test_the_trap_roller():
+    game = rw.Game(site(), [WREN, ODO], "percentile-traps")
+    roller = rw.TrapRoller(game)
+    do(roller, "pace", value="running")
+    do(roller, "setter", value=True)
+    assert "Initiative 40 − 20 running + 10 Spot Trap − 20 skilled setter" in roller.html
+    assert roller.charts["harm"]["data"][0]["y"] == pytest.approx([0.1] + [0.15] * 6)
+    game.act(a.Switch(real_dice=True))
+    do(roller, "spring")
+    do(roller, "act", kind="Enter", typed="11")
+    do(roller, "act", kind="Enter", typed="4")
+    assert "takes 4" in roller.html and game.state.member("Wren").hp == 16

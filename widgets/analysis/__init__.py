@@ -1,0 +1,1 @@
+"""What the rules come to: exact odds, best play and simulation."""

@@ -1,0 +1,181 @@
+"""List every position that a dealt hand can reach.
+
+A position is a kept total, a number of unsettled Kings, and a deck. A deck is one integer: three bits a
+rank for how many have been seen, and for cards the number seen on top. Positions that share a `Stage`
+form a layer, held in one numpy array, so Python loops over ranks and never over hands.
+
+Two things keep the list short. Ranks that no longer matter are forgotten, which merges decks. And a trade
+goes in two half-steps, take one card and pass the other over, so it has 2×13 edges and not 13×13.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules.errors import RulesError
+from ...rules.mechanics.hands import Hand, HandRules
+
+MOST_EDGES = 70_000_000
+_SEEN = 39
+
+Decks = NDArray[np.int64]
+Weights = NDArray[np.floating[Any]]
+Some = TypeVar("Some", int, Decks)
+
+
+class Stage(NamedTuple):
+    """Stages sort in the order of play. One that is not `whole` lies between the halves of a trade."""
+
+    total: int
+    kings: int
+    retrades: int = 0
+    whole: bool = True
+
+
+Position = tuple[Stage, int]
+
+
+def position(hand: Hand) -> Position:
+    seen = hand.seen
+    deck = sum([1 << 3 * (12 - card % 13) for card in seen]) + (len(seen) << _SEEN) * (hand.rules.medium == "cards")
+    return Stage(hand.total, len(hand.kings)), deck
+
+
+@dataclass
+class Edge:
+    """Where each deck of a layer goes. A deck that cannot take the step points at 0, with no weight."""
+
+    stage: Stage
+    index: NDArray[np.int32] | None = None
+
+
+@dataclass
+class Layer:
+    decks: Decks
+    by_rank: dict[int, Edge] = field(default_factory=dict)
+    keep: Edge | None = None
+
+
+class Positions:
+    """Every position that can follow `starts` while the total is below `needed`."""
+
+    def __init__(self, rules: HandRules, starts: Iterable[Position], needed: int) -> None:
+        self.rules, self.cards, self.needed = rules, rules.medium == "cards", needed
+        self.ranks = range(len(rules.values))
+        self.layers: dict[Stage, Layer] = {}
+        self._arrivals: dict[Stage, list[tuple[Decks, NDArray[np.bool_], Edge]]] = {}
+        self._queue: list[Stage] = []
+        self._edges = 0
+        by_stage = defaultdict(list)
+        for stage, deck in starts:
+            by_stage[stage].append(deck)
+        for stage, decks in by_stage.items():
+            self._send(stage, np.array(decks, np.int64))
+        while self._queue:
+            stage = heappop(self._queue)
+            self._expand(stage, self._gather(stage))
+        self.count = sum(len(layer.decks) for stage, layer in self.layers.items() if stage.whole)
+
+    def find(self, stage: Stage, deck: int) -> tuple[Stage, int]:
+        deck = self._forget(deck, stage)
+        for retrades in range(self.rules.copies):
+            if layer := self.layers.get(stage := stage._replace(retrades=retrades)):
+                at = int(layer.decks.searchsorted(deck))
+                if at < len(layer.decks) and layer.decks[at] == deck:
+                    return stage, at
+        raise KeyError((stage, deck))
+
+    def draws(self, stage: Stage) -> tuple[dict[int, Weights], dict[int, Weights]]:
+        """For each rank, its weight in the next draw, and its weight once it has just been drawn."""
+        decks = self.layers[stage].decks
+        if not self.cards:
+            left = {rank: self.rules.copies - _seen(decks, rank) for rank in self.ranks}
+            return {r: (n > 0) * 1.0 for r, n in left.items()}, {r: (n > 1) * 1.0 for r, n in left.items()}
+        weights = {rank: 4.0 - _seen(decks, rank) for rank in self.ranks if self._matters(rank, stage.total)}
+        if busting := [rank for rank in self.ranks if rank not in weights]:
+            weights[busting[0]] = 52.0 - (decks >> _SEEN) - sum(weights.values())
+        return weights, {rank: np.maximum(weight - 1, 0) for rank, weight in weights.items()}
+
+    def _matters(self, rank: int, total: int) -> bool:
+        """Among cards, one rank that can only bust is as good as another."""
+        rules = self.rules
+        return total + rules.values[rank] <= rules.limit or (rules.trade and rank == rules.king)
+
+    def _forget(self, decks: Some, stage: Stage) -> Some:
+        rules = self.rules
+        if self.cards:
+            return decks & ~sum([7 << 3 * (12 - r) for r in self.ranks if not self._matters(r, stage.total)])
+        # A d12 face matters only if it can still be used up: by dice kept, and by one passed over a trade.
+        trades = (rules.copies - _seen(decks, rules.king)) * rules.trade + stage.kings + (not stage.whole)
+        for rank in self.ranks[: -1 if rules.trade else None]:
+            spare = rules.copies - (rules.limit - stage.total) // rules.values[rank]
+            if spare > 1:
+                seen = _seen(decks, rank)
+                decks = decks - ((seen * (seen + trades < spare)) << 3 * (12 - rank))
+        return decks
+
+    def _settled(self, stage: Stage) -> bool:
+        return stage.total > self.rules.limit or (stage.total >= self.needed and not stage.kings)
+
+    def _send(self, stage: Stage, decks: Decks, rank: int | None = None) -> Edge:
+        """Queue the decks for a stage, less one card of `rank`."""
+        edge = Edge(stage)
+        if self._settled(stage):
+            return edge
+        if rank is None:
+            possible = np.ones(len(decks), np.bool_)
+        else:
+            possible = _seen(decks, rank) < self.rules.copies
+            decks = decks[possible] + ((1 << 3 * (12 - rank)) + (self.cards << _SEEN))
+        self._edges += len(decks)
+        if self._edges > MOST_EDGES:
+            raise RulesError(
+                "These hand rules have too many positions to solve exactly. "
+                "Lower the limit, raise the low card values, or turn the trade off."
+            )
+        if len(decks):
+            if stage not in self._arrivals:
+                heappush(self._queue, stage)
+            self._arrivals.setdefault(stage, []).append((decks, possible, edge))
+        return edge
+
+    def _gather(self, stage: Stage) -> Layer:
+        arrivals = self._arrivals.pop(stage)
+        arriving = self._forget(np.concatenate([decks for decks, _, _ in arrivals]), stage)
+        decks, index = np.unique(arriving, return_inverse=True)
+        done = 0
+        for sent, possible, edge in arrivals:
+            edge.index = np.zeros(len(possible), np.int32)
+            edge.index[possible] = index[done : done + len(sent)]
+            done += len(sent)
+        self.layers[stage] = Layer(decks)
+        return self.layers[stage]
+
+    def _expand(self, stage: Stage, layer: Layer) -> None:
+        rules, (total, kings, retrades, whole) = self.rules, stage
+        any_busting = None
+        for rank in self.ranks:
+            is_king = rules.trade and rank == rules.king
+            if not whole:
+                to = stage._replace(whole=True)
+                if self.cards and not self._matters(rank, total):
+                    any_busting = layer.by_rank[rank] = any_busting or self._send(to, layer.decks + (1 << _SEEN))
+                    continue
+            elif not kings:
+                to = Stage(total, 1) if is_king else Stage(total + rules.values[rank], 0)
+            elif is_king and rules.retrade:
+                to = Stage(total, kings, retrades + 1, whole=False)
+            else:
+                to = Stage(total + rules.values[rank], kings - 1, whole=False)
+            layer.by_rank[rank] = self._send(to, layer.decks, rank)
+        if kings and whole:
+            layer.keep = self._send(Stage(total + rules.values[rules.king], kings - 1), layer.decks)
+
+
+def _seen(decks: Some, rank: int) -> Some:
+    return (decks >> 3 * (12 - rank)) & 7

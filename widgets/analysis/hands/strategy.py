@@ -1,0 +1,142 @@
+"""Best play of one hand: the worth of each choice, found by stepping the real rules into a solution."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ...rules.mechanics.hands import Choice, Hand, HandRules
+from .positions import Positions, position
+from .solver import SHORT, Solution, Worths, chances
+
+# Worths this close are equal. It is well above the rounding of a solve, and below the shade of a bust.
+TIE = 1e-14
+
+
+def next_cards(hand: Hand) -> list[tuple[float, Hand]]:
+    """The hand after each rank that it can be dealt, with its chance. Suits change no odds."""
+    cards = hand.undealt()
+    by_rank: dict[int, list[int]] = {}
+    for card in cards:
+        by_rank.setdefault(card % 13, []).append(card)
+    return [(len(alike) / len(cards), hand.given(alike[0])) for alike in by_rank.values()]
+
+
+class Ahead:
+    """What lies between a hand and the next positions that the solver knows: draws, and picks from a trade."""
+
+    def __init__(self, hand: Hand) -> None:
+        self.stood = hand.total if hand.stood else None
+        self.draws = [(chance, Ahead(after)) for chance, after in next_cards(hand)] if hand.owed else []
+        self.picks = [Ahead(hand.after(pick)) for pick in ("first", "second") if hand.offer and not hand.owed]
+        self.position = None if hand.stood or self.draws or self.picks else position(hand)
+
+    def ends(self) -> Iterator["Ahead"]:
+        yield self
+        for ahead in [ahead for _, ahead in self.draws] + self.picks:
+            yield from ahead.ends()
+
+    def worth(self, solution: Solution) -> Worths:
+        if self.position:
+            return solution.worth(self.position)
+        if self.stood is not None:
+            return np.where(np.array(solution.needed) > self.stood, solution.short, 0)
+        if self.picks:
+            return np.maximum(self.picks[0].worth(solution), self.picks[1].worth(solution))
+        worths = np.array([ahead.worth(solution) for _, ahead in self.draws])
+        return np.asarray(np.array([chance for chance, _ in self.draws]) @ worths)
+
+
+def positions_ahead(rules: HandRules, aheads: Iterable[Ahead], needed: int) -> Positions:
+    return Positions(rules, {end.position for ahead in aheads for end in ahead.ends() if end.position}, needed)
+
+
+@dataclass(frozen=True)
+class Option:
+    choice: Choice
+    success: float
+    bust: float
+    best: bool
+
+
+def _open_choices(hand: Hand) -> dict[Choice, Ahead]:
+    # Of two choices that are worth the same, the one that ends the hand sooner comes first.
+    return {choice: Ahead(hand.after(choice)) for choice in sorted(hand.choices, key=lambda c: c in ("hit", "trade"))}
+
+
+def _best(worths: dict[Choice, complex]) -> Choice:
+    most = max(worth.real for worth in worths.values())
+    return next(choice for choice, worth in worths.items() if worth.real >= most - TIE)
+
+
+@lru_cache(maxsize=256)
+def options(hand: Hand, short: complex = SHORT) -> tuple[Option, ...]:
+    """Each open choice, given the cards seen and best play after it. `short` is what a retry is worth."""
+    aheads = _open_choices(hand)
+    positions = positions_ahead(hand.rules, aheads.values(), hand.needed)
+    solution = Solution(positions, [hand.needed], np.array([short]))
+    worths = {choice: complex(ahead.worth(solution)[0]) for choice, ahead in aheads.items()}
+    return tuple(Option(choice, *chances(worths[choice]), choice == _best(worths)) for choice in hand.choices)
+
+
+def _evident(hand: Hand) -> Choice | None:
+    """The best choice for a single attempt, where it takes no solving."""
+    rules, total = hand.rules, hand.total
+
+    def wins(card: int) -> bool:
+        return hand.needed <= total + rules.values[card % 13] <= rules.limit
+
+    if hand.offer:
+        if not hand.kings and not rules.retrade:
+            return "first" if wins(hand.offer[0]) else "second" if wins(hand.offer[1]) else None
+    elif hand.kings:
+        if len(hand.kings) == 1 and wins(rules.king):
+            return "keep"
+    elif total >= hand.needed:
+        return "stand"
+    elif any(wins(card) for card in hand.undealt()):
+        return "hit"
+    return None
+
+
+def best_choice(hand: Hand) -> Choice:
+    """Best play for one attempt, solving only what lies ahead of this hand."""
+    return _evident(hand) or next(option.choice for option in options(hand) if option.best)
+
+
+class Expert:
+    """Best play for thousands of hands: it solves each target once from the deal, and remembers choices."""
+
+    def __init__(self, short: complex = SHORT) -> None:
+        self.short = short
+        self._positions: dict[HandRules, Positions] = {}
+        self._solutions: dict[tuple[HandRules, int], Solution] = {}
+        self._known: dict[tuple[object, ...], Choice] = {}
+
+    def allowing(self, short: complex) -> "Expert":
+        """An expert to whom standing short has this worth. It shares the listed positions."""
+        other = Expert(short)
+        other._positions = self._positions
+        return other
+
+    def __call__(self, hand: Hand) -> Choice:
+        if not hand.kings and not hand.offer and hand.total >= hand.needed:
+            return "stand"
+        key = (hand.rules, hand.needed, position(hand), *[card % 13 for card in hand.offer])
+        if (choice := self._known.get(key)) is None:
+            choice = self._known[key] = (self.short == SHORT and _evident(hand)) or self._solve(hand)
+        return choice
+
+    def _solve(self, hand: Hand) -> Choice:
+        rules, needed = hand.rules, hand.needed
+        if rules not in self._positions:
+            self._positions[rules] = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1)
+        if (rules, needed) not in self._solutions:
+            self._solutions[rules, needed] = Solution(self._positions[rules], [needed], np.array([self.short]))
+        solution = self._solutions[rules, needed]
+        if hand.kings and not hand.offer:
+            # A King's position is worth the better of its two choices, so keeping it is all there is to try.
+            keep = solution.worth(position(hand.after("keep")))[0]
+            return "keep" if keep.real >= solution.worth(position(hand))[0].real - TIE else "trade"
+        return _best({choice: complex(ahead.worth(solution)[0]) for choice, ahead in _open_choices(hand).items()})

@@ -1,0 +1,82 @@
+"""Best play boiled down to a card: what to do by total and target."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...rules.mechanics.hands import Hand, HandRules
+from ...storage import cache
+from .positions import position
+from .solver import Solution, Worths
+from .strategy import Ahead, next_cards, positions_ahead
+from .targets import Progress, retry_worth, target_odds
+
+_BATCH = 6
+
+
+@dataclass(frozen=True)
+class StrategyCard:
+    """By total, a letter for each target: H or S without a King, K or T for the total beside a King.
+
+    A capital is best for every way of holding that total in the fewest cards. A small letter is best for most.
+    """
+
+    targets: list[int]
+    plain: dict[str, str]
+    with_king: dict[str, str]
+
+
+def strategy_card(rules: HandRules, attempts: int = 1, progress: Progress | None = None) -> StrategyCard:
+    question = repr(("card", rules, attempts))
+    targets = list(range(2, rules.limit + 1))
+    if (answer := cache.recall(question)) is None:
+        cache.remember(question, answer := _work_out(rules, targets, attempts, progress))
+    return StrategyCard(targets, *answer)
+
+
+def _holdings(rules: HandRules) -> dict[tuple[int, int], list[tuple[float, Hand]]]:
+    """By unsettled Kings and total: the hands of the fewest cards that come to it, with their chances."""
+    found: dict[tuple[int, int], list[tuple[float, Hand]]] = {}
+    level = [(1.0, Hand(rules, 0))]
+    while level:
+        while level and level[0][1].owed:
+            merged: dict[object, tuple[float, Hand]] = {}
+            for chance, hand in level:
+                for p, after in next_cards(hand):
+                    key = position(after)
+                    merged[key] = (merged.get(key, (0.0,))[0] + chance * p, after)
+            level = list(merged.values())
+        fresh = defaultdict(list)
+        for chance, hand in level:
+            if len(hand.kings) < 2 and hand.total <= rules.limit and (len(hand.kings), hand.total) not in found:
+                fresh[len(hand.kings), hand.total].append((chance, hand))
+        found |= fresh
+        level = [(p, hand.after("hit")) for (kings, _), hands in fresh.items() if not kings for p, hand in hands]
+    return dict(sorted(found.items()))
+
+
+def _work_out(rules: HandRules, targets: list[int], attempts: int, progress: Progress | None) -> list[dict[str, str]]:
+    if attempts > 1:
+        target_odds(rules, targets, attempts=attempts - 1, progress=progress)
+    holdings = _holdings(rules)
+    positions = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1)
+    card: list[dict[str, str]] = [defaultdict(str), defaultdict(str)]
+    for start in range(0, len(targets), _BATCH):
+        if progress:
+            progress(start / len(targets))
+        batch = targets[start : start + _BATCH][::-1]
+        short = np.array([retry_worth(rules, target, attempts) for target in batch])
+        solution = Solution(positions, [target + rules.strict for target in batch], short)
+
+        def regret(hand: Hand, solution: Solution = solution) -> Worths:
+            """What is lost by standing, or by keeping the King."""
+            return solution.worth(position(hand)) - Ahead(hand.after("keep" if hand.kings else "stand")).worth(solution)
+
+        for (kings, total), hands in holdings.items():
+            goes_on = np.array([regret(hand).real > 1e-13 for _, hand in hands])
+            share = np.average(goes_on, axis=0, weights=[chance for chance, _ in hands])
+            for part, mixed in zip(share[::-1], (goes_on.any(0) != goes_on.all(0))[::-1], strict=True):
+                letter = ("SH", "KT")[kings][int(part > 0.5)]
+                card[kings][str(total)] += letter.lower() if mixed else letter
+    return card

@@ -1,0 +1,151 @@
+"""The exact odds of a dealt hand, by target, way of playing and number of attempts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import lru_cache
+from threading import Lock
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...rules.errors import RulesError, pick
+from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
+from ...storage import cache
+from .solver import SHORT, Solution, chances
+from .strategy import Ahead, next_cards, positions_ahead
+
+# Positions × targets valued in one pass, which bounds a solve's memory.
+_PASS = 12_000_000
+
+Habit = Literal["best", "stand", "one_hit", "hit_to_target"]
+HABITS: dict[Habit, str] = {
+    "best": "Best play",
+    "stand": "Stand on the first two",
+    "one_hit": "Always exactly one hit",
+    "hit_to_target": "Hit until the target, never trade",
+}
+Progress = Callable[[float], None]
+# The total needed → the worth, as [real, imaginary], of 1, 2, 3… attempts.
+_Solved = dict[str, list[list[float]]]
+
+_solved: dict[str, _Solved] = {}
+_locks: dict[str, Lock] = defaultdict(Lock)
+
+
+class Odds(NamedTuple):
+    success: float
+    short: float
+    bust: float
+
+
+def _odds(success: float, bust: float) -> Odds:
+    return Odds(success, max(0.0, round(1 - success - bust, 14)), bust)
+
+
+def read_habit(play: str) -> Habit:
+    name = pick(play, HABITS, "way of playing")
+    return next(habit for habit in HABITS if habit == name)
+
+
+def check_attempts(attempts: object) -> int:
+    if not isinstance(attempts, int | np.integer) or not 1 <= attempts <= MOST_ATTEMPTS:
+        raise RulesError(f"Attempts are a whole number from 1 to {MOST_ATTEMPTS}, not {attempts}.")
+    return int(attempts)
+
+
+def target_odds(
+    rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1, progress: Progress | None = None
+) -> dict[int, Odds]:
+    """Over all the attempts: `short` is the chance that every one of them ended short."""
+    check_attempts(attempts)
+    needed = {target: _needed(rules, target) for target in targets}
+    if play == "best":
+        solved = _solve(rules, set(needed.values()), attempts, progress)
+        return {t: _odds(*chances(complex(*solved[str(n)][attempts - 1]))) for t, n in needed.items()}
+    rules = replace(rules, trade=False, retrade=False)
+    if play == "hit_to_target":
+        solved = _solve(rules, set(needed.values()), 1, progress, stubborn=True)
+        once = {t: _odds(*chances(complex(*solved[str(n)][0]))) for t, n in needed.items()}
+    else:
+        totals = _totals(rules, hits=int(play == "one_hit"))
+        bust = sum(p for total, p in totals.items() if total > rules.limit)
+        once = {t: _odds(sum(p for x, p in totals.items() if n <= x <= rules.limit), bust) for t, n in needed.items()}
+    tries = {target: sum(odds.short**n for n in range(attempts)) for target, odds in once.items()}
+    return {target: _odds(odds.success * tries[target], odds.bust * tries[target]) for target, odds in once.items()}
+
+
+def is_solved(rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1) -> bool:
+    """Whether `target_odds` would answer at once."""
+    if play != "best":
+        return True
+    solved = _known(_question(rules))
+    return all(len(solved.get(str(_needed(rules, target)), ())) >= attempts for target in targets)
+
+
+def retry_worth(rules: HandRules, target: int, attempts: int, progress: Progress | None = None) -> complex:
+    """What standing short is worth with time for this many attempts, the present one included."""
+    if check_attempts(attempts) == 1:
+        return SHORT
+    needed = _needed(rules, target)
+    return complex(*_solve(rules, {needed}, attempts - 1, progress)[str(needed)][attempts - 2])
+
+
+def _needed(rules: HandRules, target: int) -> int:
+    return min(target + rules.strict, rules.limit + 1)
+
+
+def _question(rules: HandRules, stubborn: bool = False) -> str:
+    return repr((replace(rules, strict=False, critical_die=0), stubborn))
+
+
+def _known(question: str) -> _Solved:
+    if question not in _solved:
+        _solved[question] = cache.recall(question) or {}
+    return _solved[question]
+
+
+def _solve(
+    rules: HandRules, needed: set[int], attempts: int, progress: Progress | None, stubborn: bool = False
+) -> _Solved:
+    question = _question(rules, stubborn)
+
+    def lacking(depth: int) -> list[int]:
+        return sorted((n for n in needed if len(_known(question).get(str(n), ())) < depth), reverse=True)
+
+    if not lacking(attempts):
+        return _known(question)
+    with _locks[question]:
+        solved = _known(question)
+        if not (wanted := lacking(attempts)):
+            return solved
+        deal = Ahead(Hand(rules, 0))
+        positions = positions_ahead(rules, [deal], wanted[0])
+        width = max(1, _PASS // max(1, positions.count))
+        for attempt in range(attempts):
+            if progress:
+                progress((attempt + 0.5) / (attempts + 0.5))
+            todo = lacking(attempt + 1)
+            for start in range(0, len(todo), width):
+                batch = todo[start : start + width]
+                short = np.array([complex(*solved[str(n)][-1]) if attempt else SHORT for n in batch])
+                for n, worth in zip(batch, deal.worth(Solution(positions, batch, short, stubborn)), strict=True):
+                    solved.setdefault(str(n), []).append([float(worth.real), float(worth.imag)])
+        cache.remember(question, solved)
+    return solved
+
+
+@lru_cache(maxsize=64)
+def _totals(rules: HandRules, hits: int) -> dict[int, float]:
+    """The final totals of a player who takes a set number of hits."""
+    totals: dict[int, float] = defaultdict(float)
+    ahead = [(1.0, Hand(rules, 0))]
+    while ahead:
+        chance, hand = ahead.pop()
+        if hand.owed:
+            ahead += [(chance * p, after) for p, after in next_cards(hand)]
+        elif hand.ending or len(hand.kept) == 2 + hits:
+            totals[hand.total] += chance
+        else:
+            ahead.append((chance, hand.after("hit")))
+    return totals

@@ -1,0 +1,1 @@
+"""Whole heists: the gap finder, plans and the simulator."""

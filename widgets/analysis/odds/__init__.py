@@ -1,0 +1,1 @@
+"""Exact odds of dice, skills and traps, and rulesets side by side."""

@@ -1,0 +1,122 @@
+"""Rulesets side by side: their odds, the largest effects, and what one number does."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from ...authoring import ruleset_edits as edits
+from ...rules.engine.chances import skill_chance
+from ...rules.errors import RulesError, free_name, pick
+from ...rules.model.character import Character
+from ...rules.ruleset import PICK_POCKETS, Ruleset
+from .skills import Outlook, outlooks, skill_odds
+
+if TYPE_CHECKING:
+    from ..hands.targets import Habit, Progress
+
+MOST_RULESETS = 6
+MOST_SWEPT = 41
+GAIN, BONUS = "gain per level", "bonus at every level"
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """`odds` is by ruleset, then skill, then level from 1. A skill that a ruleset lacks is absent."""
+
+    odds: dict[str, dict[str, list[Outlook]]]
+    skills: dict[str, str]
+    levels: int
+    baseline: str
+
+    def difference(self, name: str, skill: str) -> list[float] | None:
+        mine, base = self.odds[name].get(skill), self.odds[self.baseline].get(skill)
+        return [a.success - b.success for a, b in zip(mine, base, strict=True)] if mine and base else None
+
+    def effects(self) -> list[str]:
+        """A sentence on each ruleset, the one furthest from the baseline first."""
+        found = []
+        for name in [name for name in self.odds if name != self.baseline]:
+            gaps = {
+                (skill, n): gap for skill in self.skills for n, gap in enumerate(self.difference(name, skill) or ())
+            }
+            (skill, n), gap = max(gaps.items(), key=lambda cell: round(abs(cell[1]), 9), default=(("", 0), 0))
+            if not gaps:
+                text = f"{name} has no skill in common with {self.baseline}."
+            elif abs(gap) < 1e-9:
+                text = f"{name} gives the same chances as {self.baseline}."
+            else:
+                mine, base, mean = (self.odds[name][skill][n], self.odds[self.baseline][skill][n], fmean(gaps.values()))
+                side = "above" if mean >= 0 else "below"
+                text = (
+                    f"{name} averages {abs(mean) * 100:.1f} points {side} {self.baseline}. Its widest gap is "
+                    f"level {n + 1} {self.skills[skill]}: {mine.success:.0%} against {base.success:.0%}."
+                )
+            found.append((-abs(gap), text))
+        return [text for _, text in sorted(found)]
+
+
+def side_by_side(
+    rulesets: Sequence[Ruleset],
+    baseline: str = "",
+    play: "Habit" = "best",
+    attempts: int = 1,
+    character: Character | None = None,
+) -> SideBySide:
+    if not rulesets:
+        raise RulesError("Give at least one ruleset to compare.")
+    named: dict[str, Ruleset] = {}
+    for rules in rulesets:
+        named[free_name(rules.name, named)] = rules
+    baseline = pick(baseline, named, "ruleset in this comparison") if baseline else next(iter(named))
+    levels = max(rules.levels for rules in rulesets)
+    skills: dict[str, str] = {}
+    for rules in (named[baseline], *rulesets):
+        skills |= {key: skill.name for key, skill in rules.skills.items() if key not in skills}
+    odds = {name: skill_odds(rules, levels, play, attempts, character) for name, rules in named.items()}
+    return SideBySide(odds, skills, levels, baseline)
+
+
+def sweepable(rules: Ruleset, skill: str) -> dict[str, str]:
+    """The numbers that bear on a skill's chance, as key → title."""
+    keys = [key for key in rules.played(skill).how.settings if skill == PICK_POCKETS or not key.startswith("pockets.")]
+    titles = {key: str(type(getattr(rules, key.split(".")[0])).model_fields[key.split(".")[1]].title) for key in keys}
+    return titles | {GAIN: GAIN.capitalize(), BONUS: BONUS.capitalize()}
+
+
+def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
+    """With one number changed. A gain or a bonus stops at the ends of what the skill's die allows."""
+    if number not in (GAIN, BONUS):
+        section, _, field = number.partition(".")
+        return rules.variant(rules.name, **{section: {field: value}})
+    skill, column = rules.skills[skill_id], edits.padded(rules, skill_id, rules.levels)
+    if number == GAIN and not skill.values:
+        return edits.with_skill(rules, skill_id, per_level=value)
+    better = value if skill.how.step > 0 else -value
+    values = [column[0] + better * n if number == GAIN else old + better for n, old in enumerate(column)]
+    least, most = skill.how.bounds
+    return edits.with_skill(rules, skill_id, values=[round(min(max(each, least), most), 2) for each in values])
+
+
+def sweep(
+    rules: Ruleset,
+    skill: str,
+    number: str,
+    values: Iterable[int],
+    levels: Sequence[int],
+    play: "Habit" = "best",
+    attempts: int = 1,
+    character: Character | None = None,
+    progress: "Progress | None" = None,
+) -> dict[int, list[Outlook]]:
+    """For each value of the number, the skill's odds at each of these levels."""
+    values = [value for value, _ in zip(values, range(MOST_SWEPT + 1), strict=False)]
+    if not 1 <= len(values) <= MOST_SWEPT:
+        raise RulesError(f"A sweep takes from 1 to {MOST_SWEPT} values.")
+    sheets = [(character or Character("Anyone")).but(level=level) for level in levels]
+    variants, curve = {value: varied(rules, skill, number, value) for value in values}, {}
+    for n, (value, each) in enumerate(variants.items()):
+        if progress:
+            progress(n / len(values))
+        curve[value] = outlooks([skill_chance(each, sheet, skill) for sheet in sheets], play, attempts)
+    return curve

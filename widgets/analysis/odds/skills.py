@@ -1,0 +1,85 @@
+"""The chance of each skill at each level."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from ...rules.engine.chances import skill_chance
+from ...rules.errors import RulesError
+from ...rules.mechanics.contract import Chance, Deal, Roll
+from ...rules.mechanics.hands import HandRules
+from ...rules.model.character import MOST_LEVEL, Character
+from ...rules.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    from ..hands.targets import Habit, Progress
+
+
+class Outlook(NamedTuple):
+    """For a roll of a die, `short` is a plain failure and `bust` is 0."""
+
+    success: float
+    short: float
+    bust: float
+
+
+def hand_rules(rules: Ruleset) -> list[HandRules]:
+    """One for each medium that the ruleset deals."""
+    dealt = (rules.played(key).how.deals(rules.hand) for key in rules.skills)
+    return sorted({hand for hand in dealt if hand}, key=lambda hand: hand.medium)
+
+
+def is_ready(rules: Ruleset, play: "Habit" = "best", attempts: int = 1) -> bool:
+    """Whether every target's odds are a look-up."""
+    if not (dealt := hand_rules(rules)):
+        return True
+    from ..hands.targets import is_solved
+
+    return all(is_solved(hand, range(1, hand.limit + 2), play, attempts) for hand in dealt)
+
+
+def prepare(rules: Ruleset, play: "Habit" = "best", attempts: int = 1, progress: "Progress | None" = None) -> None:
+    """Solve every target at once, which costs little more than solving a few."""
+    for hand in hand_rules(rules):
+        from ..hands.targets import target_odds
+
+        target_odds(hand, range(1, hand.limit + 2), play, attempts, progress)
+
+
+def roll_odds(roll: Roll) -> float:
+    if roll.dice.is_even:
+        return roll.ease
+    from .dice import spread  # numpy loads only for dice that need it
+
+    return sum(chance for total, chance in spread(roll.dice).items() if total in roll.passing)
+
+
+def outlooks(chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 1) -> list[Outlook]:
+    """`attempts` applies to hands, where it changes how they are played. Dice are rolled once."""
+    chances, targets = list(chances), defaultdict(set)
+    for chance in chances:
+        if isinstance(chance, Deal):
+            targets[chance.rules].add(chance.target)
+    if targets:
+        from ..hands.targets import target_odds
+    solved = {hand: target_odds(hand, wanted, play, attempts) for hand, wanted in targets.items()}
+
+    def outlook(chance: Chance) -> Outlook:
+        if isinstance(chance, Deal):
+            return Outlook(*solved[chance.rules][chance.target])
+        return Outlook(success := roll_odds(cast(Roll, chance)), 1 - success, 0.0)
+
+    return list(map(outlook, chances))
+
+
+def skill_odds(
+    rules: Ruleset, levels: int, play: "Habit" = "best", attempts: int = 1, character: Character | None = None
+) -> dict[str, list[Outlook]]:
+    """By skill, from level 1 up. `character` gives the characteristics, for skills that use one."""
+    if not isinstance(levels, int) or not 1 <= levels <= MOST_LEVEL:
+        raise RulesError(f"Levels run from 1 to {MOST_LEVEL}, not {levels}.")
+    prepare(rules, play, attempts)
+    anyone = character or Character("Anyone")
+    sheets = [anyone.model_copy(update={"level": level}) for level in range(1, levels + 1)]
+    found = outlooks((skill_chance(rules, s, skill) for skill in rules.skills for s in sheets), play, attempts)
+    return {skill: found[n * levels : (n + 1) * levels] for n, skill in enumerate(rules.skills)}

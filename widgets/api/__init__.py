@@ -1,0 +1,1 @@
+"""What a notebook calls: DataFrames, Figures, and how values display."""

@@ -1,0 +1,24 @@
+"""Preparing a heist from Python."""
+
+from ..analysis.heists import gaps
+from ..authoring import roll_heist as rolling
+from ..live.game import playable
+from ..rules.model.heist import Heist
+from ..rules.ruleset import Ruleset
+from ..storage.heists import as_heist
+from ..storage.rulesets import BASE, as_ruleset
+
+
+def roll_heist(seed: object, rules: Ruleset | str = BASE, areas: int = 10, expected: bool = False) -> Heist:
+    """A connected, playable site. The same seed and settings give the same heist."""
+    return rolling.roll(as_ruleset(rules), seed, areas, expected)
+
+
+def reroll(heist: Heist, part: str, seed: object, rules: Ruleset | str = BASE) -> Heist:
+    """With a new "site", "patrols", "goal", "hazards" or "reward", and the rest as it was."""
+    return rolling.reroll(heist, part, as_ruleset(rules), seed)
+
+
+def find_gap(heist: Heist | str, rules: Ruleset | str = BASE) -> gaps.Gap | None:
+    """The quickest way in, to the goal and out, among those that meet the fewest patrols."""
+    return gaps.find_gap(playable(as_heist(heist), as_ruleset(rules)))

@@ -1,0 +1,1 @@
+"""Rolling and editing heists, and editing and comparing rulesets."""

@@ -1,0 +1,58 @@
+"""What differs between two rulesets, in plain words."""
+
+from ..rules.engine.harm import describe
+from ..rules.mechanics.skill import Skill
+from ..rules.ruleset import SECTIONS, Ruleset
+
+SETTINGS = {key: title for key, title in SECTIONS.items() if key != "skills"}
+_RESTRICTIONS = ("no_heavy_armour", "needs_gloom", "one_try")
+
+
+def shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def differences(rules: Ruleset, base: Ruleset) -> list[tuple[str, str]]:
+    """Each as its section's title and a sentence."""
+    found = [("Skills", text) for text in _skills(rules.as_played(), base.as_played())]
+    for key, title in SETTINGS.items():
+        mine, theirs = getattr(rules, key), getattr(base, key)
+        for name, field in type(mine).model_fields.items():
+            if name != "table" and (new := getattr(mine, name)) != (old := getattr(theirs, name)):
+                found.append((title, f"{field.title}: {shown(new)}, not {shown(old)}."))
+    table, old_table = rules.traps.table, base.traps.table
+    for key, trap in table.items():
+        if key not in old_table:
+            found.append(("Traps", f"{trap.name} is new: {describe(trap)}."))
+        elif trap != old_table[key]:
+            new, old = (describe(each) + " (a booby-trap)" * each.booby for each in (trap, old_table[key]))
+            found.append(
+                ("Traps", f"{trap.name}: {new}, not {old}." if new != old else f"{trap.name} is worded differently.")
+            )
+    return found + [("Traps", f"There is no {trap.name}.") for key, trap in old_table.items() if key not in table]
+
+
+def _skills(rules: Ruleset, base: Ruleset) -> list[str]:
+    alike: dict[str, list[str]] = {}
+    for key, skill in rules.skills.items():
+        if not (old := base.skills.get(key)):
+            alike.setdefault("new", []).append(skill.name)
+            continue
+        changes = [f"called {old.name} in {base.name}"] * (skill.name != old.name)
+        levels = range(1, max(rules.levels, base.levels) + 1)
+        if skill.how != old.how:
+            changes.append(f"{skill.how}, not {old.how}")
+        elif changed := [level for level in levels if rules.value(key, level) != base.value(key, level)]:
+            first, more = changed[0], len(changed) - 1
+            others = f", and {more} other level{'s differ' if more > 1 else ' differs'}" * bool(more)
+            changes.append(f"{rules.value(key, first):g} at level {first}, not {base.value(key, first):g}{others}")
+        for name in _RESTRICTIONS:
+            if getattr(skill, name) != getattr(old, name):
+                changes.append(f"“{Skill.model_fields[name].title}” is {shown(getattr(skill, name))}")
+        for change in changes:
+            alike.setdefault(change, []).append(skill.name)
+    if missing := [skill.name for key, skill in base.skills.items() if key not in rules.skills]:
+        alike["missing"] = missing
+    return [f"{', '.join(names)}: {change}." for change, names in alike.items()]

@@ -1,0 +1,1 @@
+"""Skill and trap tables, as spreadsheets, pages and text hold them."""

@@ -1,0 +1,179 @@
+"""A file, pasted text or a DataFrame as sheets of cells, before any meaning is read into them."""
+
+import csv
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from io import BytesIO, StringIO
+from typing import Any
+
+from ...rules.errors import RulesError
+from ...rules.model.dice import DASHES
+from ...storage.toml_files import decode
+
+MOST_BYTES = 2_000_000
+MOST_UNPACKED = 10_000_000
+MOST_ROWS = 1000
+MOST_COLUMNS = 200
+MOST_SHEETS = 30
+
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0\d")
+_FOOTNOTE = re.compile(r"[*†‡§°º¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\ufeff]+|\[\^?\w{1,2}\]")
+
+
+@dataclass(frozen=True)
+class Cell:
+    raw: str
+    row: int
+    column: int
+    is_date: bool = False
+
+    @property
+    def text(self) -> str:
+        """Without footnote marks, odd dashes and spaces, or the apostrophe that guards text in a spreadsheet."""
+        text = unicodedata.normalize("NFKC", _FOOTNOTE.sub("", self.raw[:300])).translate(DASHES)
+        text = " ".join(text.split()).removeprefix("'")
+        return f"{float(text):.10g}" if _EXPONENT.fullmatch(text) else text
+
+    @property
+    def words(self) -> str:
+        """As the user wrote it."""
+        return re.sub(r"^'(?=['=+@-])", "", self.raw).replace("\xa0", " ")
+
+    @property
+    def place(self) -> str:
+        letters, n = "", self.column + 1
+        while n:
+            n, letter = divmod(n - 1, 26)
+            letters = chr(65 + letter) + letters
+        return f"{letters}{self.row + 1}"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows of equal length, none of them empty. Sheets with no name are other ways of splitting one text."""
+
+    name: str
+    rows: list[list[Cell]]
+
+    def flipped(self) -> "Sheet":
+        return Sheet(self.name, [list(row) for row in zip(*self.rows, strict=True) if any(c.raw for c in row)])
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, time):  # A spreadsheet takes 5:12 for a time of day.
+        return f"{value.hour}:{value.minute}"
+    if isinstance(value, timedelta):
+        return "{}:{}".format(*divmod(int(value.total_seconds()) // 60, 60))
+    if isinstance(value, date):
+        return f"{value:%d %b %Y}"
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.10g}"
+    return "" if value is None else str(value).strip()
+
+
+def _sheet(name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> Sheet:
+    kept: list[tuple[int, dict[int, object]]] = []
+    for number, values in rows:
+        filled = {n: value for n, value in enumerate(values) if value is not None and _as_text(value)}
+        if filled:
+            if len(kept) >= MOST_ROWS or max(filled) >= MOST_COLUMNS:
+                raise RulesError(f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
+            kept.append((number, filled))
+    width = max((max(filled) + 1 for _, filled in kept), default=0)
+    cells = [
+        [Cell(_as_text(filled.get(n)), number, n, isinstance(filled.get(n), date)) for n in range(width)]
+        for number, filled in kept
+    ]
+    return Sheet(name, cells)
+
+
+def from_frame(frame: Any) -> list[Sheet]:
+    """A named index, such as the levels, counts as a column."""
+    frame = frame.reset_index(drop=not any(frame.index.names) and frame.index.inferred_type == "integer")
+    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    return [_sheet("", enumerate([frame.columns, *rows]))]
+
+
+def from_content(content: bytes | str) -> list[Sheet]:
+    if len(content) > MOST_BYTES:
+        raise RulesError(f"A table file can be at most {MOST_BYTES // 10**6} MB.")
+    if isinstance(content, bytes) and content.startswith(b"PK"):
+        return _from_workbook(content)
+    if isinstance(content, bytes) and content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise RulesError("This is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
+    text = decode(content) if isinstance(content, bytes) else content
+    lines = text.splitlines()
+    if sum(bool(line.strip(" \t,;")) for line in lines) > MOST_ROWS:
+        raise RulesError(f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
+    sheets = list(_from_markdown(text)) if "|" in text else []
+    for delimiter in "\t;,|":
+        if delimiter in text and not (delimiter == "|" and sheets):
+            sheets.append(_sheet("", enumerate(split_block(text, delimiter))))
+    # Columns lined up with spaces, as in a forum post or text copied from a PDF.
+    gaps = (r"\s{2,}", r"(?<!\bin)\s+(?!%|in\b)")
+    return sheets + [
+        _sheet("", enumerate(re.split(gap, line.strip())[:MOST_COLUMNS] for line in lines)) for gap in gaps
+    ]
+
+
+def split_block(text: str, delimiter: str = "\t") -> list[list[str]]:
+    try:
+        return list(csv.reader(StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise RulesError(f"This text cannot be split into cells: {error}.") from None
+
+
+def _from_markdown(text: str) -> Iterator[Sheet]:
+    from markdown_it import MarkdownIt
+
+    rows: list[tuple[int, list[str]]] = []
+    count, inside = 0, False
+    for token in MarkdownIt("commonmark").enable("table").parse(text):
+        if token.type == "table_open":
+            rows, count, inside = [], count + 1, True
+        elif token.type == "tr_open":
+            rows.append(((token.map or [0])[0], []))
+        elif token.type == "inline" and inside:
+            parts = (
+                " " if "<br" in t.content and t.type == "html_inline" else t.content * (t.type != "html_inline")
+                for t in token.children or ()
+            )
+            rows[-1][1].append("".join(parts))
+        elif token.type == "table_close":
+            inside = False
+            yield _sheet(f"table {count}", rows)
+
+
+def _from_workbook(content: bytes) -> list[Sheet]:
+    from openpyxl import load_workbook
+
+    def value(cell: Any) -> object:
+        if isinstance(cell.value, int | float) and "%" in cell.number_format:
+            # A quoted % is only a label on the number.
+            literal = re.search(r'"[^"]*%[^"]*"|\\%', cell.number_format)
+            return f"{cell.value * (1 if literal else 100):.10g}%"
+        return cell.value
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist()) > MOST_UNPACKED:
+            raise RulesError(f"This workbook unpacks to over {MOST_UNPACKED // 10**6} MB. Copy the table to a new one.")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
+            pages = load_workbook(BytesIO(content), read_only=True, data_only=True).worksheets
+            if len(pages) > MOST_SHEETS:
+                raise RulesError(f"A workbook can have at most {MOST_SHEETS} sheets.")
+            sheets = []
+            for page in pages:
+                page.reset_dimensions()
+                rows = zip(range(20 * MOST_ROWS), page.iter_rows(), strict=False)
+                sheets.append(_sheet(page.title, ((n, map(value, row)) for n, row in rows)))
+            return sheets
+    except RulesError:
+        raise
+    except Exception:  # openpyxl raises whatever its zip and XML readers do.
+        raise RulesError("This is not an .xlsx workbook, or it is damaged. Save it again as .xlsx or CSV.") from None

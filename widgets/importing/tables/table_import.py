@@ -1,0 +1,87 @@
+"""Bring a skill table or a trap table in from a file, pasted text or a DataFrame."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...rules.errors import RulesError, pick
+from ...rules.ruleset import Ruleset
+from ...storage import toml_files
+from ...storage.rulesets import BASE, as_ruleset
+from . import sheets, skill_tables, table_layout, trap_tables
+from .sheets import Sheet
+from .table_layout import Layout, Reading
+
+
+@dataclass(frozen=True)
+class Found:
+    layout: Layout
+    of_traps: bool
+
+    def read(self, into: Ruleset, columns: Mapping[str, str], mechanic: str = "") -> Reading:
+        if self.of_traps:
+            return trap_tables.read_traps(self.layout, into, columns)
+        return skill_tables.read_skills(self.layout, into, columns, mechanic)
+
+
+def find_tables(pages: list[Sheet], into: Ruleset, columns: Mapping[str, str]) -> dict[str, Found]:
+    """The table in each sheet that has one, by the sheet's name."""
+    best: dict[str, Found] = {}
+    for sheet in pages:
+        for layout, of_traps in (
+            (trap_tables.find_layout(sheet, columns), True),
+            (table_layout.find_layout(sheet, into, columns), False),
+        ):
+            if layout and (sheet.name not in best or layout.score > best[sheet.name].layout.score):
+                best[sheet.name] = Found(layout, of_traps)
+    # A sheet that only mentions levels gives way to one that names skills too.
+    top = max((found.layout.score for found in best.values()), default=0)
+    named = any(name and found.layout.score == top for name, found in best.items())
+    best = {name: found for name, found in best.items() if found.layout.score >= min(top, 2) and (name or not named)}
+    if not best:
+        raise RulesError(
+            "No table was found. A skill table needs levels and skill names, such as Open Locks, along its edges. "
+            "A trap table needs a Trap column and another, such as Strength."
+        )
+    return best
+
+
+def choose(tables: dict[str, Found], sheet: str = "") -> Found:
+    if sheet:
+        return tables[pick(sheet, tables, "sheet with a table")]
+    if len(tables) > 1:
+        raise RulesError(f"There is more than one table here: {', '.join(tables)}. Say which sheet to read.")
+    return next(iter(tables.values()))
+
+
+def import_table(
+    source: str | bytes | PathLike[str] | Any,
+    into: Ruleset | str = BASE,
+    *,
+    name: str = "",
+    columns: Mapping[str, str] | None = None,
+    mechanic: str = "",
+    sheet: str = "",
+) -> Ruleset:
+    """`into`, with the skill or trap table from a path, a file's bytes, text of several lines, or a DataFrame.
+
+    `columns` says what a heading is: a skill, "new" or "skip". `mechanic` says how to read plain numbers:
+    "percent", "cards", "d12" or "in 6". A column that is not understood is left out, with a warning.
+    """
+    rules, columns, label = as_ruleset(into), columns or {}, "The table"
+    if isinstance(source, PathLike) or (isinstance(source, str) and not {"\n", "\r"} & set(source)):
+        label, source = Path(source).name, toml_files.read_bytes(Path(source).expanduser(), sheets.MOST_BYTES)
+    with toml_files.in_file(label):
+        if not isinstance(source, str | bytes) and not hasattr(source, "itertuples"):
+            raise RulesError("give a path, bytes, text or a DataFrame.")
+        pages = sheets.from_content(source) if isinstance(source, str | bytes) else sheets.from_frame(source)
+        reading = choose(find_tables(pages, rules, columns), sheet).read(rules, columns, mechanic)
+    if reading.unknown:
+        unknown = ", ".join(f"“{heading}”" for heading in reading.unknown)
+        warnings.warn(f"Left out of the table: {unknown}. Use columns= to match or add one.", stacklevel=2)
+    if reading.rules == rules and not name:
+        return rules
+    return reading.rules.but(name=name or f"{rules.name[:60]}, imported", extends=rules.name, about="")

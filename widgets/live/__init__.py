@@ -1,0 +1,1 @@
+"""Games in progress, the desk that they lie on, and what players are shown of them."""

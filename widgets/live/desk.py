@@ -1,0 +1,122 @@
+"""The referee's desk: the data folder's games, party, heists and rulesets, and the game that is open."""
+
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+
+from ..rules.actions.corrections import Switch
+from ..rules.errors import Forbidden, RulesError, free_name, plain
+from ..rules.model.heist import Heist
+from ..rules.ruleset import Ruleset
+from ..storage.folders import data_folder
+from ..storage.games import Games
+from ..storage.heists import SAMPLE, Heists
+from ..storage.parties import PartyFile
+from ..storage.rulesets import BASE, Rulesets
+from ..storage.saves import Save
+from .game import Game
+from .watchers import Watched
+
+
+class Desk(Watched):
+    """It opens on the game played last. Watch it for the game, and its `library` for everything else."""
+
+    def __init__(self, folder: str | PathLike[str] | None = None) -> None:
+        super().__init__()
+        self.folder = Path(folder).expanduser().absolute() if folder else data_folder()
+        self.games, self.party = Games(self.folder), PartyFile(self.folder)
+        self.heists, self.rulesets = Heists(self.folder), Rulesets(self.folder)
+        self.library = Watched()
+        self.problem = ""
+        self._game: Game | None = None
+
+    @property
+    def game(self) -> Game:
+        if self._game is None:
+            self._game = self._first_game()
+            self._game.watch(self.changed)
+        return self._game
+
+    @property
+    def game_id(self) -> str:
+        return self.game.save.path.stem if self.game.save.path else ""
+
+    def usual_rules(self) -> str:
+        """The name of the open game's ruleset, if there is one and it is still to be had."""
+        return self._game.ruleset.name if self._game and self._game.ruleset.name in self.rulesets.names() else BASE
+
+    def usual_heist(self) -> str:
+        return self._game.heist.name if self._game and self._game.heist.name in self.heists.names() else SAMPLE
+
+    def _first_game(self) -> Game:
+        for game_id in self.games.ids():
+            try:
+                return Game.of(self.games.open(game_id))
+            except RulesError as error:
+                self.problem = self.problem or str(error)
+        sample = Game()
+        try:
+            return Game.of(self.games.add(sample.save))
+        except RulesError as error:
+            # It can be looked at, but nothing may seem to be played that is not being saved.
+            self.problem = str(error)
+            sample.save.refuse_writes(self.folder)
+            return sample
+
+    def _open(self, game: Game) -> None:
+        if self._game:
+            self._game.unwatch(self.changed)
+        self._game, self.problem = game, ""
+        game.watch(self.changed)
+        self.changed()
+
+    def resume(self, game_id: str) -> None:
+        game = Game.of(self.games.open(game_id))
+        self.games.touch(game_id)
+        self._open(game)
+
+    def keep(self, save: Save) -> None:
+        """Store a game that is in memory, and open it."""
+        self._open(Game.of(self.games.add(save)))
+
+    def start(self, heist: Heist, rules: Ruleset, seed: int | None = None, allow: bool = False) -> None:
+        party, listings = self.party.read(), self.games.listings()
+        names = {plain(character.name) for character in party}
+        barred: dict[str, int] = {}
+        for earlier in listings:
+            if earlier.state and plain(earlier.heist) == plain(heist.name):
+                same_party = any(plain(member.name) in names for member in earlier.state.party)
+                if earlier.state.outcome == "lost" and same_party and rules.rounds.loss_closes_site and not allow:
+                    raise Forbidden(
+                        f"This party lost at {heist.name} (“{earlier.name}”), so it cannot start there again."
+                    )
+                for key, level in earlier.state.barred.items():
+                    barred[key] = max(level, barred.get(key, 0))
+        name = free_name(heist.name, (listing.name for listing in listings))
+        game = Game(heist, party, rules, seed, name=name, barred=barred)
+        # How the table likes to play goes on from one game to the next.
+        if self._game and ((last := self._game.state).real_dice or last.players_act):
+            game.act(Switch(last.real_dice, last.players_act))
+        self.keep(game.save)
+
+    def rename(self, game_id: str, name: str) -> None:
+        if game_id == self.game_id:
+            self.game.rename(name)
+            return
+        with closing(self.games.open(game_id)) as save:
+            Game.of(save).rename(name)
+        self.games.touch(self.game_id)
+
+    def delete(self, game_id: str) -> None:
+        if game_id != self.game_id:
+            self.games.delete(game_id)
+            return
+        self.game.save.close()  # Windows will not delete an open file.
+        try:
+            self.games.delete(game_id)
+        finally:
+            self._open(self._first_game())
+
+
+def game_of(source: Desk | Game) -> Game:
+    return source.game if isinstance(source, Desk) else source

@@ -1,0 +1,248 @@
+"""A game in progress: each action goes through the rules, into the save, and then to the widgets."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from ..rules.actions import steps as engine
+from ..rules.actions.corrections import Overrule
+from ..rules.engine.draft import Action
+from ..rules.engine.goals import goal_met
+from ..rules.engine.site import Site
+from ..rules.engine.state import Event, State, Trail
+from ..rules.errors import RulesError
+from ..rules.mechanics.hands import Choice, Hand
+from ..rules.model.character import Character
+from ..rules.model.dice import Roller
+from ..rules.model.heist import Heist
+from ..rules.ruleset import Ruleset
+from ..storage import heists, rulesets, toml_files
+from ..storage.folders import write_file
+from ..storage.parties import sample_party
+from ..storage.saves import Head, Overtaken, Save, Step
+from .watchers import LOCK, Watched
+
+
+def best_play(hand: Hand) -> Choice:
+    from ..analysis.hands.strategy import best_choice  # numpy loads only when a hand needs it
+
+    return best_choice(hand)
+
+
+def playable(heist: Heist, rules: Ruleset) -> Site:
+    """With a copy of any shipped trap that the heist uses and the ruleset has dropped."""
+    if lacking := {hazard.trap for hazard in heist.hazards} - {"", *rules.traps.table, *heist.traps}:
+        shipped = rulesets.ruleset().traps.table
+        heist = heist.but(traps=heist.traps | {key: shipped[key] for key in sorted(lacking) if key in shipped})
+    return Site(heist, rules)
+
+
+class Game(Watched):
+    """A heist, a party and a ruleset; the samples stand in for any left out. It lives in memory until saved.
+
+    `dice` replaces the seeded dice, for tests and experiments. `barred` carries over obstacles that were lost.
+    """
+
+    head: Head
+    site: Site
+    state: State
+
+    def __init__(
+        self,
+        heist: Heist | str | None = None,
+        party: Iterable[Character] | None = None,
+        ruleset: Ruleset | str | None = None,
+        seed: int | None = None,
+        *,
+        name: str = "",
+        dice: Roller | None = None,
+        barred: dict[str, int] | None = None,
+    ) -> None:
+        heist = heists.as_heist(heist or heists.SAMPLE)
+        site = playable(heist, rulesets.as_ruleset(ruleset or rulesets.BASE))
+        sheets = sample_party() if party is None else [party] if isinstance(party, Character) else list(party)
+        state, events = engine.begin(site, sheets, secrets.randbits(62) if seed is None else _whole(seed))
+        state.barred = barred or {}
+        save = Save.in_memory(name or heist.name, heist)
+        save.append(save.head(), Step(-1, 0, [], state, events), site.rules)
+        self._attach(save, dice)
+
+    @classmethod
+    def of(cls, save: Save) -> Self:
+        game = cls.__new__(cls)
+        game._attach(save, None)
+        return game
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """A game that was exported."""
+        from ..storage.game_files import MOST_BYTES, unpack
+
+        return cls.of(unpack(toml_files.read_bytes(Path(path), MOST_BYTES)))
+
+    def export(self, path: str | PathLike[str]) -> None:
+        from ..storage.game_files import pack
+
+        write_file(Path(path).absolute(), pack(self.save))
+
+    def _attach(self, save: Save, dice: Roller | None) -> None:
+        Watched.__init__(self)
+        self.save, self.heist, self._dice = save, save.heist(), dice
+        self._sites: dict[int, Site] = {}
+        self._read()
+        engine.check_state(self.site, self.state)
+
+    def _read(self, step: Step | None = None) -> None:
+        head = self.save.head()
+        step = step if step and head.revision == self.head.revision + 1 else self.save.step(head.at)
+        self.site = self._site(step.ruleset)
+        self.head, self._step, self.state = head, step, step.state
+
+    def _site(self, key: int) -> Site:
+        if key not in self._sites:
+            self._sites[key] = playable(self.heist, self.save.ruleset(key))
+        return self._sites[key]
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.site.rules
+
+    @property
+    def name(self) -> str:
+        return self.head.name
+
+    @property
+    def proposed_win(self) -> str:
+        return goal_met(self.site, self.state)
+
+    @property
+    def last_events(self) -> list[Event]:
+        return (self.state.pause.so_far if self.state.pause else []) or self._step.events
+
+    @property
+    def last_action(self) -> str:
+        """The kind of the last action, or for an answer to a pause, of the action that was paused."""
+        if not self._step.actions:
+            return ""
+        kind: str = self._step.actions[-1]["kind"]
+        pause = self.state.pause or (
+            kind in ("Enter", "Choose", "Hurry") and self.save.step(self._step.base).state.pause
+        )
+        return pause.action["kind"] if pause else kind
+
+    @property
+    def can_undo(self) -> bool:
+        return self.head.at > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self.head.at < self.head.last
+
+    def act(self, *actions: Action) -> list[Event]:
+        """Do these as one step, and return what happened. If the rules refuse any, nothing changes."""
+        with LOCK:
+            return self._play(self.head.at, self._step, [action.data() for action in actions])
+
+    def _play(self, base: int, start: Step, actions: list[dict[str, Any]]) -> list[Event]:
+        site, state, events = self._site(start.ruleset), start.state, []
+        for data in actions:
+            state, happened = engine.step(site, state, engine.read_action(data), best_play, self._dice)
+            events += happened
+        step = Step(base, start.ruleset, actions, state, events)
+        self._write(lambda: self.save.append(self.head, step), step)
+        return events
+
+    def _write(self, write: Callable[[], None], step: Step | None = None) -> None:
+        with LOCK:
+            try:
+                write()
+            except Overtaken:
+                self.refresh()
+                raise
+            self._read(step)
+            self.changed()
+
+    def refresh(self) -> None:
+        """Catch up with what another tab has done."""
+        with LOCK:
+            if self.save.head().revision != self.head.revision:
+                self._read()
+                self.changed()
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise RulesError("There is nothing to undo.")
+        self._write(lambda: self.save.go_to(self.head, self.head.at - 1))
+
+    def redo(self) -> None:
+        if not self.can_redo:
+            raise RulesError("There is nothing to redo.")
+        self._write(lambda: self.save.go_to(self.head, self.head.at + 1))
+
+    def rewind(self) -> None:
+        """Back to the start, with everything left to redo."""
+        self._write(lambda: self.save.go_to(self.head, 0))
+
+    def rename(self, name: str) -> None:
+        if not 0 < len(name.strip()) <= 80:
+            raise RulesError("A game's name has from 1 to 80 characters.")
+        self._write(lambda: self.save.rename(self.head, name.strip()))
+
+    def adopt(self, ruleset: Ruleset) -> None:
+        """Play on under other rules. Like any step, it can be undone."""
+        state, events = engine.adopt(playable(self.heist, ruleset), self.state)
+        self._write(lambda: self.save.append(self.head, Step(self.head.at, 0, [], state, events), ruleset))
+
+    def can_overrule(self, event: Event) -> bool:
+        """Verdicts of this round and the last can be turned. Further back, undo."""
+        return bool(event.key) and event.round >= self.state.round - 1
+
+    def overrule(self, event: Event | str) -> list[Event]:
+        """Turn a verdict the other way, and play everything since again with the same dice."""
+        key = event if isinstance(event, str) else event.key
+        with LOCK:
+            for so_far in self.state.pause.so_far if self.state.pause else ():
+                if key and so_far.key == key:
+                    return self.act(Overrule(key, not so_far.verdict))
+            step = self._step
+            later: list[dict[str, Any]] = []
+            while step.actions and step.state.round >= self.state.round - 1:
+                later = [a for a in step.actions if a["kind"] != "Overrule" or a["key"] != key] + later
+                base = self.save.step(step.base)
+                if found := next((each for each in step.events if key and each.key == key), None):
+                    try:
+                        return self._play(step.base, base, [Overrule(key, not found.verdict).data(), *later])
+                    except RulesError as error:
+                        if isinstance(error, Overtaken) or len(later) <= len(step.actions):
+                            raise
+                        raise RulesError(f"What came after would no longer fit ({error}) Undo it first.") from None
+                step = base
+            raise RulesError("That can no longer be overruled. Undo back to it instead.")
+
+    def recent(self) -> Iterator[Event]:
+        """The log, newest first, with what a paused action has done so far."""
+        yield from reversed(self.state.pause.so_far if self.state.pause else ())
+        yield from self.save.log(self.head.at)
+
+    def log(self, newest: int | None = None) -> list[Event]:
+        return list(islice(self.recent(), newest))[::-1]
+
+    def log_markdown(self, for_players: bool = False) -> str:
+        from .log_export import log_markdown
+
+        if for_players:
+            saved = [event for event in self.save.log(self.head.at) if event.public]
+            return log_markdown("The Thief Game", reversed(saved))
+        return log_markdown(self.name, self.log())
+
+    def trails(self, first: int, last: int) -> list[Trail]:
+        return self.save.trails(self.head.at, first, last)
+
+
+def _whole(seed: object) -> int:
+    if not str(seed).lstrip("-").isdecimal():
+        raise RulesError(f"A seed is a whole number, not {seed!r}.")
+    return int(str(seed))

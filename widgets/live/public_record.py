@@ -1,0 +1,104 @@
+"""What the players may see, built by listing what goes in, and what they may ask for."""
+
+from dataclasses import dataclass
+
+from ..rules.actions.orders import NameNext
+from ..rules.actions.rolls import Choose
+from ..rules.engine.draft import Action
+from ..rules.engine.site import Site
+from ..rules.engine.state import Dealing, State
+from ..rules.mechanics.hands import FaceUp
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A light shows without its time left, which is the referee's to know."""
+
+    name: str
+    area: str
+    hp: int
+    full_hp: int
+    light: str
+    to_act: bool
+
+
+@dataclass(frozen=True)
+class ShownHand:
+    """The obstacle is left out, since its name may be that of a hazard or an unseen area."""
+
+    who: str
+    skill: str
+    hand: FaceUp
+
+
+@dataclass(frozen=True)
+class PublicRecord:
+    """`namers` are those who may say who goes next."""
+
+    goal: str
+    round: int
+    clock: str
+    outcome: str
+    party: tuple[Seat, ...]
+    up: str
+    namers: tuple[str, ...]
+    areas: tuple[str, ...]
+    revealed: tuple[tuple[str, str], ...]
+    told: tuple[tuple[int, str], ...]
+    hand: ShownHand | None
+    last_hand: ShownHand | None
+    players_act: bool
+    image: str
+
+
+def _shown(site: Site, dealing: Dealing | None) -> ShownHand | None:
+    if dealing is None or dealing.secret:
+        return None
+    return ShownHand(dealing.who, site.rules.skill_name(dealing.check.skill), dealing.hand.face_up())
+
+
+def public_record(site: Site, state: State) -> PublicRecord:
+    party = tuple(
+        Seat(
+            m.name,
+            m.area,
+            m.hp,
+            site.rules.stat(m.sheet, "hit_points"),
+            m.lit or "",
+            m.hp > 0 and m.name not in state.acted and not state.outcome,
+        )
+        for m in state.party
+    )
+    shown = [key.split(":", 1) for key in state.revealed]
+    revealed = [(name, site.hazards[name].description) for what, name in shown if what == "hazard"]
+    revealed += [(name, f"Last in {state.guard(name).at}.") for what, name in shown if what == "patrol"]
+    last = state.last_face_up
+    choosing = not (state.up or state.outcome) and any(seat.to_act for seat in party)
+    return PublicRecord(
+        goal=site.heist.goal_text,
+        round=state.round,
+        clock=state.clock,
+        outcome=state.outcome,
+        party=party,
+        up=state.up,
+        namers=tuple(state.acted[-1:] or [seat.name for seat in party]) if choosing else (),
+        areas=tuple(dict.fromkeys([*state.visited, *(name for what, name in shown if what == "area")])),
+        revealed=tuple(revealed),
+        told=tuple(state.told),
+        hand=_shown(site, state.dealing),
+        last_hand=_shown(site, last if last and last.round >= state.round - 1 else None),
+        players_act=state.players_act,
+        image=site.heist.image if any(what == "map" for what, _ in shown) else "",
+    )
+
+
+def granted(record: PublicRecord, who: object, wish: object) -> Action | None:
+    """The action for a player's wish: a choice on their own hand, or the name of who goes next.
+
+    It looks at the public record alone, so that a refusal tells them nothing.
+    """
+    if not record.players_act:
+        return None
+    if record.hand:
+        return next((Choose(c) for c in record.hand.hand.choices if c == wish and who == record.hand.who), None)
+    return next((NameNext(s.name) for s in record.party if s.name == wish and s.to_act and who in record.namers), None)

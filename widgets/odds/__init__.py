@@ -1,1 +1,0 @@
-"""Exact odds, rebalancing and simulation, built on the rules."""

@@ -1,0 +1,70 @@
+"""A row of a ruleset's skill table, and the mechanics that it can name."""
+
+from dataclasses import fields
+from functools import lru_cache
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from ..errors import RulesError, pick
+from ..model.character import MOST_LEVEL
+from ..model.records import Loose, Name, Record
+from .characteristic import Characteristic
+from .contract import Mechanic
+from .dealt import Cards, D12s, Dealt
+from .percent import MOST_PERCENT, Percent
+from .x_in_n import XInN
+
+_ALL: tuple[type[Mechanic], ...] = (Percent, XInN, Cards, D12s, Characteristic)
+MECHANICS = {each.key: each for each in _ALL}
+
+
+def mechanic_named_in(words: str) -> Mechanic | None:
+    return next(filter(None, (each.named_in(words.lower()) for each in _ALL)), None)
+
+
+class Skill(Record):
+    """One skill: a number for each level in `values`, or else `base` plus `per_level` up to `most`."""
+
+    name: Name = Field(title="Name")
+    mechanic: Annotated[str, Loose, AfterValidator(lambda key: pick(key, MECHANICS, "mechanic"))] = Field(
+        default=Percent.key, title="Mechanic"
+    )
+    values: tuple[int | float, ...] = Field(default=(), max_length=MOST_LEVEL, title="Table")
+    base: int = Field(default=0, ge=0, le=100, title="Base chance")
+    per_level: int = Field(default=0, ge=0, le=100, title="Gain per level")
+    most: int = Field(default=100, ge=0, le=MOST_PERCENT, title="At most")
+    sides: int = Field(default=6, ge=2, le=100, title="Sides of the die")
+    characteristic: Annotated[Literal["initiative", "dexterity"], Loose] = Field(
+        default="dexterity", title="Characteristic"
+    )
+    no_heavy_armour: bool = Field(default=False, title="Not in heavy armour")
+    needs_gloom: bool = Field(default=False, title="Needs gloom")
+    one_try: bool = Field(default=False, title="One try per level")
+
+    @property
+    def how(self) -> Mechanic:
+        """Its mechanic, with the options that it gives that."""
+        return _mechanic(self)
+
+    @property
+    def dealt(self) -> bool:
+        return isinstance(self.how, Dealt)
+
+    @model_validator(mode="after")
+    def _check_values(self) -> Self:
+        how = self.how
+        if not self.values and not (how.has_formula and (self.base or self.per_level)):
+            raise RulesError("a number is needed for level 1 at least.", ("values",))
+        for row, value in enumerate(self.values):
+            try:
+                how.check(value)
+            except RulesError as error:
+                raise RulesError(error.reason, ("values", row)) from None
+        return self
+
+
+@lru_cache(maxsize=512)
+def _mechanic(skill: Skill) -> Mechanic:
+    kind = MECHANICS[skill.mechanic]
+    return kind(**{option.name: getattr(skill, option.name) for option in fields(kind)})

@@ -1,0 +1,1 @@
+"""What referees write: characters, heists, settings, traps and dice."""

@@ -1,0 +1,207 @@
+"""A heist as the referee prepares it: the site, its patrols and hazards, and the goal."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from ..errors import Place, RulesError, pick, plain
+from .records import Blank, Loose, MaybeDice, Name, Record, Words
+from .traps import Trap
+
+OFF_SITE = "Off site"
+MOST_AREAS = 500
+MOST_CIRCUIT = 12
+MOST_IMAGE_BYTES = 5_000_000
+
+Trigger = Literal["enter", "prize", "referee", "door", "procedure", "sound", "slab", "trip_wire", "weight"]
+TRIGGERS: dict[Trigger, str] = {
+    "enter": "someone enters the area",
+    "prize": "the prize is taken",
+    "referee": "the referee says so",
+    "door": "its door is opened",
+    "procedure": "the safe steps are skipped",
+    "sound": "a move is not silent",
+    "slab": "someone steps on it",
+    "trip_wire": "someone passes its wire",
+    "weight": "enough creatures are there",
+}
+GoalKind = Literal["prize", "assassinate", "reach", "hunter"]
+GOALS: dict[GoalKind, str] = {
+    "prize": "Escape with the prize",
+    "assassinate": "Assassinate a target",
+    "reach": "Reach a place to hide or rest",
+    "hunter": "Escape a hunter",
+}
+HARM_CLASSES = ("non_lethal", "standard", "supernatural")
+# The keys, anywhere in a heist, whose values are names of areas.
+AREA_KEYS = frozenset(("start", "area", "a", "b", "route", "toward", "chute_to", "rolls_through"))
+Lighting = Literal["gloom", "bright", "dark"]
+
+MaybeName = Annotated[str, Field(max_length=80)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+def _image(uri: str) -> str:
+    if uri and not re.fullmatch(r"data:image/(png|jpeg|webp|gif);base64,[A-Za-z0-9+/=]+", uri):
+        raise RulesError("this is not a PNG, JPEG, WebP or GIF image stored in the file.")
+    return uri
+
+
+class Area(Record):
+    name: Name
+    light: Annotated[Lighting, Loose] = "gloom"
+    entrance: bool = False
+    exit: bool = False
+    notes: Words = ""
+    pin: tuple[Fraction, Fraction] | None = None
+
+
+class Link(Record):
+    a: Name
+    b: Name
+    feet: Annotated[Annotated[int, Field(ge=1, le=5000)] | None, Blank] = None
+    lock: bool = False
+    climb: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.a} – {self.b}"
+
+
+class Patrol(Record):
+    """`split` is how many stops each round takes. `start` is a round in which the circuit begins."""
+
+    name: Name
+    route: tuple[Name, ...] = Field(min_length=1, max_length=100)
+    circuit: int = Field(default=1, ge=1, le=MOST_CIRCUIT)
+    split: tuple[Annotated[int, Field(ge=0)], ...] = ()
+    start: int = Field(default=1, ge=1, le=9999)
+    notes: Words = ""
+
+    @model_validator(mode="after")
+    def _check_split(self) -> Self:
+        if self.split and (len(self.split) != self.circuit or sum(self.split) != len(self.route)):
+            raise RulesError(
+                f"a split needs one number for each of the {self.circuit} rounds, "
+                f"adding up to the {len(self.route)} stops.",
+                ("split",),
+            )
+        return self
+
+
+class Hazard(Record):
+    """A stat block. Its harm is a row of the trap table, or a hazard class, or dice of its own, or none."""
+
+    name: Name
+    area: Name
+    trigger: Annotated[Trigger, Loose] = "enter"
+    cue: Words = ""
+    description: Words = ""
+    harm: Annotated[Literal["", "non_lethal", "standard", "supernatural"], Loose] = ""
+    damage: MaybeDice = ""
+    trap: MaybeName = ""
+    holds: bool = False
+    booby: bool = False
+    skilled_setter: bool = False
+    toward: MaybeName = ""
+    blocks: bool = False
+    chute_to: MaybeName = ""
+    creatures: int = Field(default=2, ge=1, le=50)
+    rolls_through: tuple[Name, ...] = Field(default=(), max_length=100)
+    inches: int = Field(default=60, ge=1, le=1000)
+
+    @model_validator(mode="after")
+    def _check_harm(self) -> Self:
+        if bool(self.harm) + bool(self.damage) + bool(self.trap) > 1:
+            raise RulesError("give only one of a class, damage dice and a trap.", ("harm",))
+        return self
+
+
+class Goal(Record):
+    """`subject` is the prize or the target. `patrol` is the hunter, or the target's escort."""
+
+    kind: Annotated[GoalKind, Loose] = "prize"
+    text: Words = ""
+    subject: MaybeName = ""
+    area: MaybeName = ""
+    patrol: MaybeName = ""
+
+
+class Heist(Record):
+    """Names must agree, but a draft may be unfinished: `Site.problems` says what stops play."""
+
+    name: Name
+    announcement: Words = ""
+    reward: Words = ""
+    start: MaybeName = ""
+    expected: bool = False
+    goal: Goal = Field(default_factory=Goal)
+    areas: tuple[Area, ...] = Field(default=(), max_length=MOST_AREAS)
+    links: tuple[Link, ...] = Field(default=(), max_length=4 * MOST_AREAS)
+    patrols: tuple[Patrol, ...] = Field(default=(), max_length=200)
+    hazards: tuple[Hazard, ...] = Field(default=(), max_length=MOST_AREAS)
+    # Copies of the trap rows in use, for rulesets that lack them.
+    traps: dict[Name, Trap] = Field(default_factory=dict, max_length=200)
+    image: Annotated[str, Field(max_length=MOST_IMAGE_BYTES * 4 // 3 + 99), AfterValidator(_image)] = ""
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        _check_unique("areas", [area.name for area in self.areas], taken=OFF_SITE)
+        _check_unique("patrols", [patrol.name for patrol in self.patrols])
+        _check_unique("hazards", [hazard.name for hazard in self.hazards])
+        areas = dict.fromkeys(area.name for area in self.areas)
+        for place, name in self.mentions():
+            if name not in areas:
+                raise RulesError(_unknown(name, list(areas), "area"), place)
+        if self.goal.patrol and self.goal.patrol not in (patrols := [p.name for p in self.patrols]):
+            raise RulesError(_unknown(self.goal.patrol, patrols, "patrol"), ("goal", "patrol"))
+        joined = set()
+        for n, link in enumerate(self.links):
+            if link.a == link.b:
+                raise RulesError("a link joins two different areas.", ("links", n))
+            if (ends := frozenset((link.a, link.b))) in joined:
+                raise RulesError(f"{link.a} and {link.b} are already linked.", ("links", n))
+            joined.add(ends)
+        return self
+
+    def mentions(self) -> Iterator[tuple[Place, str]]:
+        """Every place that names an area."""
+        places: list[tuple[Place, str]] = [(("start",), self.start), (("goal", "area"), self.goal.area)]
+        for n, link in enumerate(self.links):
+            places += [(("links", n, "a"), link.a), (("links", n, "b"), link.b)]
+        for n, patrol in enumerate(self.patrols):
+            places += [(("patrols", n, "route", k), stop) for k, stop in enumerate(patrol.route)]
+        for n, hazard in enumerate(self.hazards):
+            places += [(("hazards", n, key), getattr(hazard, key)) for key in ("area", "toward", "chute_to")]
+            places += [(("hazards", n, "rolls_through", k), stop) for k, stop in enumerate(hazard.rolls_through)]
+        return ((place, name) for place, name in places if name)
+
+    @property
+    def goal_text(self) -> str:
+        return self.goal.text or GOALS[self.goal.kind]
+
+
+def with_areas_renamed(value: Any, rename: Callable[[str], str], key: str = "") -> Any:
+    """A heist's data with `rename` applied wherever an area is mentioned."""
+    if isinstance(value, dict):
+        return {k: with_areas_renamed(v, rename, k) for k, v in value.items()}
+    if isinstance(value, list):
+        return [with_areas_renamed(each, rename, key) for each in value]
+    return rename(value) if key in AREA_KEYS and isinstance(value, str) else value
+
+
+def _check_unique(part: str, names: Sequence[str], taken: str = "") -> None:
+    seen = {plain(taken)}
+    for n, name in enumerate(names):
+        if plain(name) in seen:
+            raise RulesError(f"the name “{name}” is taken. Choose another.", (part, n, "name"))
+        seen.add(plain(name))
+
+
+def _unknown(name: str, known: list[str], what: str) -> str:
+    try:
+        return f"write “{name}” as “{pick(name, known, what)}”."
+    except RulesError as error:
+        return error.reason

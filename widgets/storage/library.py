@@ -1,0 +1,142 @@
+"""A folder of the referee's TOML files beside the shipped ones, each known by the name inside it."""
+
+import os
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..rules.errors import RulesError, free_name, pick, plain
+from . import toml_files
+from .folders import file_stem, saving
+from .upgrades import Kind
+
+Stamp = tuple[int, int, int]
+
+
+@dataclass
+class Entry:
+    name: str
+    path: Path
+    data: dict[str, Any]
+    shipped: bool = False
+    stamp: Stamp = (0, 0, 0)
+
+
+@cache
+def _shipped(folder: Path) -> list[Entry]:
+    paths = sorted(path for path in folder.glob("*.toml") if path.name != "party.toml")
+    return [Entry((data := toml_files.read_shipped(path))["name"], path, data, True) for path in paths]
+
+
+@cache
+def _shipped_by_name(folder: Path) -> dict[str, Entry]:
+    return {plain(name): entry for entry in _shipped(folder) for name in (entry.name, entry.path.stem)}
+
+
+@dataclass
+class Library:
+    shipped_folder: Path
+    folder: Path
+    what: Kind
+    first: tuple[str, ...] = ()
+    problems: list[str] = field(default_factory=list)
+    _read: dict[Path, Entry] = field(default_factory=dict)
+
+    def entries(self) -> list[Entry]:
+        """As the files stand now. One that cannot be read goes in `problems`, and the rest still load."""
+        entries, self.problems = list(_shipped(self.shipped_folder)), []
+        taken = dict(_shipped_by_name(self.shipped_folder))
+        for path in sorted(self.folder.glob("*.toml")):
+            try:
+                entry = self._entry(path)
+                if other := taken.get(plain(entry.name)):
+                    raise RulesError(f"{path}: the name “{entry.name}” is taken by {other.path.name}.")
+            except RulesError as error:
+                self.problems.append(str(error))
+            else:
+                entries.append(taken.setdefault(plain(entry.name), entry))
+        return entries
+
+    def _entry(self, path: Path) -> Entry:
+        stamp = _stamp(path)
+        if path not in self._read or self._read[path].stamp != stamp:
+            self._read[path] = replace(self._parsed(path, toml_files.read_bytes(path)), stamp=stamp)
+        return self._read[path]
+
+    def find(self, name: str) -> Entry | None:
+        """A shipped one also answers to its file's name, such as `manor`."""
+        wanted = plain(name)
+        if entry := _shipped_by_name(self.shipped_folder).get(wanted):
+            return entry
+        return next((entry for entry in self.entries() if plain(entry.name) == wanted), None)
+
+    def names(self) -> list[str]:
+        order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
+        return [entry.name for entry in sorted(self.entries(), key=lambda entry: order.get(entry.path.stem, 0))]
+
+    def edited_last(self) -> str:
+        """The name of the referee's own that was saved most recently, if there is one."""
+        own = [entry for entry in self.entries() if not entry.shipped]
+        return max(own, key=lambda entry: entry.stamp).name if own else ""
+
+    def is_shipped(self, name: str) -> bool:
+        entry = self.find(name)
+        return bool(entry and entry.shipped)
+
+    def locate(self, name: str | os.PathLike[str], beside: Path = Path()) -> Entry:
+        """By name, or from a path."""
+        if isinstance(name, str) and (entry := self.find(name)):
+            return entry
+        if isinstance(name, os.PathLike) or str(name).lower().endswith(".toml"):
+            path = (beside / Path(name).expanduser()).resolve()
+            return self._parsed(path, toml_files.read_bytes(path))
+        try:
+            return self.locate(pick(name, self.names(), self.what))
+        except RulesError as error:
+            raise RulesError(" ".join([str(error), *self.problems])) from None
+
+    def arriving(self, file_name: str, content: bytes) -> Entry:
+        """An uploaded file, given a name that is free. It is not saved yet."""
+        entry = self._parsed(Path(Path(file_name).name), content)
+        entry.name = entry.data["name"] = self.free_name(entry.name)
+        return entry
+
+    def free_name(self, name: str) -> str:
+        entries = self.entries()
+        return free_name(name, [e.name for e in entries] + [e.path.stem for e in entries if e.shipped])
+
+    def save(self, data: dict[str, Any], replacing: str | None = None, over: str | None = None) -> Entry:
+        """Store a new one, or a change to the one called `replacing`. `over` is text whose comments to keep."""
+        old, other = self.find(replacing) if replacing else None, self.find(data["name"])
+        if old and old.shipped:
+            raise RulesError(f"{old.name} comes with Referee Widgets, and cannot be changed. Save a copy.")
+        if other and other is not old:
+            raise RulesError(f"There is already a {self.what} called “{other.name}”. Choose another name.")
+        path = old.path if old else self._free_path(data["name"])
+        toml_files.save(path, data, over)
+        self._read[path] = Entry(data["name"], path, data, stamp=_stamp(path))
+        return self._read[path]
+
+    def _free_path(self, name: str) -> Path:
+        paths = (self.folder / f"{file_stem(name)}{'-' * n}.toml" for n in range(100))
+        return next(path for path in paths if not path.exists())
+
+    def delete(self, entry: Entry) -> None:
+        if entry.shipped:
+            raise RulesError(f"{entry.name} comes with Referee Widgets, and cannot be deleted.")
+        with saving(entry.path):
+            entry.path.unlink()
+
+    def _parsed(self, path: Path, content: bytes) -> Entry:
+        with toml_files.in_file(str(path)):
+            data = toml_files.parse(content, self.what)
+        return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        raise RulesError(f"{path} cannot be read: {error.strerror}.") from None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,1 @@
+"""The widgets. Each has its template, styles and script beside it."""

@@ -1,0 +1,137 @@
+"""The base of every widget: draw a template from the state, and turn the page's events into handler calls."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import anywidget
+import traitlets
+
+from ...live.watchers import one_redraw, soon
+from ...rules.errors import Forbidden, RulesError
+from .markup import plotly_script, render, scripts, styles
+
+MOST_UPLOAD = 40_000_000
+Figure = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Download:
+    """A handler's answer that the browser saves, or prints."""
+
+    name: str
+    content: bytes | str
+    print: bool = False
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`again` is a handler call that the referee can confirm, with its button's label first."""
+
+    text: str
+    bad: bool = True
+    again: tuple[str, str, dict[str, Any]] | None = None
+
+
+def in_plain_words(error: Exception) -> str:
+    if isinstance(error, RulesError):
+        # In the page a place is a field, and no key of a file.
+        place = " ".join(str(step).replace("_", " ") for step in error.place[-1:] if isinstance(step, str))
+        text = f"{place}: {error.reason}" if place and place not in error.reason.lower() else error.reason
+        return text[:1].upper() + text[1:] if error.place else text
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
+
+
+class Panel(anywidget.AnyWidget):
+    """The page calls `on_x` for an element marked `do("x")`. Whatever a handler raises shows as a notice."""
+
+    _esm = scripts()
+    _css = styles()
+    html = traitlets.Unicode().tag(sync=True)
+    charts: "traitlets.Dict[str, Figure]" = traitlets.Dict().tag(sync=True)
+    picture = traitlets.Unicode().tag(sync=True)
+    template: ClassVar[str]
+    moves_files: ClassVar[bool] = True
+
+    def __init__(self) -> None:
+        self.notice: Notice | None = None
+        self._asleep = self._stale = False
+        self._upload = bytearray()
+        # With one id for all panels, the page keeps one copy of the stylesheet.
+        super().__init__(_anywidget_id="referee-widgets", _dom_classes=["rw-host"], **self._drawing())
+        self.on_msg(self._receive)
+
+    def view(self) -> dict[str, Any]:
+        """What the template needs. `charts` and `picture` go to the page apart, and only when they change."""
+        return {}
+
+    def _drawing(self) -> dict[str, Any]:
+        try:
+            view = self.view()
+            body = render(self.template, panel=self, **view)
+        except Exception as error:
+            view, body = {}, render("broken", why=in_plain_words(error))
+        html = str(body + render("notice", notice=self.notice) if self.notice else body)
+        return {"html": html, "charts": view.get("charts", {}), "picture": view.get("picture", "")}
+
+    def _draw(self) -> None:
+        self._stale = self._asleep
+        if not self._asleep:
+            with self.hold_sync():
+                for name, value in self._drawing().items():
+                    setattr(self, name, value)
+
+    def redraw(self) -> None:
+        soon(self._draw)
+
+    def sleep(self, asleep: bool) -> None:
+        """A panel in a hidden tab is not drawn until it is shown again."""
+        self._asleep = asleep
+        if self._stale and not asleep:
+            self.redraw()
+
+    def do(self, handler: str, /, **arguments: Any) -> Download | None:
+        """What a click does."""
+        with one_redraw():
+            self.notice = None
+            self.redraw()
+            try:
+                if hasattr(anywidget.AnyWidget, f"on_{handler}") or not hasattr(self, f"on_{handler}"):
+                    raise RulesError("This page cannot do that.")
+                answer: Download | None = getattr(self, f"on_{handler}")(**arguments)
+            except Exception as error:
+                allowed = "Allow it anyway", handler, arguments | {"allow": True}
+                self.notice = Notice(in_plain_words(error), again=allowed if isinstance(error, Forbidden) else None)
+                return None
+            return answer
+
+    def on_dismiss(self) -> None:
+        """Any handler clears the notice."""
+
+    def on_too_large(self, name: str, size: int, most: int) -> None:
+        raise RulesError(f"{name} is {size / 1e6:.1f} MB, and the limit here is {most / 1e6:g} MB.")
+
+    def heartbeat(self) -> None:
+        """Called every few seconds on a panel that watches the connection."""
+
+    def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        reply: dict[str, Any] = {"id": message.get("id")}
+        content = []
+        if "ping" in message:
+            with one_redraw():
+                self.heartbeat()
+        elif "plotly" in message and self.moves_files:
+            content = [plotly_script().read_bytes()]
+        elif "offset" in message and self.moves_files:
+            # A large message drops the socket, so files come in pieces.
+            self._upload[message["offset"] :] = buffers[0] if message["offset"] < MOST_UPLOAD else b""
+        else:
+            arguments = message.get("arguments", {})
+            if message.get("uploaded"):
+                arguments["content"], self._upload = bytes(self._upload), bytearray()
+            if answer := self.do(str(message.get("handler")), **arguments):
+                reply |= {"file": answer.name, "print": answer.print}
+                content = [answer.content.encode() if isinstance(answer.content, str) else answer.content]
+            reply["problem"] = self.notice.text if self.notice and self.notice.bad else ""
+        self.send(reply, content)

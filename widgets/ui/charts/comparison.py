@@ -1,0 +1,166 @@
+"""Charts of rulesets side by side."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import Any
+
+from ...analysis.odds.comparing import SideBySide
+from ...analysis.odds.estimates import Estimate
+from .look import DASHES, GRID, SERIES, SYMBOLS, Figure, axis, figure, short, text
+
+_PERCENT = {"tickformat": ".0%", "range": [-0.03, 1.03], "dtick": 0.25}
+_DIVERGING = [[0, "rgba(217,96,59,0.85)"], [0.5, "rgba(128,128,128,0.06)"], [1, "rgba(47,143,221,0.85)"]]
+_GRID = (0, 0.5, 1)
+_LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0}
+
+
+def _line(n: int, name: str, x: Sequence[float | None], y: Sequence[float | None], **more: Any) -> dict[str, Any]:
+    look = {"color": SERIES[n % len(SERIES)], "dash": DASHES[n % len(DASHES)], "width": 2}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": short(name, 28),
+        "x": list(x),
+        "y": list(y),
+        "line": look,
+    } | more
+
+
+def skill_rows(table: SideBySide, across: int) -> int:
+    return ceil(len(table.skills) / across)
+
+
+def _scenery(points: Sequence[tuple[float | None, float, object]], **look: Any) -> dict[str, Any]:
+    x, y, words = ([point[n] for point in points] for n in range(3))
+    return {"type": "scatter", "x": x, "y": y, "text": words, "showlegend": False, "hoverinfo": "skip"} | look
+
+
+def _frames(table: SideBySide, corners: Mapping[str, tuple[float, float]]) -> list[dict[str, Any]]:
+    """Each small chart's title, grid lines and levels."""
+    titles, lines, ticks = [], [], []
+    for skill, (left, bottom) in corners.items():
+        missing = [short(name, 12) for name, odds in table.odds.items() if skill not in odds]
+        note = f"<br>missing in {', '.join(missing)}" * bool(missing)
+        titles.append((left + 0.5, bottom + 1.04, f"<b>{short(table.skills[skill], 26)}</b>{note}"))
+        lines += [(x, bottom + part, "") for part in _GRID for x in (left + 0.5, left + table.levels + 0.5, None)]
+        ticks += [(left + level, bottom - 0.02, level) for level in (1, *range(5, table.levels + 1, 5))]
+    return [
+        _scenery(lines, mode="lines", line={"color": GRID, "width": 1}),
+        _scenery(titles, mode="text", textposition="top right"),
+        _scenery(ticks, mode="text", textposition="bottom center", textfont={"size": 10}),
+    ]
+
+
+def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -> Figure:
+    """A small chart for each skill. They are laid out on one pair of axes, since each axis is slow to draw."""
+    wide, tall, rows = table.levels * 1.14 + 1, 1.5, skill_rows(table, across)
+    corners = {skill: (n % across * wide, -(n // across) * tall) for n, skill in enumerate(table.skills)}
+    data = _frames(table, corners)
+    for n, name in enumerate(sorted(table.odds, key=lambda name: name != table.baseline)):
+        points: list[tuple[float | None, float | None, str]] = []
+        for skill, column in table.odds[name].items():
+            left, bottom = corners[skill]
+            for level, chance in enumerate((getattr(outlook, measure) for outlook in column), 1):
+                points.append((left + level, round(bottom + chance, 4), f"level {level}: {chance:.1%}"))
+            points.append((None, None, ""))
+        x, y, hover = zip(*points, strict=True)
+        dots = {"mode": "markers", "marker": {"symbol": SYMBOLS[n % len(SYMBOLS)]}} if table.levels == 1 else {}
+        data.append(_line(n, name, x, y, hovertext=list(hover), hoverinfo="text+name", **dots))
+    heights = {-row * tall + part: f"{part:.0%}" for row in range(rows) for part in _GRID}
+    bare = {"showgrid": False, "automargin": False, "ticks": ""}
+    return figure(
+        data,
+        xaxis=axis(**bare, visible=False, range=[0.3, across * wide]),
+        yaxis=axis(
+            **bare, tickvals=list(heights), ticktext=list(heights.values()), range=[(1 - rows) * tall - 0.18, 1.34]
+        ),
+        margin={"l": 40, "r": 2, "t": 26, "b": 2},
+        showlegend=True,
+        legend=_LEGEND,
+        hovermode="closest",
+    )
+
+
+def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
+    """Percentage points above or below the baseline, a row for each ruleset and skill."""
+    names = names or [name for name in table.odds if name != table.baseline]
+    rows = [(name, skill) for name in names for skill in table.skills]
+    gaps = [table.difference(name, skill) for name, skill in rows]
+    labels = [
+        f"{short(name, 18)} · " * (len(names) > 1) + short(table.skills[skill], 22) + " (missing)" * (gap is None)
+        for (name, skill), gap in zip(rows, gaps, strict=True)
+    ]
+    heat = {
+        "type": "heatmap",
+        "z": [[round(100 * each, 1) + 0 for each in gap] if gap else [None] * table.levels for gap in gaps],
+        "x": list(range(1, table.levels + 1)),
+        "zmin": -50,
+        "zmax": 50,
+        "colorscale": _DIVERGING,
+        "showscale": False,
+        "xgap": 1,
+        "ygap": 1,
+        "texttemplate": "%{z:+.0f}",
+        "textfont": {"size": 11},
+        "hoverongaps": False,
+        "hovertemplate": "level %{x}: %{z:+.1f} points<extra></extra>",
+    }
+    return figure(
+        [heat],
+        xaxis=axis(side="top", dtick=1 + table.levels // 30, showgrid=False, ticks="", automargin=False),
+        yaxis=axis(
+            tickvals=list(range(len(rows))), ticktext=labels, range=[len(rows) - 0.5, -0.5], showgrid=False, ticks=""
+        ),
+        margin={"l": 150, "r": 2, "t": 20, "b": 2},
+    )
+
+
+def curves_chart(curves: Mapping[str, Mapping[int, float]], title: str) -> Figure:
+    data = [
+        _line(
+            n + 1,
+            name,
+            list(curve),
+            list(curve.values()),
+            mode="lines+markers",
+            marker={"symbol": SYMBOLS[n % len(SYMBOLS)]},
+        )
+        for n, (name, curve) in enumerate(curves.items())
+    ]
+    points = max(map(len, curves.values()), default=0)
+    return figure(
+        data,
+        xaxis=axis(title={"text": text(title)}, **({"dtick": 1} if points < 25 else {})),
+        yaxis=axis(**_PERCENT, hoverformat=".1%"),
+        showlegend=True,
+        legend=_LEGEND,
+        hovermode="x unified",
+    )
+
+
+def estimates_chart(shares: Mapping[str, Mapping[str, Estimate]]) -> Figure:
+    """`shares` is by measure, then ruleset. The bars are the 95% intervals."""
+    data = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": measure,
+            "x": [each.value for each in found.values()],
+            "y": [row + 0.25 * n - 0.12 for row in range(len(found))],
+            "error_x": {
+                "array": [each.high - each.value for each in found.values()],
+                "arrayminus": [each.value - each.low for each in found.values()],
+            },
+            "marker": {"color": SERIES[n + 1], "symbol": SYMBOLS[n], "size": 9},
+            "hovertemplate": "%{x:.1%}",
+        }
+        for n, (measure, found) in enumerate(shares.items())
+    ]
+    names = [short(name, 24) for name in next(iter(shares.values()))]
+    return figure(
+        data,
+        xaxis=axis(**_PERCENT | {"dtick": 0.1}),
+        yaxis=axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5]),
+        showlegend=True,
+        legend=_LEGEND,
+    )

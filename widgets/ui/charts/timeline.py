@@ -1,0 +1,125 @@
+"""Areas by rounds: patrols, the party, and how long each area stays safe."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from ...rules.engine.patrols import HORIZON, forecast, ladder, safe_rounds
+from ...rules.engine.site import Site
+from ...rules.engine.state import State, Trail
+from .look import DANGER, PARTY, SAFE, Figure, axis, figure, short, text
+
+_SHADES = [
+    [0, "rgba(128,128,128,0.08)"],
+    [0.25, "rgba(128,128,128,0.3)"],
+    [0.5, "rgba(217,96,59,0.36)"],
+    [1, "rgba(217,96,59,0.7)"],
+]
+_NAMED_IN_A_CELL = 2
+_RUNGS = {"seen": "seen", "raised": "alarm", "gathered": "all", "combat": "fight"}
+ROW_PIXELS = 17
+
+# By round and row: who is there.
+Cells = dict[tuple[int, int], list[str]]
+
+
+def tags(names: Iterable[str]) -> dict[str, str]:
+    """A short mark for each name, all different."""
+    found: dict[str, str] = {}
+    for name in names:
+        words = ["".join(filter(str.isalnum, word)) for word in name.split() if word.lower() not in ("the", "a")]
+        words = [word for word in words if word] or ["P"]
+        first = words[0][0].upper()
+        tries = [first + words[-1]] if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4 else [first]
+        tries += [first + words[-1][0].upper()] * (len(words) > 1) + [first + each for each in words[0][1:]]
+        used = set(found.values())
+        found[name] = next((t for t in tries if t not in used), "") or next(
+            f"{first}{n}" for n in count(2) if f"{first}{n}" not in used
+        )
+    return found
+
+
+def safety(rounds: int | None) -> str:
+    return f"safe {HORIZON}+" if rounds is None else f"safe {rounds}" if rounds else "swept now"
+
+
+def _cells(where: Mapping[int, Mapping[str, Iterable[str]]], rounds: range, areas: Sequence[str]) -> Cells:
+    row, cells = {name: n for n, name in enumerate(areas)}, defaultdict(list)
+    for round in rounds:
+        for name, stops in where.get(round, {}).items():
+            for stop in dict.fromkeys(stops):
+                if stop in row:
+                    cells[round, row[stop]].append(name)
+    return cells
+
+
+def _points(cells: Cells, areas: Sequence[str], shift: float, **look: Any) -> dict[str, Any]:
+    hover = [f"Round {r}, {text(areas[y])}:<br>{'<br>'.join(map(text, who))}" for (r, y), who in cells.items()]
+    x, y = [round + shift for round, _ in cells], [row for _, row in cells]
+    return {"type": "scatter", "x": x, "y": y, "hovertext": hover, "hoverinfo": "text"} | look
+
+
+def _shading(patrols: Cells, rounds: range, rows: int, now: int) -> dict[str, Any]:
+    """Grey for the past, and redder the more patrols are due."""
+    shade = [[0.0] * len(rounds) for _ in range(rows)]
+    for (round, y), who in patrols.items():
+        shade[y][round - rounds.start] = 1 if round < now else min(4, 1.5 + len(who) / 2)
+    look = {"colorscale": _SHADES, "zmin": 0, "zmax": 4, "xgap": 2, "ygap": 2, "showscale": False}
+    return {"type": "heatmap", "z": shade, "x": list(rounds), "hoverinfo": "skip"} | look
+
+
+def _way(way: Mapping[int, str], areas: Sequence[str]) -> dict[str, Any]:
+    x, y = [round - 0.25 for round in way], [areas.index(area) if area in areas else None for area in way.values()]
+    look = {"mode": "lines+markers", "line": {"color": SAFE, "width": 3}, "marker": {"size": 9}}
+    return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip"} | look
+
+
+def _column(round: int, colour: str, dash: str) -> dict[str, Any]:
+    edges = {"x0": round - 0.5, "x1": round + 0.5, "y0": 0, "y1": 1, "yref": "paper"}
+    return {"type": "rect", "line": {"color": colour, "width": 1.5, "dash": dash}} | edges
+
+
+def timeline(
+    site: Site,
+    state: State,
+    trails: Sequence[Trail],
+    rounds: range,
+    way: Mapping[int, str] | None = None,
+    areas: Sequence[str] = (),
+) -> Figure:
+    """`trails` are the rounds already played. `way` is a route to draw, as round → area."""
+    areas, now = areas or list(site.areas), state.round
+    ahead = forecast(site, state, max(HORIZON, rounds.stop - now))
+    patrols = _cells(dict(enumerate(ahead, now)) | {trail.round: trail.patrols for trail in trails}, rounds, areas)
+    places = {now: {member.name: member.area for member in state.party}} | {t.round: t.party for t in trails}
+    party = _cells({r: {name: [area] for name, area in at.items()} for r, at in places.items()}, rounds, areas)
+    marks = tags(guard.name for guard in state.guards)
+    letters = [
+        " ".join(map(marks.__getitem__, who)) if len(who) <= _NAMED_IN_A_CELL else f"×{len(who)}"
+        for who in patrols.values()
+    ]
+    data = [
+        _shading(patrols, rounds, len(areas), now),
+        _points(patrols, areas, 0.1, mode="text", text=letters, textfont={"weight": 600}),
+        _points(party, areas, -0.37, mode="markers", marker={"color": PARTY, "size": 9, "symbol": "diamond"}),
+        # The axis that says how long each area is safe is drawn only if a trace uses it.
+        {"type": "scatter", "x": [], "y": [], "yaxis": "y2"},
+        *([_way(way, areas)] if way else []),
+    ]
+    safe = safe_rounds(ahead[:HORIZON])
+    rungs = {round: f"{_RUNGS[name]}<br>" for name, round in ladder(site, state).rungs.items() if round in rounds}
+    bare = {"showgrid": False, "automargin": False, "ticks": ""}
+    rows = bare | {"range": [len(areas) - 0.5, -0.5], "tickvals": list(range(len(areas))), "ticklabelstandoff": 4}
+    small = {"tickfont": {"size": 11}}
+    headings = [rungs.get(r, "") + (f"<b>[{r}]</b>" if r == now else str(r)) for r in rounds]
+    span = [rounds.start - 0.5, rounds.stop - 0.5]
+    return figure(
+        data,
+        xaxis=axis(**bare, **small, side="top", range=span, tickvals=list(rounds), ticktext=headings, tickangle=0),
+        yaxis=axis(**rows, ticktext=[short(name, 18) for name in areas]),
+        yaxis2=axis(**rows, **small, ticktext=[safety(safe.get(a)) for a in areas], side="right", overlaying="y"),
+        shapes=[_column(now, PARTY, "solid")] * (now in rounds) + [_column(r, DANGER, "dot") for r in rungs if r > now],
+        margin={"l": 12 + 7 * min(18, max(map(len, areas), default=0)), "r": 70, "t": 34 if rungs else 22, "b": 3},
+        hovermode="closest",
+    )

@@ -1,0 +1,83 @@
+"""The served page's frame: its tabs, and the layout of Play."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import ipywidgets
+
+from ..live.desk import Desk
+from ..rules.errors import RulesError
+from .base.panel import Notice
+from .base.tabs import Page, TabBar, Tabs
+
+
+class TopBar(TabBar):
+    template = "top_bar"
+
+    def __init__(self, tabs: Tabs, desk: Desk) -> None:
+        self.desk = desk
+        super().__init__(tabs)
+
+    def view(self) -> dict[str, Any]:
+        return {"problem": self.desk.game and self.desk.problem}
+
+    def on_forget_problem(self) -> None:
+        self.desk.problem = ""
+
+    def heartbeat(self) -> None:
+        try:
+            self.desk.game.refresh()
+        except RulesError as error:
+            self.notice = Notice(str(error))
+            self.redraw()
+
+
+class Dashboard(Tabs):
+    """The whole page. It goes to its first tab whenever another game is opened."""
+
+    def __init__(self, desk: Desk, pages: Mapping[str, Page], aside: Mapping[str, Page] | None = None) -> None:
+        self.desk, self._game = desk, desk.game
+        super().__init__({**pages, **(aside or {})}, aside=list(aside or ()))
+        self.add_class("rw-dashboard")
+        desk.watch(self._follow)
+
+    def make_bar(self) -> TabBar:
+        return TopBar(self, self.desk)
+
+    def _follow(self) -> None:
+        if self.desk.game is not self._game:
+            self._game = self.desk.game
+            self.bar.redraw()
+            self.show(next(iter(self.pages)))
+
+
+class PlayScreen(ipywidgets.Box):  # type: ignore[misc]
+    """The tracker round the edge, the timeline in the middle, and the rollers at the side.
+
+    `hands` names the side page that opens by itself when a hand is dealt.
+    """
+
+    def __init__(
+        self,
+        desk: Desk,
+        tracker: ipywidgets.Widget,
+        middle: ipywidgets.Widget,
+        side: Mapping[str, Page],
+        hands: str = "",
+    ) -> None:
+        self.desk, self._hands, self._dealing = desk, hands, self._hand_key(desk)
+        self.middle, self.side = middle, Tabs(side, first=hands if self._dealing else "")
+        self.middle.add_class("rw-middle")
+        self.side.add_class("rw-side")
+        super().__init__([tracker, self.middle, self.side], _dom_classes=["rw-play"])
+        desk.watch(self._follow)
+
+    @staticmethod
+    def _hand_key(desk: Desk) -> str:
+        dealing = desk.game.state.dealing
+        return dealing.key if dealing else ""
+
+    def _follow(self) -> None:
+        dealing, self._dealing = self._dealing, self._hand_key(self.desk)
+        if self._hands and self._dealing not in ("", dealing):
+            self.side.show(self._hands)

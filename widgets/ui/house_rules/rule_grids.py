@@ -1,0 +1,127 @@
+"""The two spreadsheets of the Rules tab: what each cell shows, and what typing into cells does."""
+
+from dataclasses import dataclass
+
+from ...analysis.odds.skills import Outlook
+from ...authoring import ruleset_edits as edits
+from ...importing.tables.cell_values import fit, read_levels, read_value
+from ...importing.tables.sheets import Cell
+from ...importing.tables.table_export import trap_cell
+from ...importing.tables.trap_tables import FIELDS, trap_key, trap_value
+from ...rules.errors import RulesError, plain
+from ...rules.model.character import MOST_LEVEL
+from ...rules.model.traps import Trap
+from ...rules.ruleset import Ruleset
+from ..base.markup import percent
+
+Spot = tuple[int, int]
+# What was typed into a cell and refused, with the reason.
+Refused = dict[Spot, tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class GridCell:
+    text: str
+    label: str
+    note: str = ""
+    was: str | None = None
+    problem: str = ""
+    fixed: bool = False
+
+
+def _cell(text: object, label: str, was: object, refused: tuple[str, str] | None, note: str = "") -> GridCell:
+    before = None if was is None or was == text else str(was)
+    return GridCell(refused[0], label, "", before, refused[1]) if refused else GridCell(str(text), label, note, before)
+
+
+def skill_cells(
+    rules: Ruleset, parent: Ruleset, odds: dict[str, list[Outlook]] | None, refused: Refused
+) -> list[list[GridCell]]:
+    levels, columns = rules.levels, []
+    for c, (key, skill) in enumerate(rules.skills.items()):
+        if (played := rules.played(key)) != skill:
+            note = percent(odds[key][0].success) if odds else "…"
+            labels = (f"{skill.name}, level {r + 1}" for r in range(levels))
+            columns.append([GridCell(str(played.how)[:3], label, note, fixed=True) for label in labels])
+            continue
+        comparable = key in parent.skills and parent.skills[key].how == skill.how
+        was = edits.padded(parent, key, levels) if comparable else None
+        columns.append(
+            [
+                _cell(
+                    f"{value:g}",
+                    f"{skill.name}, level {r + 1}",
+                    was and f"{was[r]:g}",
+                    refused.get((r, c)),
+                    percent(odds[key][r].success) if odds else "…",
+                )
+                for r, value in enumerate(edits.padded(rules, key, levels))
+            ]
+        )
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def trap_cells(rules: Ruleset, parent: Ruleset, refused: Refused) -> list[list[GridCell]]:
+    return [
+        [
+            _cell(
+                trap_cell(trap, field),
+                f"{trap.name}, {title}",
+                trap_cell(old, field) if old else None,
+                refused.get((r, c)),
+            )
+            for c, (field, title) in enumerate(FIELDS.items())
+        ]
+        for r, (trap, old) in enumerate((trap, parent.traps.table.get(key)) for key, trap in rules.traps.table.items())
+    ]
+
+
+def type_skills(rules: Ruleset, typed: dict[Spot, str]) -> tuple[Ruleset, Refused]:
+    """The good cells are taken, and the rest come back with their reasons."""
+    keys, good, refused = list(rules.skills), {}, {}
+    for (r, c), text in typed.items():
+        if r >= MOST_LEVEL:
+            raise RulesError(f"A table has at most {MOST_LEVEL} levels.")
+        if rules.played(keys[c]) != rules.skills[keys[c]]:
+            continue
+        try:
+            good[keys[c], r + 1] = fit(read_value(Cell(text.strip(), r, c)), rules.skills[keys[c]])
+        except RulesError as error:
+            refused[r, c] = text, error.reason
+            if r >= rules.levels:  # The row has to exist for its mark to show.
+                good[keys[c], r + 1] = rules.value(keys[c], r + 1)
+    return edits.with_values(rules, good), refused
+
+
+def type_traps(rules: Ruleset, typed: dict[Spot, str]) -> tuple[Ruleset, Refused]:
+    table, fields, refused = dict(rules.traps.table), list(FIELDS), {}
+    for (r, c), text in sorted(typed.items()):
+        if r >= len(table):
+            table = with_new_trap(rules, table, typed.get((r, 0), "").strip() or f"New trap {r + 1}")
+        key = list(table)[r]
+        try:
+            trap = table[key].but(**{fields[c]: trap_value(fields[c], Cell(text.strip(), r, c))})
+            if any(plain(other.name) == plain(trap.name) for k, other in table.items() if k != key):
+                raise RulesError(f"there is already a trap called “{trap.name}”.")
+            table[key] = trap
+        except RulesError as error:
+            refused[r, c] = text, error.reason
+    return edits.with_traps(rules, table), refused
+
+
+def with_new_trap(rules: Ruleset, table: dict[str, Trap], name: str) -> dict[str, Trap]:
+    trap = Trap.read({"name": name})
+    if (key := trap_key(trap.name, rules, table)) in table:
+        raise RulesError(f"There is already a trap called “{table[key].name}”.")
+    return table | {key: trap}
+
+
+def without_level_column(block: list[list[str]], row: int, room: int) -> list[list[str]]:
+    """Rows copied from a blog bring their levels along. They are dropped if they are the levels pasted onto."""
+    firsts = [Cell(cells[0], 0, 0) for cells in block]
+    try:
+        matching = all(read_levels(cell) == range(level, level + 1) for level, cell in enumerate(firsts, row + 1))
+    except RulesError:
+        return block
+    evident = max(map(len, block)) > room or not firsts[0].text.isdecimal()
+    return [cells[1:] for cells in block] if matching and evident else block

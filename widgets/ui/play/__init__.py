@@ -1,0 +1,1 @@
+"""Running a game: the Play, Party and Games tabs."""

@@ -1,0 +1,82 @@
+"""Setting up a check, which the skill roller and the deck dealer both do."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+from ...rules.actions.orders import Attempt, obstacles
+from ...rules.actions.steps import read_action
+from ...rules.engine.checks import chance_for, ruled_out
+from ...rules.mechanics.contract import Chance
+from ...rules.ruleset import SEARCH
+from .game_panel import GamePanel
+
+
+@dataclass(frozen=True)
+class Prospect:
+    who: str
+    chance: Chance
+    obstacle: str
+    ruled_out: str
+
+
+class PartyForm(GamePanel):
+    """A panel with a row of characters to pick from."""
+
+    def reset(self) -> None:
+        self.picked = [self.game.state.party[0].name]
+
+    @property
+    def who(self) -> list[str]:
+        names = [member.name for member in self.game.state.party]
+        return [name for name in names if name in self.picked] or names[:1]
+
+    def on_pick(self, who: list[str]) -> None:
+        self.picked = who
+
+
+class CheckForm(PartyForm):
+    def reset(self) -> None:
+        super().reset()
+        self.form: dict[str, Any] = {}
+
+    def skills(self) -> dict[str, str]:
+        return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {SEARCH: "Search for traps"}
+
+    def _order(self, kind: str, form: dict[str, Any]) -> dict[str, Any]:
+        skills = self.skills()
+        skill = form["skill"] if form.get("skill") in skills else next(iter(skills))
+        given = {
+            name: value for name, value in form.items() if value != "" and (name != "victim" or skill == "pick_pockets")
+        }
+        return given | {"kind": kind, "who": self.who, "skill": skill}
+
+    def form_view(self) -> dict[str, Any]:
+        site, state = self.game.site, self.game.state
+        attempt = cast(Attempt, read_action(self._order("Declare", self.form)))
+        members = [state.member(name) for name in self.who]
+        checks = [(member, attempt.check_for(site, state, member)) for member in members]
+        return {
+            "attempt": attempt,
+            "skills": self.skills(),
+            "obstacles": obstacles(site, state, members[0].area, attempt.skill),
+            "prospects": [
+                Prospect(
+                    member.name,
+                    chance_for(site, member, check),
+                    check.obstacle,
+                    ruled_out(site, state, member, check),
+                )
+                for member, check in checks
+            ],
+        }
+
+    def on_form(self, field: str, value: str) -> None:
+        # A modifier and an obstacle belong to one skill: +20 means something else on a d6.
+        form = {"skill": value} if field == "skill" else self.form | {field: value}
+        read_action(self._order("Declare", form))
+        self.form = form
+
+    def on_check(self, kind: str, rolled: str = "", allow: bool = False, **typed: str) -> None:
+        """`typed` is the fields as they stand, so that a refused value is never passed over in silence."""
+        extra = {"rolled": rolled} if kind == "CheckNow" else {}
+        self.on_act(**self._order(kind, self.form | typed), **extra, allow=allow)

@@ -1,0 +1,87 @@
+"""Starting, listing, resuming, renaming, deleting, exporting and importing games."""
+
+from contextlib import closing
+from datetime import datetime
+from typing import Any
+
+from ...live.desk import Desk
+from ...live.game import playable
+from ...rules.engine.hazards import carried_over
+from ...rules.errors import RulesError
+from ...storage import game_files
+from ...storage.folders import slug
+from ..base.panel import Download, Notice, Panel
+
+
+class SavedGames(Panel):
+    template = "saved_games"
+
+    def __init__(self, desk: Desk | None = None) -> None:
+        self.desk = desk or Desk()
+        self.choice = {"heist": self.desk.game.heist.name, "rules": self.desk.game.ruleset.name}
+        self.deleting = ""
+        super().__init__()
+        self.desk.watch(self.redraw)
+        self.desk.library.watch(self.redraw)
+
+    def view(self) -> dict[str, Any]:
+        desk = self.desk
+        heists, rulesets = desk.heists.names(), desk.rulesets.names()
+        for key, names in (("heist", heists), ("rules", rulesets)):
+            self.choice[key] = self.choice[key] if self.choice[key] in names else names[0]
+        view: dict[str, Any] = {
+            "heists": heists,
+            "rulesets": rulesets,
+            "games": desk.games.listings(),
+            "current": desk.game_id,
+            "when": lambda played: f"{datetime.fromtimestamp(played):%d %b %Y, %H:%M}",
+            "most": game_files.MOST_BYTES,
+            "site": None,
+            "rules_differ": False,
+            "problems": desk.heists.files.problems + desk.rulesets.files.problems,
+        }
+        try:
+            site = playable(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]))
+            view |= {"site": site, "notes": carried_over(site), "party": desk.party.read()}
+            view["rules_differ"] = site.rules != desk.game.ruleset
+            view["problems"] += site.problems()
+        except RulesError as error:
+            view |= {"site": None, "problems": [*view["problems"], str(error)]}
+        return view
+
+    def on_choose(self, what: str, value: str) -> None:
+        self.choice[what] = value
+
+    def on_start(self, allow: bool = False) -> None:
+        desk = self.desk
+        desk.start(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]), allow=allow)
+
+    def on_adopt(self) -> None:
+        self.desk.game.adopt(self.desk.rulesets.get(self.choice["rules"]))
+        self.notice = Notice(
+            f"The open game now follows {self.choice['rules']}. Undo in Play takes that back.", bad=False
+        )
+
+    def on_resume(self, id: str) -> None:
+        self.desk.resume(id)
+
+    def on_rename(self, id: str, value: str) -> None:
+        self.desk.rename(id, value)
+
+    def on_ask_delete(self, id: str) -> None:
+        self.deleting = id
+
+    def on_delete(self, id: str) -> None:
+        self.deleting = ""
+        self.desk.delete(id)
+
+    def on_export(self, id: str) -> Download:
+        with closing(self.desk.games.open(id)) as save:
+            return Download(slug(save.head().name) + game_files.SUFFIX, game_files.pack(save))
+
+    def on_import(self, name: str, content: bytes) -> None:
+        try:
+            save = game_files.unpack(content)
+        except RulesError as error:
+            raise RulesError(f"{name}: {error}") from None
+        self.desk.keep(save)

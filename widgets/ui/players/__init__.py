@@ -1,0 +1,1 @@
+"""The players' screen, and the referee's side of it."""

@@ -1,0 +1,233 @@
+"""The Prepare tab: build, roll, check and print a heist."""
+
+import re
+import secrets
+from itertools import pairwise
+from typing import Any
+
+from ...analysis.heists.gaps import Gap, find_gap
+from ...authoring import heist_edits as edits
+from ...authoring import roll_heist
+from ...live.desk import Desk
+from ...live.game import playable
+from ...rules.engine.harm import dangers
+from ...rules.engine.hazards import carried_over
+from ...rules.engine.site import Site, legs
+from ...rules.engine.state import empty_site
+from ...rules.errors import RulesError, free_name, plain
+from ...rules.model.dice import read_dice
+from ...rules.model.heist import GOALS, HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
+from ...rules.model.records import tidy_number, whole_number
+from ...rules.ruleset import Ruleset
+from ...storage import map_images
+from ...storage.folders import slug
+from ..base.editor import Editor
+from ..base.panel import Download, Notice
+from ..base.solving import Solving
+from ..charts.timeline import ROW_PIXELS, tags, timeline
+from ..maps.site_map import site_map
+from .heist_sheet import heist_sheet
+
+ROWS_A_PAGE = 40
+ROUNDS_SHOWN = 12
+
+
+class HeistEditor(Editor[Heist]):
+    template = "heist_editor"
+    pages = ("Areas", "Links", "Patrols", "Hazards", "Goal", "Map", "Roll")
+
+    def __init__(self, desk: Desk | None = None, heist: str = "") -> None:
+        desk = desk or Desk()
+        self.rules_name = desk.usual_rules()
+        self.show_gap = False
+        self.seed = str(secrets.randbelow(9000) + 1000)
+        self.solving = Solving(self.redraw)
+        self._site: Site | None = None
+        self._source: Heist | None = None
+        super().__init__(desk, desk.heists, heist, desk.usual_heist())
+
+    def reset(self) -> None:
+        self.expanded = self.pinning = self.doomed = ""
+        self.first_row = 0
+
+    @property
+    def rules(self) -> Ruleset:
+        if self.rules_name not in self.desk.rulesets.names():
+            self.rules_name = self.desk.usual_rules()
+        return self.desk.rulesets.get(self.rules_name)
+
+    @property
+    def site(self) -> Site:
+        heist, rules = self.item, self.rules
+        if not self._site or self._source is not heist or self._site.rules is not rules:
+            self._source, self._site = heist, playable(heist, rules)
+            self._gap: list[Gap | None] = []
+        return self._site
+
+    def view(self) -> dict[str, Any]:
+        view, site = self.editor_view(), self.site
+        heist, rules, empty = site.heist, site.rules, empty_site(site)
+        if self.show_gap and not self._gap:
+            self._gap = [find_gap(site)]
+        gap = self._gap[0] if self.show_gap else None
+        way = {leg.round: leg.area for leg in gap.legs} if gap else {}
+        rows = getattr(heist, self.page.lower(), ()) if self.page in self.pages[:4] else ()
+        self.first_row = min(self.first_row, max(0, len(rows) - 1) // ROWS_A_PAGE * ROWS_A_PAGE)
+        rounds = range(1, 1 + max(ROUNDS_SHOWN, len(way)))
+        return view | {
+            "heist": heist,
+            "site": site,
+            "areas": list(site.areas),
+            "rulesets": self.desk.rulesets.names(),
+            "rows": rows[self.first_row : self.first_row + ROWS_A_PAGE],
+            "row_pages": range(0, len(rows), ROWS_A_PAGE),
+            "problems": site.problems(),
+            "warnings": site.warnings(),
+            "carried_over": carried_over(site),
+            "depending": edits.depending_on(heist, self.doomed) if self.doomed else [],
+            "legs": lambda patrol: legs(patrol, rules),
+            "harms": {"": "no damage", "dice": "its own dice"}
+            | {k: t.name for k, t in heist.traps.items()}
+            | dangers(rules),
+            "catalogue": list(roll_heist.catalogue().offers(rules)) if self.page == "Hazards" else [],
+            "triggers": TRIGGERS,
+            "goals": GOALS,
+            "parts": roll_heist.PARTS,
+            "gap": gap,
+            "map": site_map(site, wide=True),
+            "picture": heist.image,
+            "most_image": map_images.MOST_BYTES,
+            "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
+            "chart_height": 30 + ROW_PIXELS * len(heist.areas),
+            "chart_width": 200 + 24 * len(rounds),
+            "tags": tags(patrol.name for patrol in heist.patrols),
+            "can_print": self.solving.ready([rules]),
+        }
+
+    def commit(self, new: Heist) -> None:
+        if new != self.item:
+            super().commit(edits.with_own_traps(new, self.rules))
+
+    def on_page(self, page: str) -> None:
+        super().on_page(page)
+        self.reset()
+
+    def on_look(self, what: str, value: Any) -> None:
+        """Change only what is shown."""
+        if what in ("expanded", "pinning", "doomed", "first_row", "show_gap", "rules_name"):
+            setattr(self, what, value)
+
+    def on_new(self) -> None:
+        self.create(Heist(name="New heist"))
+        self.page = "Areas"
+
+    def on_set(self, field: str, value: Any) -> None:
+        self.commit(self.item.but(**{field: value}))
+
+    def on_goal(self, field: str, value: str) -> None:
+        goal = self.item.goal
+        # A target is in an area or with a patrol, and another kind of goal starts afresh.
+        cleared = {"kind": {"patrol": "", "text": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(field, {})
+        self.on_set("goal", goal.but(**cleared | {field: value}))
+
+    def on_edit(self, part: str, name: str, field: str, value: Any) -> None:
+        changes = {field: tidy_number(value) if field in ("feet", "circuit", "start", "creatures", "inches") else value}
+        if field == "feet" and isinstance(value, str):
+            changes[field] = re.sub(r"(?i)\s*(feet|foot|ft\.?|['′’])$", "", value.strip())
+        elif field == "split":
+            changes[field] = re.findall(r"[^\s,;+/]+", value)
+        elif field == "harm":
+            changes = {"harm": "", "damage": "", "trap": ""}
+            changes |= {"damage": "1d6"} if value == "dice" else {"harm" if value in HARM_CLASSES else "trap": value}
+        self.commit(edits.edit(self.item, part, name, changes))
+        if field == "name" and self.expanded == name:
+            self.expanded = value.strip()
+
+    def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
+        """Add an area to the end of a route, or drop one from it."""
+        row = edits.named(self.item, part, name)
+        route = [stop for n, stop in enumerate(getattr(row, field)) if n != drop] + [value] * bool(value)
+        changes: dict[str, Any] = {field: route}
+        # A round for each stop, up to the longest circuit that the rules roll, until the referee sets another.
+        longest = max(1, min(read_dice(self.rules.patrols.circuit).most, MOST_CIRCUIT))
+        if part == "patrols" and route and row.circuit == min(len(row.route), longest):
+            changes["circuit"] = min(len(route), longest)
+        self.commit(edits.edit(self.item, part, name, changes))
+
+    def on_remove(self, part: str, name: str, sure: bool = False) -> None:
+        if part == "areas" and not sure and edits.depending_on(self.item, name):
+            self.doomed = name
+        else:
+            self.commit(edits.remove(self.item, part, name))
+            self.doomed = ""
+
+    def on_add_areas(self, names: str) -> None:
+        """Commas and new lines separate areas, and “>” also links them. One that exists is only linked."""
+        heist = self.item
+        known = {plain(area.name): area.name for area in heist.areas}
+        joined = {frozenset((link.a, link.b)) for link in heist.links}
+        areas: list[dict[str, Any]] = []
+        links = []
+        for chain in re.split(r"[,;\n]", names):
+            steps = [
+                name.strip() for name in re.split(r"\s+(?:<?-+>|[>→–—-])\s+|(?<=\w)[>→](?=\w)", chain) if name.strip()
+            ]
+            for name in steps:
+                if plain(name) not in known:
+                    areas.append({"name": name, "entrance": not known, "exit": not known})
+                    known[plain(name)] = name
+            for a, b in pairwise(known[plain(name)] for name in steps):
+                if frozenset((a, b)) not in joined:
+                    joined.add(frozenset((a, b)))
+                    links.append({"a": a, "b": b})
+        if not areas and not links:
+            raise RulesError("Type the name of a new area, or a new chain such as Yard > Hall > Study.")
+        self.commit(heist.but(areas=(*heist.areas, *areas), links=(*heist.links, *links)))
+
+    def on_add_link(self, a: str, b: str) -> None:
+        self.commit(edits.add(self.item, "links", {"a": a, "b": b}))
+
+    def on_add_patrol(self, name: str, area: str) -> None:
+        name = name.strip() or free_name("Guard", (patrol.name for patrol in self.item.patrols))
+        self.commit(edits.add(self.item, "patrols", {"name": name, "route": [area]}))
+        self.expanded, self.first_row = name, (len(self.item.patrols) - 1) // ROWS_A_PAGE * ROWS_A_PAGE
+
+    def on_add_hazard(self, offer: str, area: str) -> None:
+        taken = [hazard.name for hazard in self.item.hazards]
+        if offer:
+            row = roll_heist.placed(roll_heist.catalogue().offers(self.rules)[offer], self.site, area, taken).data()
+        else:
+            row = {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
+        self.commit(edits.add(self.item, "hazards", row))
+        self.expanded, self.first_row = row["name"], len(taken) // ROWS_A_PAGE * ROWS_A_PAGE
+
+    def on_image(self, name: str, content: bytes) -> None:
+        self.on_set("image", map_images.read_map(name, content))
+        self._pin_next()
+
+    def _pin_next(self) -> None:
+        self.pinning = next((area.name for area in self.item.areas if not area.pin), "")
+
+    def on_pin(self, x: float, y: float) -> None:
+        self.on_edit("areas", self.pinning, "pin", [round(min(max(part, 0), 1), 4) for part in (x, y)])
+        self._pin_next()
+
+    def on_pin_typed(self, name: str, axis: int, value: str) -> None:
+        pin = list(self.site.areas[name].pin or (0.5, 0.5))
+        pin[axis] = whole_number(value, "A pin's place, in percent", 0, 100) / 100
+        self.on_edit("areas", name, "pin", pin)
+
+    def on_roll(self, seed: str, areas: str, expected: bool) -> None:
+        seed, size = seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
+        self.create(roll_heist.roll(self.rules, seed, size, expected))
+        self.seed = str(secrets.randbelow(9000) + 1000)
+        self.notice = Notice(f"Rolled “{self.name}” from the seed {seed}.", bad=False)
+
+    def on_reroll(self, part: str) -> None:
+        self.commit(roll_heist.reroll(self.item, part, self.rules, secrets.randbits(32)))
+
+    def on_play(self, allow: bool = False) -> None:
+        self.desk.start(self.item, self.rules, allow=allow)
+
+    def on_print(self, save: bool = False) -> Download:
+        return Download(f"{slug(self.name)}.html", heist_sheet(self.site, self.desk.party.read()), print=not save)
