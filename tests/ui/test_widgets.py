@@ -6,7 +6,8 @@ import io
 
 import ipywidgets
 import pytest
-from table import DATA, ODO, WREN, patrol, site, turn
+from handlers import do, refused
+from table import ODO, WREN, patrol, site, turn
 
 import referee_widgets as rw
 from referee_widgets import actions as a
@@ -16,20 +17,6 @@ from referee_widgets.ui.charts.timeline import tags
 ALL = ["RoundTracker", "SkillRoller", "DeckDealer", "TrapRoller", "PatrolTimeline", "PartySheet", "SavedGames"]
 ALL += ["HeistEditor", "RulesEditor", "Comparison", "PlayersLink"]
 NASTY = "<img src=x onerror=alert(1)> $5 and $10"
-
-
-def do(panel, handler, /, **arguments):
-    answer = panel.do(handler, **arguments)
-    assert not (panel.notice and panel.notice.bad), panel.notice.text
-    assert "Something went wrong" not in panel.html
-    return answer
-
-
-def refused(panel, handler, /, **arguments):
-    panel.do(handler, **arguments)
-    assert panel.notice.bad and html.escape(panel.notice.text[:20], quote=False).split("'")[0] in panel.html
-    assert "Something went wrong" not in panel.notice.text
-    return panel.notice.text
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -105,20 +92,6 @@ def test_users_text_stays_text_in_every_widget_and_sheet():
     assert not any("<img src=x" in page for page in pages) and html.escape(NASTY) in panels[0].html
 
 
-def test_the_party_sheet():
-    desk = rw.Desk()
-    sheet = rw.PartySheet(desk)
-    do(sheet, "add", name="Pip", level="2", hit_points="")
-    do(sheet, "edit", who="Wren", field="level", value="6")
-    do(sheet, "remove", who="Odo")
-    assert "Two characters" in refused(sheet, "edit", who="Pip", field="name", value="wren")
-    assert [(c.name, c.level) for c in rw.Desk().party.read()] == [("Wren", 6), ("Isa", 4), ("Brannock", 3), ("Pip", 2)]
-    assert desk.game.state.member("Wren").sheet.level == 5 and "Initiative" not in sheet.html
-    do(sheet, "enlist", who="Wren")
-    desk.game.adopt(rw.ruleset("percentile-traps"))
-    assert desk.game.state.member("Wren").sheet.level == 6 and "Initiative" in sheet.html
-
-
 def test_the_dealer_shows_cards_at_once_then_advice_and_a_retry_costs_a_round():
     dealer = rw.DeckDealer()
     do(dealer, "switch", name="real_dice", value=True)
@@ -133,96 +106,6 @@ def test_the_dealer_shows_cards_at_once_then_advice_and_a_retry_costs_a_round():
     do(dealer, "act", kind="Choose", choice="stand")
     do(dealer, "retry")
     assert dealer.game.state.round == 2 and dealer.game.state.dealing
-
-
-def test_editing_a_shipped_heist_makes_a_copy_and_leaves_the_game_alone():
-    desk = rw.Desk()
-    editor, before = rw.HeistEditor(desk), desk.game.heist
-    do(editor, "edit", part="areas", name="Hall", field="name", value="Ballroom")
-    do(editor, "remove", part="areas", name="Ballroom")
-    assert "the route of Footman" in editor.html and len(rw.heist(editor.name).areas) == 10
-    do(editor, "remove", part="areas", name="Ballroom", sure=True)
-    do(editor, "undo")
-    assert rw.heist("My Harrowgate Manor").patrols[1].route == ("Ballroom", "Kitchen")
-    assert rw.heist("manor") == before == rw.Desk().game.heist
-
-
-def test_undo_never_wipes_out_another_tabs_edit():
-    first = rw.HeistEditor()
-    do(first, "set", field="reward", value="one")
-    do(rw.HeistEditor(heist=first.name), "set", field="announcement", value="two")
-    assert "changed elsewhere" in refused(first, "undo")
-    assert (first.item.reward, first.item.announcement) == ("one", "two")
-
-
-class TestRulesEditor:
-    @pytest.fixture
-    def editor(self):
-        return rw.RulesEditor(rw.Desk(), "bx")
-
-    def test_a_bad_cell_stays_with_its_reason_and_the_last_good_rules_hold(self, editor):
-        do(editor, "paste", grid="skills", row=0, column=0, text="21%\t500\r\n22\t12\r\n")
-        assert 'value="500"' in editor.html and "runs from 0 to 200" in editor.html
-        house = rw.ruleset("My bx")
-        assert (house.column("open_locks")[:3], house.column("remove_traps")[:2]) == ((21, 22, 25), (10, 12))
-        do(editor, "cell", grid="skills", row=0, column=1, value="11")
-        assert "runs from" not in editor.html and editor.html.count('aria-label="Revert ') == 4
-
-    def test_rows_from_a_blog_lose_their_levels_and_a_whole_table_is_previewed(self, editor):
-        do(editor, "paste", grid="skills", row=13, column=0, text="14th\t98%\n15th\t100%")
-        assert editor.ruleset.column("open_locks")[12:] == (97, 98, 100)
-        do(editor, "paste", grid="skills", row=0, column=0, text=(DATA / "tables/pasted_from_a_blog.txt").read_text())
-        assert "Left out: “Harder against" in editor.html and editor.ruleset.levels == 15
-        do(editor, "apply_table")
-        assert editor.ruleset.column("open_locks") == (20, 26, 32, 38)
-
-    def test_an_unknown_column_can_be_matched(self, editor):
-        do(editor, "page", page="Import and export")
-        do(editor, "read_table", content="Level,Schlösser\n1,33\n")
-        assert "None of these headings" in editor.html
-        do(editor, "preview", what="column", heading="Schlösser", value="open_locks")
-        do(editor, "apply_table")
-        assert editor.ruleset.column("open_locks") == (33,)
-
-    def test_fill_levels_skills_and_undo(self, editor):
-        do(editor, "fill", start="10%", step="5", every="2", stop="30")
-        assert editor.ruleset.column("open_locks") == (10, 10, 15, 15, 20, 20, 25, 25, *[30] * 6)
-        assert "At level 5" in refused(editor, "fill", start="10", step="50", every="", stop="")
-        do(editor, "remove_level", level=1)
-        do(editor, "add_skill", name="Read Languages")
-        do(editor, "pick_skill", key="climb")
-        do(editor, "remove_skill")
-        assert (editor.ruleset.levels, list(editor.ruleset.skills)[-2:]) == (13, ["hear_noise", "read_languages"])
-        for _ in range(4):
-            do(editor, "undo")
-        assert rw.ruleset("My bx").skills == rw.ruleset("bx").skills
-
-    def test_another_mechanic_keeps_the_odds(self, editor):
-        do(editor, "skill", field="mechanic", value="x_in_n")
-        editor.converting.wait()
-        assert editor.ruleset.column("open_locks")[:6] == (1, 1, 1, 2, 2, 3)  # 15, 20, 25, 30, 35 and 45%
-
-    def test_every_setting_has_a_control(self, editor):
-        pages = []
-        for page in editor.pages:
-            do(editor, "page", page=page)
-            pages.append(editor.html)
-        for section, values in editor.ruleset.data().items():
-            for field in set(values) - {"table"} if isinstance(values, dict) and section != "skills" else ():
-                assert f'"section": "{section}", "field": "{field}"' in html.unescape("".join(pages))
-
-    def test_settings_sections_and_traps(self, editor):
-        do(editor, "setting", section="hand", field="card_values", value="1, 2 3 4 5 6 7 8 9 10 10 10 10")
-        do(editor, "take", section="traps", value="percentile-traps")
-        do(editor, "add_trap", name="Swinging log")
-        do(editor, "cell", grid="traps", row=17, column=2, value="S 5")
-        assert "dice are needed" in refused(editor, "setting", section="patrols", field="count", value="1-6")
-        house = rw.ruleset("My bx")
-        assert (house.hand.card_values[-1], house.traps.percentile, house.traps.table["swinging_log"].strength) == (
-            10,
-            True,
-            5,
-        )
 
 
 def test_compare_follows_the_rules_tab_and_exports_its_figures():
