@@ -174,3 +174,14 @@ def test_saving_never_overwrites_unasked(shelf):
         with pytest.raises(rw.RulesError, match="already"):
             rw.save_ruleset(rw.ruleset("bx").variant(name))
     assert rw.ruleset("Mine").lights.torch == 3
+
+
+def test_a_former_name_leads_to_the_ruleset_until_it_is_deleted(shelf, data_dir):
+    shelf.save(rw.ruleset("bx").variant("One"))
+    shelf.rename("One", "Two")
+    shelf.rename("Two", "Three")
+    names = ("One", "two", "Three", "BX", "Four")
+    assert [Rulesets(data_dir).current_name(name) for name in names] == ["Three", "Three", "Three", "bx", "Four"]
+    shelf.delete("Three")
+    shelf.save(rw.ruleset("bx").variant("One"))
+    assert shelf.current_name("Two") == "Two"

@@ -33,6 +33,10 @@ class Heists:
     def names(self) -> list[str]:
         return self.files.names()
 
+    def current_name(self, old_name: str) -> str:
+        """Follow any renames, whichever tab made them. A name that leads nowhere comes back as it is."""
+        return self.files.current_name(old_name)
+
     def get(self, name: str | PathLike[str]) -> Heist:
         entry = self.files.locate(name)
         if entry.path not in self._built or self._built[entry.path][0] is not entry:

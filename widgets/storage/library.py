@@ -1,5 +1,6 @@
 """A folder of the referee's TOML files beside the shipped ones, each known by the name inside it."""
 
+import json
 import os
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -8,10 +9,11 @@ from typing import Any
 
 from ..rules.errors import RulesError, free_name, pick, plain
 from . import toml_files
-from .folders import file_stem, saving
+from .folders import file_stem, saving, write_file
 from .upgrades import Kind
 
 Stamp = tuple[int, int, int]
+_FORMER_NAMES = "former-names.json"
 
 
 @dataclass
@@ -71,6 +73,24 @@ class Library:
             return entry
         return next((entry for entry in self.entries() if plain(entry.name) == wanted), None)
 
+    def current_name(self, name: str) -> str:
+        """What the one that was called `name` is called now. A name that leads nowhere comes back as it is."""
+        if entry := self.find(name):
+            return entry.name
+        file_name = self._former_names().get(plain(name))
+        return next((entry.name for entry in self.entries() if entry.path.name == file_name), name)
+
+    def _former_names(self) -> dict[str, str]:
+        """The file that each name led to before a rename. Without this record, only the following is lost."""
+        try:
+            return dict(json.loads((self.folder / _FORMER_NAMES).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _keep_former_names(self, names: dict[str, str]) -> None:
+        if names != self._former_names():
+            write_file(self.folder / _FORMER_NAMES, json.dumps(names).encode())
+
     def names(self) -> list[str]:
         order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
         return [entry.name for entry in sorted(self.entries(), key=lambda entry: order.get(entry.path.stem, 0))]
@@ -114,6 +134,8 @@ class Library:
         if other and other is not old:
             raise RulesError(f"There is already a {self.what} called “{other.name}”. Choose another name.")
         path = old.path if old else self._free_path(data["name"])
+        if old and old.name != data["name"]:
+            self._keep_former_names(self._former_names() | {plain(old.name): path.name})
         toml_files.save(path, data, over)
         self._read[path] = Entry(data["name"], path, data, stamp=_stamp(path))
         return self._read[path]
@@ -127,6 +149,7 @@ class Library:
             raise RulesError(f"{entry.name} comes with Referee Widgets, and cannot be deleted.")
         with saving(entry.path):
             entry.path.unlink()
+        self._keep_former_names({old: file for old, file in self._former_names().items() if file != entry.path.name})
 
     def _parsed(self, path: Path, content: bytes) -> Entry:
         with toml_files.in_file(str(path)):

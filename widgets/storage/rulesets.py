@@ -25,6 +25,10 @@ class Rulesets:
     def names(self) -> list[str]:
         return self.files.names()
 
+    def current_name(self, old_name: str) -> str:
+        """Follow any renames, whichever tab made them. A name that leads nowhere comes back as it is."""
+        return self.files.current_name(old_name)
+
     def all(self) -> tuple[dict[str, Ruleset], list[str]]:
         """Those that load, and what is wrong with the rest."""
         names, problems, loaded = self.names(), list(self.files.problems), {}
