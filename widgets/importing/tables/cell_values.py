@@ -38,6 +38,11 @@ def _number(text: str) -> float:
     return int(number) if number == int(number) else number
 
 
+def is_double_zero(cell: Cell) -> bool:
+    """How d% shows 100."""
+    return bool(re.fullmatch(r"00 ?%?", cell.text))
+
+
 def read_value(cell: Cell) -> Value:
     _refuse_dates(cell)
     text = cell.text.lower().replace("⁄", "/")
@@ -45,6 +50,8 @@ def read_value(cell: Cell) -> Value:
         raise RulesError("the cell is empty. Type its number, or a dash for no chance.")
     if re.fullmatch(r"-+|none|nil", text):
         return Value("none")
+    if is_double_zero(cell):
+        return Value("percent", 100)
     if found := re.fullmatch(rf"({_NUMBER}) ?(%|pc|pct|per ?cent)|% ?({_NUMBER})", text):
         return Value("percent", _number(found[1] or found[3]))
     if found := re.fullmatch(rf"({_NUMBER})\+?", text):

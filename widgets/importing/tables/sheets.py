@@ -13,24 +13,31 @@ from typing import Any
 
 from ...rules.errors import RulesError
 from ...rules.model.dice import DASHES
-from ...storage.toml_files import decode
+from .html_tables import cell_text, read_page
 
 MOST_BYTES = 2_000_000
 MOST_UNPACKED = 10_000_000
 MOST_ROWS = 1000
 MOST_COLUMNS = 200
 MOST_SHEETS = 30
+MOST_PAGE_TABLES = 200
 
 _EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0\d")
 _FOOTNOTE = re.compile(r"[*†‡§°º¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\ufeff]+|\[\^?\w{1,2}\]")
 
+# Each with its number in the source.
+Rows = list[tuple[int, list[str]]]
+
 
 @dataclass(frozen=True)
 class Cell:
+    """`is_unworked` marks a workbook's formula that has no value."""
+
     raw: str
     row: int
     column: int
     is_date: bool = False
+    is_unworked: bool = False
 
     @property
     def text(self) -> str:
@@ -64,6 +71,10 @@ class Sheet:
         return Sheet(self.name, [list(row) for row in zip(*self.rows, strict=True) if any(c.raw for c in row)])
 
 
+class _Unworked(str):
+    pass
+
+
 def _as_text(value: object) -> str:
     if isinstance(value, time):  # A spreadsheet takes 5:12 for a time of day.
         return f"{value.hour}:{value.minute}"
@@ -76,6 +87,10 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
+def _cell(value: object, row: int, column: int) -> Cell:
+    return Cell(_as_text(value), row, column, isinstance(value, date), isinstance(value, _Unworked))
+
+
 def _sheet(name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> Sheet:
     kept: list[tuple[int, dict[int, object]]] = []
     for number, values in rows:
@@ -85,11 +100,7 @@ def _sheet(name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> Sheet:
                 raise RulesError(f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
             kept.append((number, filled))
     width = max((max(filled) + 1 for _, filled in kept), default=0)
-    cells = [
-        [Cell(_as_text(filled.get(n)), number, n, isinstance(filled.get(n), date)) for n in range(width)]
-        for number, filled in kept
-    ]
-    return Sheet(name, cells)
+    return Sheet(name, [[_cell(filled.get(n), number, n) for n in range(width)] for number, filled in kept])
 
 
 def from_frame(frame: Any) -> list[Sheet]:
@@ -106,14 +117,37 @@ def from_content(content: bytes | str) -> list[Sheet]:
         return _from_workbook(content)
     if isinstance(content, bytes) and content.startswith(b"\xd0\xcf\x11\xe0"):
         raise RulesError("This is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
-    text = decode(content) if isinstance(content, bytes) else content
-    lines = text.splitlines()
-    if sum(bool(line.strip(" \t,;")) for line in lines) > MOST_ROWS:
+    text = content if isinstance(content, str) else _as_unicode(content)
+    tables, preformatted = read_page(text) if re.search(r"(?im)^[ \t\ufeff]*<[a-z!?]", text) else ([], "")
+    found: list[Rows] = [list(enumerate(rows)) for rows in tables if any(map(any, rows))]
+    # Markdown and plain text can have HTML among their own tables.
+    is_page = bool(found or preformatted) and (_is_too_long(text) or bool(re.match(r"[\s\ufeff]*<", text)))
+    piped = list(_from_markdown(text)) if "|" in text and not _is_too_long(text) else []
+    if is_page:
+        text = preformatted
+    if _is_too_long(text):
         raise RulesError(f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
-    sheets = list(_from_markdown(text)) if "|" in text else []
-    for delimiter in "\t;,|":
-        if delimiter in text and not (delimiter == "|" and sheets):
-            sheets.append(_sheet("", enumerate(split_block(text, delimiter))))
+    if len(found + piped) > MOST_PAGE_TABLES:
+        raise RulesError(f"This page has over {MOST_PAGE_TABLES} tables. Copy just the one that you want.")
+    sheets = [_sheet(f"table {n}", rows) for n, rows in enumerate(piped + found, 1)]
+    if is_page and not preformatted:
+        return sheets
+    return sheets + _from_lines(text, "\t;," if piped else "\t;,|")
+
+
+def _as_unicode(content: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def _is_too_long(text: str) -> bool:
+    return sum(bool(line.strip(" \t,;")) for line in text.splitlines()) > MOST_ROWS
+
+
+def _from_lines(text: str, delimiters: str) -> list[Sheet]:
+    lines = text.splitlines()
+    sheets = [_sheet("", enumerate(split_block(text, each))) for each in delimiters if each in text]
     # Columns lined up with spaces, as in a forum post or text copied from a PDF.
     gaps = (r"\s{2,}", r"(?<!\bin)\s+(?!%|in\b)")
     return sheets + [
@@ -128,31 +162,30 @@ def split_block(text: str, delimiter: str = "\t") -> list[list[str]]:
         raise RulesError(f"This text cannot be split into cells: {error}.") from None
 
 
-def _from_markdown(text: str) -> Iterator[Sheet]:
+def _from_markdown(text: str) -> Iterator[Rows]:
     from markdown_it import MarkdownIt
 
-    rows: list[tuple[int, list[str]]] = []
-    count, inside = 0, False
-    for token in MarkdownIt("commonmark").enable("table").parse(text):
+    markdown, lines = MarkdownIt("commonmark").enable("table"), re.split(r"\r\n?|\n", text)
+    rows: Rows = []
+    for token in markdown.parse(text):
         if token.type == "table_open":
-            rows, count, inside = [], count + 1, True
-        elif token.type == "tr_open":
-            rows.append(((token.map or [0])[0], []))
-        elif token.type == "inline" and inside:
-            parts = (
-                " " if "<br" in t.content and t.type == "html_inline" else t.content * (t.type != "html_inline")
-                for t in token.children or ()
-            )
-            rows[-1][1].append("".join(parts))
+            rows = []
+        elif token.type == "tr_open" and token.map:
+            # The parser drops a row's cells past the last heading, and those show that the row has slipped.
+            line = lines[token.map[0]].lstrip("> \t").removeprefix("|")
+            cells = re.split(r"(?<!\\)\|", line)[: MOST_COLUMNS + 1]
+            rows.append((token.map[0], [cell_text(markdown.renderInline(cell)) for cell in cells]))
         elif token.type == "table_close":
-            inside = False
-            yield _sheet(f"table {count}", rows)
+            yield rows
 
 
 def _from_workbook(content: bytes) -> list[Sheet]:
     from openpyxl import load_workbook
 
-    def value(cell: Any) -> object:
+    def value(cell: Any, typed: Any) -> object:
+        # A formula that came to empty text is stored as "str".
+        if cell.data_type == "e" or (typed.data_type == "f" and cell.value is None and cell.data_type != "str"):
+            return _Unworked(cell.value or getattr(typed.value, "text", typed.value))
         if isinstance(cell.value, int | float) and "%" in cell.number_format:
             # A quoted % is only a label on the number.
             literal = re.search(r'"[^"]*%[^"]*"|\\%', cell.number_format)
@@ -164,14 +197,17 @@ def _from_workbook(content: bytes) -> list[Sheet]:
             raise RulesError(f"This workbook unpacks to over {MOST_UNPACKED // 10**6} MB. Copy the table to a new one.")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
-            pages = load_workbook(BytesIO(content), read_only=True, data_only=True).worksheets
+            pages, as_typed = (
+                load_workbook(BytesIO(content), read_only=True, data_only=values).worksheets for values in (True, False)
+            )
             if len(pages) > MOST_SHEETS:
                 raise RulesError(f"A workbook can have at most {MOST_SHEETS} sheets.")
             sheets = []
-            for page in pages:
+            for page, typed in zip(pages, as_typed, strict=True):
                 page.reset_dimensions()
-                rows = zip(range(20 * MOST_ROWS), page.iter_rows(), strict=False)
-                sheets.append(_sheet(page.title, ((n, map(value, row)) for n, row in rows)))
+                typed.reset_dimensions()
+                rows = zip(range(20 * MOST_ROWS), page.iter_rows(), typed.iter_rows(), strict=False)
+                sheets.append(_sheet(page.title, ((n, map(value, row, twin)) for n, row, twin in rows)))
             return sheets
     except RulesError:
         raise

@@ -1,6 +1,8 @@
 """Read a skill table's columns into a ruleset, each under the mechanic that its cells call for."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import takewhile
 from math import lcm
 from typing import Any
 
@@ -8,7 +10,7 @@ from ...rules.errors import RulesError, pick
 from ...rules.mechanics.skill import MECHANICS, Skill, mechanic_named_in
 from ...rules.model.settings import MOST_TARGET
 from ...rules.ruleset import Ruleset
-from .cell_values import Value, fit, read_value
+from .cell_values import Value, fit, is_double_zero, read_value
 from .sheets import Cell
 from .skill_names import NEW, NO_SKILL, OTHER_NAMES, SKIP, UNIT, SkillNames, heading_key, skill_key
 from .table_layout import Layout, Reading, at, headings_of, left_above, rows_by_level
@@ -21,11 +23,7 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
     columns = _match_columns(layout, names, reading)
     _check_repeated_headings(layout, names, columns)
     rows = rows_by_level(layout, list(columns.values()), reading.notes)
-    values: dict[str, list[tuple[Cell, Value]]] = {}
-    for key, n in columns.items():
-        for level, row in enumerate(rows, 1):
-            with at(row[n], f"{layout.headings[n].text}, level {level}"):
-                values.setdefault(key, []).append((row[n], read_value(row[n])))
+    values = {key: _values(layout.headings[n], [row[n] for row in rows]) for key, n in columns.items()}
     largest = max(
         (value.number for column in values.values() for _, value in column if value.form in ("bare", "percent")),
         default=0,
@@ -50,6 +48,23 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
         reading.notes.append(f"Not in the table, so kept as they were: {', '.join(kept)}.")
     reading.rules = into.but(skills=skills)
     return reading
+
+
+def _values(heading: Cell, cells: list[Cell]) -> list[tuple[Cell, Value]]:
+    values: list[Value] = []
+    for level, cell in enumerate(cells, 1):
+        with at(cell, f"{heading.text}, level {level}"):
+            value = read_value(cell)
+            if value == Value("bare", 0) and values and values[-1].number > 50:
+                raise RulesError(
+                    f"0 after {values[-1].number:g} may be a 00 that a spreadsheet has shortened. Write 100% or 0%."
+                )
+            values.append(value)
+    # A column that starts 00, 05, 10 only pads its numbers.
+    padded = len(list(takewhile(is_double_zero, cells)))
+    if padded and padded < len(values) and values[padded].number <= 50:
+        values[:padded] = [replace(values[padded], number=0)] * padded
+    return list(zip(cells, values, strict=True))
 
 
 def _says(column: Skill, skill: Skill, rules: Ruleset) -> bool:

@@ -1,5 +1,6 @@
 """Bring a skill table or a trap table in from a file, pasted text or a DataFrame."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,17 +31,17 @@ class Found:
 def find_tables(pages: list[Sheet], into: Ruleset, columns: Mapping[str, str]) -> dict[str, Found]:
     """The table in each sheet that has one, by the sheet's name."""
     best: dict[str, Found] = {}
-    for sheet in pages:
+    for sheet in (part for page in pages for part in table_layout.stacked_tables(page)):
         for layout, of_traps in (
             (trap_tables.find_layout(sheet, columns), True),
             (table_layout.find_layout(sheet, into, columns), False),
         ):
             if layout and (sheet.name not in best or layout.score > best[sheet.name].layout.score):
                 best[sheet.name] = Found(layout, of_traps)
-    # A sheet that only mentions levels gives way to one that names skills too.
+    # Text that has tables of its own is not also read as lines.
     top = max((found.layout.score for found in best.values()), default=0)
     named = any(name and found.layout.score == top for name, found in best.items())
-    best = {name: found for name, found in best.items() if found.layout.score >= min(top, 2) and (name or not named)}
+    best = {name: found for name, found in best.items() if name or not named}
     if not best:
         raise RulesError(
             "No table was found. A skill table needs levels and skill names, such as Open Locks, along its edges. "
@@ -49,12 +50,18 @@ def find_tables(pages: list[Sheet], into: Ruleset, columns: Mapping[str, str]) -
     return best
 
 
+def likeliest(tables: dict[str, Found]) -> list[str]:
+    """A table that only has levels gives way to one that names skills too."""
+    enough = min(2, max(found.layout.score for found in tables.values()))
+    return [name for name, found in tables.items() if found.layout.score >= enough]
+
+
 def choose(tables: dict[str, Found], sheet: str = "") -> Found:
     if sheet:
         return tables[pick(sheet, tables, "sheet with a table")]
-    if len(tables) > 1:
-        raise RulesError(f"There is more than one table here: {', '.join(tables)}. Say which sheet to read.")
-    return next(iter(tables.values()))
+    if len(names := likeliest(tables)) > 1:
+        raise RulesError(f"There is more than one table here: {', '.join(names)}. Say which sheet to read.")
+    return tables[names[0]]
 
 
 def import_table(
@@ -66,13 +73,13 @@ def import_table(
     mechanic: str = "",
     sheet: str = "",
 ) -> Ruleset:
-    """`into`, with the skill or trap table from a path, a file's bytes, text of several lines, or a DataFrame.
+    """`into`, with the skill or trap table from a path, a file's bytes, text of several lines, HTML, or a DataFrame.
 
     `columns` says what a heading is: a skill, "new" or "skip". `mechanic` says how to read plain numbers:
     "percent", "cards", "d12" or "in 6". A column that is not understood is left out, with a warning.
     """
     rules, columns, label = as_ruleset(into), columns or {}, "The table"
-    if isinstance(source, PathLike) or (isinstance(source, str) and not {"\n", "\r"} & set(source)):
+    if isinstance(source, PathLike) or (isinstance(source, str) and not re.search(r"[\r\n]|^\s*<", source)):
         label, source = Path(source).name, toml_files.read_bytes(Path(source).expanduser(), sheets.MOST_BYTES)
     with toml_files.in_file(label):
         if not isinstance(source, str | bytes) and not hasattr(source, "itertuples"):

@@ -10,7 +10,7 @@ from ...rules.model.traps import Trap
 from ...rules.ruleset import Ruleset
 from .sheets import Cell, Sheet
 from .skill_names import SKIP
-from .table_layout import Layout, Reading, at, left_above
+from .table_layout import SUMMARIES, Layout, Reading, at, check_width, check_worked_out, left_above
 
 FIELDS = {key: str(field.title) for key, field in Trap.model_fields.items()}
 EFFECT = "effect"
@@ -100,6 +100,8 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
             reading.unknown += [heading.words] * (not _field(heading, told))
         if heading.raw:
             reading.columns[heading.words] = field
+    check_worked_out(layout, columns.values())
+    check_width(layout, layout.body, takes_remarks=False)
     table = dict(into.traps.table)
     places: dict[str, str] = {}
     for row in layout.body:
@@ -110,7 +112,7 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
         filled = any(
             row[n].raw and not re.fullmatch(r"[(\[].*[)\]]|-+", row[n].text) for f, n in columns.items() if f != "name"
         )
-        if not (known or filled) or plain(name.text) in ("total", "totals", "sum", "average"):
+        if not (known or filled) or plain(name.text) in SUMMARIES:
             reading.notes.append(f"Left out: “{' '.join(cell.text for cell in row).strip()[:60]}” at {name.place}.")
             continue
         key = trap_key(name.words, into, table)

@@ -1,19 +1,24 @@
 """A table on its way in: how it was read, and what the referee has said about it."""
 
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Any
 
 from ...importing.tables import trap_tables
 from ...importing.tables.sheets import Sheet
 from ...importing.tables.skill_names import NEW, SKIP
 from ...importing.tables.table_export import table_rows
-from ...importing.tables.table_import import choose, find_tables
+from ...importing.tables.table_import import Found, choose, find_tables, likeliest
 from ...importing.tables.table_layout import Reading, headings_of
 from ...rules.errors import RulesError
 from ...rules.mechanics.skill import MECHANICS
 from ...rules.ruleset import Ruleset
 
 PLAIN_NUMBERS = {str(how): words for kind in MECHANICS.values() for words, how in kind.usual().items()}
+
+
+def _label(name: str, found: Found) -> str:
+    return shorten(f"{name or 'the text'}: {', '.join(headings_of(found.layout))}", 70, placeholder=" …")
 
 
 @dataclass
@@ -29,10 +34,14 @@ class TablePreview:
 
     def view(self, into: Ruleset) -> dict[str, Any]:
         """A table that cannot be read still shows its headings, since matching one may be the cure."""
-        view: dict[str, Any] = {"sheets": [], "columns": {}, "reading": None, "problem": "", "of_traps": False}
+        view: dict[str, Any] = {"sheets": {}, "columns": {}, "reading": None, "problem": "", "of_traps": False}
         try:
             tables = find_tables(self.pages, into, self.columns)
-            view["sheets"] = list(tables)
+            view["sheets"] = {name: _label(name, found) for name, found in tables.items()}
+            if not self.sheet and len(likely := likeliest(tables)) > 1:
+                raise RulesError(f"There are {len(likely)} tables here. Choose one from the list.")
+            # It stays the chosen one while its headings are being matched.
+            self.sheet = self.sheet or likeliest(tables)[0]
             found = choose(tables, self.sheet)
             skills = {key: skill.name for key, skill in into.skills.items()} | {NEW: "a new skill"}
             meanings = trap_tables.FIELDS | {trap_tables.EFFECT: "Effect, in words"} if found.of_traps else skills

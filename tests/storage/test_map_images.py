@@ -1,0 +1,44 @@
+"""Map images keep their walls, whatever kind of file they come in."""
+
+import base64
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from referee_widgets import RulesError
+from referee_widgets.storage.map_images import read_map
+
+
+def stored(image, format="PNG", **options):
+    image.save(content := BytesIO(), format, **options)
+    return Image.open(BytesIO(base64.b64decode(read_map("map", content.getvalue()).partition(",")[2])))
+
+
+@pytest.mark.parametrize("mode", ["P", "1", "L", "RGBA"])
+def test_every_thin_wall_survives(mode):
+    plan = np.full((600, 4800), 255, np.uint8)
+    for wall in range(60):
+        plan[:, 40 + 79 * wall : 42 + 79 * wall] = 0
+    dark = np.asarray(stored(Image.fromarray(plan).convert(mode)).convert("L"))[100] < 200
+    assert (len(dark), np.sum(dark[1:] & ~dark[:-1])) == (1600, 60)
+
+
+@pytest.mark.parametrize("width", [300, 4800])
+def test_sixteen_bit_grey_keeps_its_shades(width):
+    plan = np.tile(np.repeat(np.array([0, 0x4000, 0xC000], np.uint16), width // 3), (90, 1))
+    grey = stored(Image.fromarray(plan), transparency=0).convert("L")
+    assert [grey.getpixel((grey.width * n // 6, 10)) for n in (1, 3, 5)] == pytest.approx([255, 64, 192], abs=3)
+
+
+def test_a_photograph_is_turned_upright():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    upright = stored(Image.new("RGB", (4000, 2000)), "JPEG", exif=exif)
+    assert (upright.size, dict(upright.getexif())) == ((800, 1600), {})
+
+
+def test_a_webp_that_would_take_too_much_memory_is_refused():
+    with pytest.raises(RulesError, match=r"20 million pixels.*PNG or JPEG"):
+        stored(Image.new("RGB", (5000, 4001)), "WEBP", lossless=True, method=0, quality=0)
