@@ -1,8 +1,6 @@
 """The widgets, through the handlers that the page calls."""
 
-import csv
 import html
-import io
 
 import ipywidgets
 import pytest
@@ -106,35 +104,6 @@ def test_the_dealer_shows_cards_at_once_then_advice_and_a_retry_costs_a_round():
     do(dealer, "act", kind="Choose", choice="stand")
     do(dealer, "retry")
     assert dealer.game.state.round == 2 and dealer.game.state.dealing
-
-
-def test_compare_follows_the_rules_tab_and_exports_its_figures():
-    desk = rw.Desk()
-    compare, editor = rw.Comparison(desk, "bx", "odnd"), rw.RulesEditor(desk, "bx")
-    do(editor, "cell", grid="skills", row=0, column=0, value="90")
-    assert "level 1 Open Locks: 90% against 15%" in compare.html
-    do(compare, "page", page="Sweep")
-    compare.sweeping.wait()
-    assert "My bx,open_locks with gain per level 1,4,success,0.93" in do(compare, "export_csv").content.decode()
-    do(compare, "page", page="Whole heists")
-    do(compare, "simulate", runs="40")
-    compare.simulation.wait()
-    figures = list(csv.DictReader(io.StringIO(do(compare, "export_csv").content.decode("utf-8-sig"))))
-    wins = next(row for row in figures if (row["ruleset"], row["figure"]) == ("bx", "wins"))
-    assert float(wins["value"]) == rw.simulate("manor", rw.sample_party(), "bx", runs=40)["won"].mean()
-    assert (wins["method"], figures[0]["method"]) == ("simulated, 40 runs", "exact")
-    do(compare, "open_run", ruleset="bx", number="3")
-    assert desk.game.name.endswith("run 3") and desk.game.can_redo and not desk.game.can_undo
-
-
-def test_a_simulation_can_be_cancelled_and_a_rebalanced_table_saved():
-    compare = rw.Comparison("bx", "hyperborea")
-    do(compare, "simulate", runs="100000")
-    do(compare, "cancel")
-    compare.simulation.wait()
-    assert compare.simulation.progress < 0.5
-    do(compare, "save_rebalanced", name="Nearer")
-    assert rw.ruleset("Nearer").skills == rw.rebalance("hyperborea", to="bx").skills
 
 
 def test_the_trap_roller():

@@ -160,7 +160,8 @@ def sweep(
     """A skill's odds as one number varies: a setting such as "hand.bust_above", or "gain per level"."""
     rules = as_ruleset(rules)
     skill = rules.skill_id(skill)
-    number = number if "." in number else pick(number, comparing.sweepable(rules, skill), "number to sweep")
+    known = comparing.sweepable(rules, skill) or (comparing.GAIN, comparing.BONUS)
+    number = number if "." in number else pick(number, known, "number to sweep")
     curve = comparing.sweep(rules, skill, number, values, levels, read_habit(play), check_attempts(attempts), character)
     rows = [(value, level, *each) for value, row in curve.items() for level, each in zip(levels, row, strict=True)]
     return pd.DataFrame(rows, columns=[number, "level", "success", "short", "bust"])

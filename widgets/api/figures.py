@@ -68,9 +68,10 @@ def plot_sweep(
     levels: Sequence[int] = (1,),
     play: str = "best",
     attempts: int = 1,
+    character: Character | None = None,
 ) -> go.Figure:
     """The curves of `sweep`."""
-    swept = frames.sweep(rules, number, values, skill, levels, play, attempts)
+    swept = frames.sweep(rules, number, values, skill, levels, play, attempts, character)
     curves = {
         f"level {level}": dict(zip(rows.iloc[:, 0], rows["success"], strict=True))
         for level, rows in swept.groupby("level")

@@ -44,7 +44,9 @@ def _skills(rules: Ruleset, base: Ruleset) -> list[str]:
         levels = range(1, max(rules.levels, base.levels) + 1)
         if skill.how != old.how:
             changes.append(f"{skill.how}, not {old.how}")
-        elif changed := [level for level in levels if rules.value(key, level) != base.value(key, level)]:
+        # A target is a target on cards or on d12s, but cannot be set beside a percentage.
+        comparable = skill.how.number == old.how.number
+        if comparable and (changed := [n for n in levels if rules.value(key, n) != base.value(key, n)]):
             first, more = changed[0], len(changed) - 1
             others = f", and {more} other level{'s differ' if more > 1 else ' differs'}" * bool(more)
             changes.append(f"{rules.value(key, first):g} at level {first}, not {base.value(key, first):g}{others}")

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from ...authoring import ruleset_edits as edits
 from ...rules.engine.chances import skill_chance
 from ...rules.errors import RulesError, free_name, pick
+from ...rules.mechanics.contract import Chance
 from ...rules.model.character import Character
 from ...rules.ruleset import PICK_POCKETS, Ruleset
-from .skills import Outlook, outlooks, skill_odds
+from .skills import Outlook, are_solved, decided_by_traps, outlooks, skill_odds
 
 if TYPE_CHECKING:
     from ..hands.targets import Habit, Progress
@@ -22,12 +23,28 @@ GAIN, BONUS = "gain per level", "bonus at every level"
 
 @dataclass(frozen=True)
 class SideBySide:
-    """`odds` is by ruleset, then skill, then level from 1. A skill that a ruleset lacks is absent."""
+    """`odds` is by ruleset, then skill, then level from 1. A skill that a ruleset lacks is absent.
+
+    `own_levels` is how many levels each ruleset's own table has.
+    """
 
     odds: dict[str, dict[str, list[Outlook]]]
     skills: dict[str, str]
-    levels: int
+    own_levels: dict[str, int]
     baseline: str
+
+    @property
+    def levels(self) -> int:
+        return max(self.own_levels.values())
+
+    def depth(self, name: str) -> int:
+        """The levels over which a ruleset is measured against the baseline, whatever else is being compared."""
+        return max(self.own_levels[name], self.own_levels[self.baseline])
+
+    def gaps(self, name: str) -> dict[tuple[str, int], float]:
+        """By skill and row, down to that depth."""
+        columns = {skill: (self.difference(name, skill) or [])[: self.depth(name)] for skill in self.skills}
+        return {(skill, n): gap for skill, column in columns.items() for n, gap in enumerate(column)}
 
     def difference(self, name: str, skill: str) -> list[float] | None:
         mine, base = self.odds[name].get(skill), self.odds[self.baseline].get(skill)
@@ -37,9 +54,7 @@ class SideBySide:
         """A sentence on each ruleset, the one furthest from the baseline first."""
         found = []
         for name in [name for name in self.odds if name != self.baseline]:
-            gaps = {
-                (skill, n): gap for skill in self.skills for n, gap in enumerate(self.difference(name, skill) or ())
-            }
+            gaps = self.gaps(name)
             (skill, n), gap = max(gaps.items(), key=lambda cell: round(abs(cell[1]), 9), default=(("", 0), 0))
             if not gaps:
                 text = f"{name} has no skill in common with {self.baseline}."
@@ -49,8 +64,9 @@ class SideBySide:
                 mine, base, mean = (self.odds[name][skill][n], self.odds[self.baseline][skill][n], fmean(gaps.values()))
                 side = "above" if mean >= 0 else "below"
                 text = (
-                    f"{name} averages {abs(mean) * 100:.1f} points {side} {self.baseline}. Its widest gap is "
-                    f"level {n + 1} {self.skills[skill]}: {mine.success:.0%} against {base.success:.0%}."
+                    f"{name} averages {abs(mean) * 100:.1f} points {side} {self.baseline} "
+                    f"up to level {self.depth(name)}. Its widest gap is level {n + 1} {self.skills[skill]}: "
+                    f"{mine.success:.0%} against {base.success:.0%}."
                 )
             found.append((-abs(gap), text))
         return [text for _, text in sorted(found)]
@@ -74,11 +90,13 @@ def side_by_side(
     for rules in (named[baseline], *rulesets):
         skills |= {key: skill.name for key, skill in rules.skills.items() if key not in skills}
     odds = {name: skill_odds(rules, levels, play, attempts, character) for name, rules in named.items()}
-    return SideBySide(odds, skills, levels, baseline)
+    return SideBySide(odds, skills, {name: rules.levels for name, rules in named.items()}, baseline)
 
 
 def sweepable(rules: Ruleset, skill: str) -> dict[str, str]:
     """The numbers that bear on a skill's chance, as key → title."""
+    if decided_by_traps(rules, skill):
+        return {}
     keys = [key for key in rules.played(skill).how.settings if skill == PICK_POCKETS or not key.startswith("pockets.")]
     titles = {key: str(type(getattr(rules, key.split(".")[0])).model_fields[key.split(".")[1]].title) for key in keys}
     return titles | {GAIN: GAIN.capitalize(), BONUS: BONUS.capitalize()}
@@ -89,6 +107,11 @@ def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
     if number not in (GAIN, BONUS):
         section, _, field = number.partition(".")
         return rules.variant(rules.name, **{section: {field: value}})
+    if decided_by_traps(rules, skill_id):
+        raise RulesError(
+            f"Under the percentile traps of {rules.name}, {rules.skill_name(skill_id)} is a "
+            f"{rules.played(skill_id).how} test, which no {number} changes."
+        )
     skill, column = rules.skills[skill_id], edits.padded(rules, skill_id, rules.levels)
     if number == GAIN and not skill.values:
         return edits.with_skill(rules, skill_id, per_level=value)
@@ -96,6 +119,32 @@ def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
     values = [column[0] + better * n if number == GAIN else old + better for n, old in enumerate(column)]
     least, most = skill.how.bounds
     return edits.with_skill(rules, skill_id, values=[round(min(max(each, least), most), 2) for each in values])
+
+
+def _swept_chances(
+    rules: Ruleset, skill: str, number: str, values: Iterable[int], levels: Sequence[int], character: Character | None
+) -> dict[int, list[Chance]]:
+    values = [value for value, _ in zip(values, range(MOST_SWEPT + 1), strict=False)]
+    if not 1 <= len(values) <= MOST_SWEPT:
+        raise RulesError(f"A sweep takes from 1 to {MOST_SWEPT} values.")
+    sheets = [(character or Character("Anyone")).but(level=level) for level in levels]
+    variants = {value: varied(rules, skill, number, value) for value in values}
+    return {value: [skill_chance(each, sheet, skill) for sheet in sheets] for value, each in variants.items()}
+
+
+def sweep_is_ready(
+    rules: Ruleset,
+    skill: str,
+    number: str,
+    values: Iterable[int],
+    levels: Sequence[int],
+    play: "Habit",
+    attempts: int,
+    character: Character,
+) -> bool:
+    """Whether the sweep has no hand left to solve."""
+    chances = _swept_chances(rules, skill, number, values, levels, character)
+    return all(are_solved(row, play, attempts) for row in chances.values())
 
 
 def sweep(
@@ -110,13 +159,9 @@ def sweep(
     progress: "Progress | None" = None,
 ) -> dict[int, list[Outlook]]:
     """For each value of the number, the skill's odds at each of these levels."""
-    values = [value for value, _ in zip(values, range(MOST_SWEPT + 1), strict=False)]
-    if not 1 <= len(values) <= MOST_SWEPT:
-        raise RulesError(f"A sweep takes from 1 to {MOST_SWEPT} values.")
-    sheets = [(character or Character("Anyone")).but(level=level) for level in levels]
-    variants, curve = {value: varied(rules, skill, number, value) for value in values}, {}
-    for n, (value, each) in enumerate(variants.items()):
+    chances, curve = _swept_chances(rules, skill, number, values, levels, character), {}
+    for n, (value, row) in enumerate(chances.items()):
         if progress:
-            progress(n / len(values))
-        curve[value] = outlooks([skill_chance(each, sheet, skill) for sheet in sheets], play, attempts)
+            progress(n / len(chances))
+        curve[value] = outlooks(row, play, attempts)
     return curve

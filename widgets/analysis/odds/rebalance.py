@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...rules.engine.chances import skill_chance
 from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset
-from .skills import outlooks, prepare, skill_odds
+from .skills import decided_by_traps, outlooks, prepare, skill_odds
 
 if TYPE_CHECKING:
     from ..hands.targets import Habit
@@ -41,7 +41,7 @@ def rebalanced(
     skills = {
         key: {"values": nearest_values(rules, key, (each.success for each in goals[key]), play, attempts, character)}
         for key in rules.skills
-        if key in goals and rules.played(key) == rules.skills[key]
+        if key in goals and not decided_by_traps(rules, key)
     }
     return rules.variant(name or f"{rules.name[:35]} balanced to {to.name[:30]}", skills=skills)
 

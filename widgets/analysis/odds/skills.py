@@ -29,6 +29,11 @@ def hand_rules(rules: Ruleset) -> list[HandRules]:
     return sorted({hand for hand in dealt if hand}, key=lambda hand: hand.medium)
 
 
+def decided_by_traps(rules: Ruleset, skill: str) -> bool:
+    """Whether the traps section puts a test of its own in place of the skill's numbers."""
+    return rules.played(skill) is not rules.skills[skill]
+
+
 def is_ready(rules: Ruleset, play: "Habit" = "best", attempts: int = 1) -> bool:
     """Whether every target's odds are a look-up."""
     if not (dealt := hand_rules(rules)):
@@ -54,13 +59,25 @@ def roll_odds(roll: Roll) -> float:
     return sum(chance for total, chance in spread(roll.dice).items() if total in roll.passing)
 
 
-def outlooks(chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 1) -> list[Outlook]:
-    """`attempts` applies to hands, where it changes how they are played. Dice are rolled once."""
-    chances, targets = list(chances), defaultdict(set)
+def _targets(chances: Iterable[Chance]) -> dict[HandRules, set[int]]:
+    targets = defaultdict(set)
     for chance in chances:
         if isinstance(chance, Deal):
             targets[chance.rules].add(chance.target)
-    if targets:
+    return targets
+
+
+def are_solved(chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 1) -> bool:
+    """Whether `outlooks` would only look these up."""
+    from ..hands.targets import is_solved
+
+    return all(is_solved(hand, wanted, play, attempts) for hand, wanted in _targets(chances).items())
+
+
+def outlooks(chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 1) -> list[Outlook]:
+    """`attempts` applies to hands, where it changes how they are played. Dice are rolled once."""
+    chances = list(chances)
+    if targets := _targets(chances):
         from ..hands.targets import target_odds
     solved = {hand: target_odds(hand, wanted, play, attempts) for hand, wanted in targets.items()}
 

@@ -1,0 +1,159 @@
+"""A heist played many times under each ruleset."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import JsonValue, ValidationError
+
+from ...analysis.heists.plans import EVERY_PLAN, PLANS
+from ...analysis.heists.simulation import ROUND_LIMIT, Simulator
+from ...analysis.odds.estimates import estimate_share
+from ...live.game import playable
+from ...live.replay import replay
+from ...rules.errors import RulesError
+from ...rules.model.heist import Heist
+from ...rules.model.records import whole_number
+from ..base.panel import Notice
+from ..charts.comparison import estimates_chart
+from .compared import Compared
+from .part import Limits, Part, Row, View
+from .simulated import Simulated, heist_mark, party_mark, release, rules_mark
+from .simulating import Simulating
+
+if TYPE_CHECKING:
+    from .comparison import Comparison
+
+MOST_PAGE_RUNS = 100_000
+_USUAL = {"runs": 2000, "seed": 1, "round_limit": ROUND_LIMIT}
+_CHARTED = ("wins", "wins with no alarm")
+
+
+def _changed(changes: list[str]) -> str:
+    *first, last = dict.fromkeys(changes)
+    return f"{', '.join(first)} and {last} have changed" if first else f"{last} has changed"
+
+
+def _simulator(now: Compared, ran: Simulated, heist: Heist, ruleset: str) -> Simulator:
+    return Simulator(playable(heist, now.rulesets[ruleset]), now.party, ran.seed, ran.plan, ran.round_limit)
+
+
+class SimulationPart(Part):
+    page, template, uses = "Whole heists", "simulation_part", ()
+    numbers: ClassVar[dict[str, Limits]] = {
+        "runs": ("Runs", 1, MOST_PAGE_RUNS),
+        "seed": ("The seed", 0, 10**9),
+        "round_limit": ("The round limit", 1, 1000),
+    }
+
+    def __init__(self, panel: "Comparison") -> None:
+        super().__init__(panel)
+        self.job: Simulating | None = None
+        self._ran: Simulated | None = None
+
+    @property
+    def ran(self) -> Simulated | None:
+        """The last simulation, as far as it has got."""
+        if self._ran and self.job and self._ran.summaries is not self.job.summaries:
+            self._ran.summaries = self.job.summaries
+            self._ran.examples = {
+                name: {run.outcome: run.run for run in reversed(runs[:2000])} for name, runs in self.job.runs.items()
+            }
+        return self._ran
+
+    @property
+    def running(self) -> bool:
+        return bool(self.job and self.job.running)
+
+    def results(self) -> JsonValue:
+        return self.ran.model_dump(mode="json") if not self.running and self.ran else None
+
+    def restore(self, results: JsonValue) -> None:
+        with suppress(ValidationError):
+            self._ran = Simulated.model_validate(results) if results else None
+
+    def view(self, now: Compared) -> View:
+        view = {key: now.number(key, usual) for key, usual in _USUAL.items()} | {
+            "heists": now.desk.heists.names(),
+            "plans": PLANS,
+            "plan": now.choice("plan", PLANS),
+            "every_plan": EVERY_PLAN,
+            "job": self.job,
+            "running": self.running,
+            "summaries": {},
+        }
+        if not (ran := self.ran) or not (shown := ran.shown(now)):
+            return view
+        summaries = {name: ran.summaries[then] for name, then in shown.items()}
+        changes = ran.changes(now)
+        labels = {name: f"(outdated) {name}" if changes[name] else name for name in shown}
+        shares = {each: {labels[name]: found.figures[each] for name, found in summaries.items()} for each in _CHARTED}
+        return view | {
+            "ran": ran,
+            "heist": now.desk.heists.current_name(ran.heist),
+            "summaries": summaries,
+            "examples": {name: ran.examples.get(then, {}) for name, then in shown.items()},
+            "changes": changes,
+            "changed": _changed(all_changes) if (all_changes := list(chain(*changes.values()))) else "",
+            "left_out": [] if self.running else [name for name in now.rulesets if name not in shown],
+            "charts": {"wins": estimates_chart(shares)},
+        }
+
+    def is_exported(self, now: Compared) -> bool:
+        return bool(self.ran and self.ran.shown(now))
+
+    def rows(self, now: Compared) -> Iterator[Row]:
+        if not (ran := self.ran):
+            return
+        changes, heist = ran.changes(now), now.desk.heists.current_name(ran.heist)
+        for name, then in ran.shown(now).items():
+            summary = ran.summaries[then]
+            status = "early estimate" if self.running else "current"
+            row = Row(name, heist, "", "", "")._replace(
+                method=f"simulated, {summary.runs} runs",
+                status=f"outdated: {_changed(changes[name])}" if changes[name] else status,
+                character=", ".join(ran.party),
+                play=f"{ran.plan} plan, seed {ran.seed}, at most {ran.round_limit} rounds",
+            )
+            causes = {f"ended by {cause}": estimate_share(count, summary.runs) for cause, count in summary.causes}
+            for figure, found in (summary.figures | causes).items():
+                yield row._replace(figure=figure, value=found.value, low=found.low, high=found.high)
+
+    def on_simulate(self, **typed: str) -> None:
+        for key, value in typed.items():
+            self.panel.on_set(key, value)
+        now = self.panel.now()
+        runs, seed, round_limit = (now.number(key, usual) for key, usual in _USUAL.items())
+        ran = Simulated(
+            heist=now.heist.name,
+            party=[character.name for character in now.party],
+            plan=now.choice("plan", PLANS),
+            seed=seed,
+            round_limit=round_limit,
+            release=release(),
+            heist_mark=heist_mark(now.heist),
+            party_mark=party_mark(now.party),
+            rules_marks={name: rules_mark(rules) for name, rules in now.rulesets.items()},
+        )
+        simulators = {name: _simulator(now, ran, now.heist, name) for name in now.rulesets}
+        self.on_cancel()
+        now.form["heist"] = ran.heist
+        self._ran, self.job = ran, Simulating(simulators, runs, self.panel.redraw)
+
+    def on_cancel(self) -> None:
+        if self.job:
+            self.job.stop()
+
+    def on_open_run(self, ruleset: str, number: str) -> None:
+        now = self.panel.now()
+        if not (ran := self.ran) or ruleset not in (shown := ran.shown(now)):
+            raise RulesError("Simulate first.")
+        changes, heist = ran.changes(now)[ruleset], ran.heist_now(now)
+        if changes or not heist:
+            raise RulesError(f"That run would go differently now, since {_changed(changes)}. Simulate again.")
+        run = whole_number(number, "The run", 0, ran.summaries[shown[ruleset]].runs - 1)
+        game = replay(_simulator(now, ran, heist, ruleset), run)
+        game.rewind()
+        now.desk.keep(game.save)
+        self.panel.notice = Notice(f"“{game.name}” is open in Play, at its start. Redo steps through it.", bad=False)
