@@ -45,6 +45,7 @@ from .ui.play.round_tracker import RoundTracker as RoundTracker
 from .ui.play.saved_games import SavedGames as SavedGames
 from .ui.play.skill_roller import SkillRoller as SkillRoller
 from .ui.play.trap_roller import TrapRoller as TrapRoller
+from .ui.players.players_banner import PlayersBanner as PlayersBanner
 from .ui.players.players_link import PlayersLink as PlayersLink
 from .ui.players.players_screen import PlayersScreen as PlayersScreen
 from .ui.prepare.heist_editor import HeistEditor as HeistEditor

@@ -117,3 +117,39 @@ def test_the_notebooks_are_copied_and_their_widgets_and_charts_work_in_jupyterla
         finally:
             lab.terminate()
     assert (folder / "3-house-rule.ipynb").read_text() == "my own work"
+
+
+def test_it_works_where_scripts_are_registered_as_plain_text(new_page, data_dir):
+    registry = "import mimetypes; [mimetypes.add_type('text/plain', suffix) for suffix in ('.js', '.css')]"
+    with python_referee(registry, data_dir) as server:
+        page = open_dashboard(new_page(), server.url)
+        expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=30_000)
+
+
+def test_the_users_start_up_files_run_in_no_kernel(new_page, data_dir, tmp_path):
+    (startup := tmp_path / "ipython/profile_default/startup").mkdir(parents=True)
+    for path in (startup / "mine.py", startup.parent / "ipython_config.py", tmp_path / "python.py"):
+        path.write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    mine = {"IPYTHONDIR": str(tmp_path / "ipython"), "PYTHONSTARTUP": str(tmp_path / "python.py")}
+    with referee(data_dir, env=os.environ | mine) as server:
+        open_dashboard(new_page(), server.url)
+        (players := new_page()).goto(server.urls[1])
+        players.locator(".screen .clock").wait_for()
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif("REFEREE_LOWEST_PYTHON" not in os.environ, reason=".ci/run installs the lowest versions for this")
+def test_the_lowest_versions_that_we_allow_serve_every_page(new_page, data_dir):
+    command = [os.environ["REFEREE_LOWEST_PYTHON"], "-m", "referee_widgets", "--no-browser", "--data-dir", data_dir]
+    every_name = "import referee_widgets as rw; [getattr(rw, name) for name in rw.__all__]; rw.plot_skills('bx', 'd12')"
+    subprocess.run([command[0], "-c", every_name], check=True)
+    with Served(command, addresses=2) as server:
+        page = open_dashboard(new_page(), server.url)
+        expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=30_000)
+        click(page, "Referee's turn")
+        (players := new_page()).goto(server.urls[1])
+        expect(players.locator(".clock")).to_contain_text("Round 2", timeout=30_000)
+        for tab in ("Prepare", "Rules", "Compare", "Party", "Games", "Players"):
+            click(page, tab, within=page.get_by_label("Pages"))
+            expect(page.locator(".rw-dashboard > :not(:first-child):visible .card").first).to_be_visible()
+            assert "went wrong" not in page.locator("body").inner_text(), tab

@@ -89,11 +89,11 @@ def test_no_planted_secret_is_in_any_byte_sent_to_two_players(server, new_page):
 
 
 def test_the_players_token_opens_nothing_else(server, new_page):
-    referee, players = (urlsplit(url) for url in server.urls)
+    own, players = (urlsplit(url) for url in server.urls)
     player = new_page()
     player.goto(server.urls[1])
     for query in (players.query, ""):
-        answer = player.request.get(f"http://{referee.netloc}/?{query}", max_redirects=0)
+        answer = player.request.get(f"http://{own.netloc}/?{query}", max_redirects=0)
         assert answer.status == 302 and "login" in answer.headers["location"]
     for path in [
         "dashboard.ipynb",

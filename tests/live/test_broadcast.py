@@ -3,16 +3,16 @@
 import json
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 
-import psutil
 import pytest
 from table import ODO, WREN, site, turn
 
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.server.players import lan_addresses
-from referee_widgets.storage.noticeboard import Noticeboard, moment_of
+from referee_widgets.storage import noticeboard
+from referee_widgets.storage.noticeboard import REQUEST_SECONDS, Noticeboard, Request
 
 
 @pytest.fixture
@@ -23,8 +23,8 @@ def table(tmp_path):
     broadcast.stop()
     game.act(a.Switch(players_act=True))
 
-    def ask(who, wish, moment=None, page="page"):
-        board.ask(page, moment or moment_of(board.read()), who, wish)
+    def ask(who, wish, moment=None):
+        return board.ask(Request(moment or board.posting().moment, who, wish))
 
     return SimpleNamespace(game=game, board=board, hear=broadcast.hear_requests, ask=ask)
 
@@ -54,9 +54,9 @@ def test_a_player_plays_their_own_hand_and_the_referee_can_undo_it(table):
 
 def test_stale_repeated_and_out_of_turn_requests_change_nothing(table):
     turn(table.game, a.Declare(["Wren"], "climb"))
-    old = moment_of(table.board.read())
+    old = table.board.posting().moment
     table.ask("Wren", "hit")
-    table.ask("Wren", "hit", page="another phone")
+    table.ask("Wren", "hit")
     table.hear()
     at = table.game.head.at
     for who, wish, moment in [
@@ -87,14 +87,133 @@ def test_the_players_kernel_loads_no_code_that_can_read_a_game():
     assert not [name for name in loaded if name.endswith((".saves", ".games", ".desk", ".engine.state", ".heists"))]
 
 
-def test_the_lan_link_uses_the_home_network_and_shows_a_code(monkeypatch, tmp_path):
-    family = SimpleNamespace(name="AF_INET")
-    cards = {"lo": "127.0.0.1", "docker": "172.17.0.1", "wifi": "192.168.1.5", "down": "192.168.0.9"}
-    monkeypatch.setattr(
-        psutil, "net_if_addrs", lambda: {n: [SimpleNamespace(family=family, address=ip)] for n, ip in cards.items()}
-    )
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in cards})
-    assert lan_addresses() == ["192.168.1.5", "172.17.0.1"]
-    (board := Noticeboard(tmp_path)).post_link(address="http://192.168.1.5:8876/?token=t", lan=True, others=[], most=16)
-    (broadcast := rw.Broadcast(rw.Game(), board)).stop()
-    assert 'class="segno"' in rw.PlayersLink(broadcast).html
+def test_of_two_taps_at_once_the_first_is_granted_and_undo_does_not_revive_the_second(table):
+    first, second = table.ask("Wren", "Odo"), table.ask("Odo", "Wren")
+    table.hear()
+    assert (table.game.state.up, first.answer(), second.answer()) == ("Odo", "granted", "refused")
+    table.game.undo()
+    table.hear()
+    assert table.game.state.up == "" and table.game.can_redo
+
+
+def test_a_slow_second_tap_that_arrives_after_undo_is_refused(table):
+    turn(table.game, a.Declare(["Wren"], "climb"))
+    seen = table.board.posting()
+    table.ask("Wren", "hit", seen.moment)
+    table.hear()
+    table.game.undo()
+    late = table.ask("Wren", "hit", seen.moment)
+    table.hear()
+    assert table.board.read() == seen.content
+    assert (late.answer(), table.game.state.dealing.hand.total, table.game.can_redo) == ("refused", 4, True)
+
+
+def test_a_tap_that_nobody_hears_is_withdrawn_and_one_that_was_left_behind_is_refused(table, monkeypatch):
+    withdrawn, left = table.ask("Wren", "Odo"), table.ask("Wren", "Odo")
+    assert withdrawn.answer() is None
+    monkeypatch.setattr(noticeboard, "time", lambda: time.time() + REQUEST_SECONDS + 1)
+    assert withdrawn.answer() == "unheard"
+    table.hear()
+    assert (left.answer(), table.game.state.up) == ("refused", "")
+
+
+class Tab:
+    """A page of the referee's, which looks at the noticeboard when the test says."""
+
+    def __init__(self, board):
+        self.desk = rw.Desk()
+        self.broadcast = rw.Broadcast(self.desk, board)
+        self.banner, self.link = rw.PlayersBanner(self.broadcast), rw.PlayersLink(self.broadcast)
+
+    def start(self, goal):
+        self.desk.start(site(name=f"{goal} job", goal={"area": "E", "text": goal}), rw.ruleset())
+        return self.desk.game_id
+
+
+@pytest.fixture
+def board(tmp_path, monkeypatch):
+    monkeypatch.setattr(rw.Broadcast, "_listen", lambda self: None)
+    (tmp_path / "board").mkdir()
+    return Noticeboard(tmp_path / "board")
+
+
+def goal_on(board):
+    return json.loads(board.read())["goal"] if board.read() else None
+
+
+def test_with_one_tab_the_players_come_along(board):
+    tab = Tab(board)
+    assert goal_on(board) == tab.desk.game.heist.goal_text
+    ruby = tab.start("ruby")
+    assert goal_on(board) == "ruby"
+    tab.start("crown")
+    tab.desk.resume(ruby)
+    assert goal_on(board) == "ruby" and "ruby" in tab.link.html and not tab.banner.html.strip()
+
+
+def test_a_second_tab_moves_nobody_until_it_is_asked_to(board):
+    first = Tab(board)
+    crown, _ = first.start("crown"), first.start("ruby")
+    first.desk.rename(crown, "Renamed")
+    rw.Desk().games.touch(crown)
+    second = Tab(board)
+    assert second.desk.game_id == crown and goal_on(board) == "ruby"
+    second.start("pearl")
+    second.desk.game.act(a.Note("Not for them yet.", tell=True))
+    first.desk.game.act(a.Note("A bell.", tell=True))
+    for tab in (first, second):
+        tab.broadcast.catch_up()
+        assert goal_on(board) == "ruby" and "A bell." in tab.link.html and "Not for them" not in tab.link.html
+    assert "ruby job" in second.banner.html and not first.banner.html.strip()
+
+    second.banner.do("bring_players")
+    first.desk.game.act(a.RefereeTurn())
+    first.broadcast.catch_up()
+    assert goal_on(board) == "pearl" and "Not for them" in first.link.html
+    assert "pearl job" in first.banner.html and not second.banner.html.strip()
+    first.banner.do("join_players")
+    assert first.desk.game_id == second.desk.game_id and not first.banner.html.strip()
+
+
+def test_a_closed_tab_no_longer_holds_the_players_back(board):
+    first, second = Tab(board), Tab(board)
+    second.broadcast.stop()
+    code = "import sys, pathlib; from referee_widgets.storage.noticeboard import *; Noticeboard(pathlib.Path(sys.argv[1])).sign_in()"
+    subprocess.run([sys.executable, "-c", code, board.folder], check=True)
+    first.start("ruby")
+    assert goal_on(board) == "ruby"
+
+
+def test_the_choice_outlasts_a_restart_and_taps_are_heard_from_another_game(board, tmp_path):
+    first, second = Tab(board), Tab(board)
+    first.desk.game.act(a.Switch(players_act=True))
+    second.start("pearl")
+    (tmp_path / "again").mkdir()
+    after = Tab(again := Noticeboard(tmp_path / "again"))
+    assert after.desk.game.name == "pearl job" and again.read() == board.read()
+    name = first.desk.game.state.party[0].name
+    tap = again.ask(Request(again.posting().moment, name, name))
+    after.broadcast.hear_requests()
+    first.desk.game.refresh()
+    assert (tap.answer(), first.desk.game.state.up, after.desk.game.state.up) == ("granted", name, "")
+    assert json.loads(again.read())["up"] == name
+
+
+def test_deleting_their_game_shows_them_no_other(board):
+    first = Tab(board)
+    ruby, second = first.start("ruby"), Tab(board)
+    second.broadcast.stop()
+    first.desk.delete(ruby)
+    second.broadcast.catch_up()
+    assert goal_on(board) is None and "follow no game" in first.banner.html
+    first.start("crown")
+    assert goal_on(board) == "crown"
+
+
+def test_an_older_record_that_wins_a_race_is_put_right(board):
+    tab = Tab(board)
+    old = board.read()
+    tab.desk.game.act(a.RefereeTurn())
+    board.publish(old)
+    tab.broadcast.catch_up()
+    assert json.loads(board.read())["round"] == 2

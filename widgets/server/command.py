@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 import webbrowser
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +10,8 @@ from threading import Thread
 
 import click
 
+from ..rules.errors import RulesError
+from ..storage.addresses import Addresses, AddressFile
 from ..storage.folders import DATA_VARIABLE, NOTEBOOKS, data_folder
 from .players import PlayersServer
 
@@ -16,6 +19,8 @@ DEFAULT_PORT = 8866
 MOST_PAGES = 8
 # Clear of the ports that the referee's own server moves on to first.
 PLAYERS_PORTS_AWAY = 10
+# Saves use RETURNING, from 3.35, and serialize(), which is built in from 3.36.
+LEAST_SQLITE = (3, 36)
 
 
 @click.group(invoke_without_command=True)
@@ -28,27 +33,41 @@ PLAYERS_PORTS_AWAY = 10
 @click.pass_context
 def referee(context: click.Context, port: int, data_dir: Path | None, no_browser: bool, lan: bool) -> None:
     """Serve the referee's dashboard and the players' screen."""
+    if sqlite3.sqlite_version_info < LEAST_SQLITE:
+        raise click.ClickException(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and saving games needs "
+            f"{'.'.join(map(str, LEAST_SQLITE))} or later. Install Referee Widgets with a newer Python."
+        )
     if data_dir:
         os.environ[DATA_VARIABLE] = str(data_dir)
     # The kernels start in another folder, so they need the absolute path.
     os.environ[DATA_VARIABLE] = str(data_folder())
     if context.invoked_subcommand is None:
-        players = PlayersServer(port + PLAYERS_PORTS_AWAY, lan)
+        kept = AddressFile(data_folder())
+        addresses = kept.read() or Addresses()
+        players = PlayersServer(addresses.port(port + PLAYERS_PORTS_AWAY), lan, addresses.players, kept)
         try:
-            _serve(port, players, open_browser=not no_browser)
+            _serve(port, players, addresses, kept, open_browser=not no_browser)
         finally:
             players.stop()
 
 
-def _serve(port: int, players: PlayersServer, open_browser: bool) -> None:
+def _serve(port: int, players: PlayersServer, addresses: Addresses, kept: AddressFile, open_browser: bool) -> None:
     from .voila_app import LOOPBACK, Server
 
-    server = Server(NOTEBOOKS / "dashboard.ipynb", LOOPBACK, port, MOST_PAGES, charts=True)
+    notebook = NOTEBOOKS / "dashboard.ipynb"
+    server = Server(notebook, LOOPBACK, addresses.port(port), addresses.referee, MOST_PAGES, for_players=False)
 
     def announce_players() -> None:
         link = players.link()
-        click.echo(" ".join(filter(None, ["Players:", link.get("address"), link["problem"]])))
+        try:
+            kept.save(addresses.settled({port: server.port, port + PLAYERS_PORTS_AWAY: players.port}))
+        except RulesError:
+            click.echo(f"{kept.path} cannot be written, so the addresses may change at the next start.", err=True)
+        click.echo(" ".join(filter(None, ["Players:", *link.get("addresses", [])[:1], link["problem"]])))
         click.echo(f"Games are saved in {data_folder()}. Press Ctrl+C to stop.")
+        if link.get("addresses"):
+            players.attend()
 
     def announce() -> None:
         click.echo(f"Referee: {server.address()}")

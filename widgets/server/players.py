@@ -6,40 +6,28 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from ipaddress import IPv4Address
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
+from time import sleep
 from typing import Any
 
+from ..storage.addresses import AddressFile
 from ..storage.folders import DATA_VARIABLE, NOTEBOOKS
 from ..storage.noticeboard import VARIABLE, Noticeboard
+from .network import lan_addresses
 
 MOST_PAGES = 16
 _STOP_SECONDS = 15
-
-
-def lan_addresses() -> list[str]:
-    """This machine's private addresses, with the kind that home routers give out first."""
-    import psutil
-
-    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    found = [
-        each.address
-        for name, entries in psutil.net_if_addrs().items()
-        if name in up
-        for each in entries
-        if each.family.name == "AF_INET"
-    ]
-    usable = [ip for ip in map(IPv4Address, found) if not (ip.is_loopback or ip.is_link_local)]
-    return [
-        str(ip) for ip in sorted(usable, key=lambda ip: (not ip.is_private, ip.packed[0] != 192, ip.packed[0] != 10))
-    ]
+_LOOK_SECONDS = 0.25
+_NO_NETWORK = "This machine is on no local network, so phones cannot reach it."
 
 
 class PlayersServer:
     """Whatever goes wrong with it ends up as a `problem` on the noticeboard, and never stops the referee."""
 
-    def __init__(self, port: int, lan: bool) -> None:
+    def __init__(self, port: int, lan: bool, token: str, kept: AddressFile) -> None:
+        self.port, self._token, self._kept = port, token, kept
         self.board = Noticeboard(Path(tempfile.mkdtemp(prefix="referee-players-")))
         os.environ[VARIABLE] = str(self.board.folder)
         self._hosts = lan_addresses() if lan else []
@@ -47,32 +35,49 @@ class PlayersServer:
         # It is not told where the saved games are. In a group of its own, it hears Ctrl+C only through its parent.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(port), "lan" if self._hosts else "local"],
+            bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={name: value for name, value in os.environ.items() if name != DATA_VARIABLE},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._send_token()
+
+    def _send_token(self) -> None:
+        # Through the pipe, since other users of this machine can read a command line.
+        with suppress(OSError, ValueError):
+            if self._process.stdin:
+                self._process.stdin.write(f"{self._token}\n".encode())
 
     def link(self) -> dict[str, Any]:
-        """Wait for it to listen or fail, and post which."""
+        """Wait for it to take the token or fail, and post which."""
         try:
             said = json.loads(self._process.stdout.readline() if self._process.stdout else "")
         except ValueError:
             said = {"problem": "it stopped at once; the terminal may say why"}
         link: dict[str, Any] = {"problem": f"The players' screen could not start: {said.get('problem')}."}
-        if "token" in said:
-            first, *others = (
-                f"http://{host}:{said['port']}/?token={said['token']}" for host in self._hosts or ["127.0.0.1"]
-            )
-            link = {"address": first, "others": others, "lan": bool(self._hosts), "most": MOST_PAGES}
-            link["problem"] = "This machine is on no local network, so phones cannot reach it." * self._lan_missing
-            Thread(target=self._mourn, daemon=True).start()
+        if "port" in said:
+            self.port = said["port"]
+            hosts = self._hosts or ["127.0.0.1"]
+            link = {
+                "addresses": [f"http://{host}:{self.port}/?token={self._token}" for host in hosts],
+                "lan": bool(self._hosts),
+                "most": MOST_PAGES,
+                "problem": _NO_NETWORK if self._lan_missing else "",
+            }
         self.board.post_link(**link)
         return link
 
-    def _mourn(self) -> None:
-        if self._process.wait() and self.board.folder.exists():
+    def attend(self) -> None:
+        """For as long as it runs, hand it each new token that the referee makes."""
+        while self._process.poll() is None:
+            if (kept := self._kept.read()) and kept.players != self._token:
+                self._token = kept.players
+                self._send_token()
+                self.link()
+            sleep(_LOOK_SECONDS)
+        if self._process.returncode and self.board.folder.exists():
             self.board.post_link(
                 problem="The players' screen has stopped. Start the referee command again to bring it back."
             )
@@ -90,17 +95,31 @@ class PlayersServer:
 def serve(port: int, lan: bool) -> None:
     from .voila_app import LOOPBACK, Server
 
-    server = Server(NOTEBOOKS / "players.ipynb", "0.0.0.0" if lan else LOOPBACK, port, MOST_PAGES, charts=False)
+    # Unbuffered, or Python could not exit while a thread waits on it.
+    pipe = os.fdopen(sys.stdin.fileno(), "rb", buffering=0)
+    tokens = (line.decode().strip() for line in pipe)
+    if not (token := next(tokens, "")):
+        return
+    ip = "0.0.0.0" if lan else LOOPBACK
+    server = Server(NOTEBOOKS / "players.ipynb", ip, port, token, MOST_PAGES, for_players=True)
 
-    def outlive_nobody() -> None:
+    def say_ready() -> None:
+        print(json.dumps({"port": server.port}), flush=True)
+
+    async def change_token(token: str) -> None:
+        await server.change_token(token)
+        say_ready()
+
+    def obey_parent() -> None:
+        for token in tokens:
+            server.ioloop.add_callback(change_token, token)
         # The pipe closes however the parent ends, even if it is killed.
-        os.read(sys.stdin.fileno(), 1)
         shutil.rmtree(os.environ[VARIABLE], ignore_errors=True)
         server.ioloop.add_callback(server.ioloop.stop)
 
     def announce() -> None:
-        print(json.dumps({"port": server.port, "token": server.token}), flush=True)
-        Thread(target=outlive_nobody, daemon=True).start()
+        say_ready()
+        Thread(target=obey_parent, daemon=True).start()
 
     try:
         server.serve(announce)

@@ -2,26 +2,31 @@
 
 import asyncio
 import logging
+import mimetypes
 import os
-import secrets
 import signal
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import zmq
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from tornado.ioloop import PeriodicCallback
 from tornado.web import RequestHandler, StaticFileHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
-from ..ui.base.markup import plotly_script, render
+from ..ui.base.markup import plotly_script, render, styles
+from .gate import NoSuchPath, OddPaths, WrongToken, with_own_errors
+from .older_browsers import plain_styles
 
 LOOPBACK = "127.0.0.1"
 # A page that closes ends its own kernel. This reclaims those of pages that vanished.
 ABANDONED_SECONDS = 90
+# Python takes these from the Windows registry, where any program may have changed them, and browsers are strict.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _OwnPython(KernelSpecManager):
@@ -30,11 +35,30 @@ class _OwnPython(KernelSpecManager):
     def _kernel_dirs_default(self) -> list[str]:
         return []
 
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        """With an empty IPython profile, since the user's start-up files could print or load anything."""
+        spec = super().get_kernel_spec(kernel_name)
+        server: Any = self.parent
+        spec.env = {"IPYTHONDIR": server.connection_dir, "PYTHONSTARTUP": ""}
+        spec.argv = [*spec.argv, "--HistoryManager.enabled=False"]
+        return spec
+
 
 class _Alive(RequestHandler):
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
         self.finish("ok")
+
+
+class _PlainStyles(RequestHandler):
+    def get(self) -> None:
+        self.set_header("Content-Type", "text/css; charset=UTF-8")
+        self.finish(plain_styles(styles()))
+
+
+def _cookie_secret(token: str) -> bytes:
+    """A browser's cookie is good for just as long as the token that earned it."""
+    return sha256(f"cookie {token}".encode()).digest()
 
 
 class _Page(TornadoVoilaHandler):  # type: ignore[misc]
@@ -50,7 +74,9 @@ class _Page(TornadoVoilaHandler):  # type: ignore[misc]
 class Server(Voila):  # type: ignore[misc]
     name = "voila"
 
-    def __init__(self, notebook: Path, ip: str, port: int, most_pages: int, charts: bool) -> None:
+    def __init__(self, notebook: Path, ip: str, port: int, token: str, most_pages: int, for_players: bool) -> None:
+        for suffix, media_type in _MEDIA_TYPES.items():
+            mimetypes.add_type(media_type, suffix)
         os.environ["JUPYTER_PATH"] = os.pathsep.join(
             filter(None, [str(Path(__file__).parent / "jupyter"), os.environ.get("JUPYTER_PATH")])
         )
@@ -59,7 +85,7 @@ class Server(Voila):  # type: ignore[misc]
             template="referee",
             allow_template_override="NO",
             allow_theme_override="NO",
-            resources={"charts": charts},
+            resources={"charts": not for_players},
             file_denylist=[".*"],
             extension_allowlist=[
                 "anywidget",
@@ -79,11 +105,12 @@ class Server(Voila):  # type: ignore[misc]
             notebook_path=str(notebook),
             ip=ip,
             port=port,
-            token=secrets.token_urlsafe(18),
+            token=token,
+            cookie_secret=_cookie_secret(token),
             open_browser=False,
             log_level=logging.ERROR,
         )
-        self.most_pages = most_pages
+        self.most_pages, self.for_players = most_pages, for_players
         # Tornado warns at every page load about Jupyter's own ping settings, which a referee cannot act on.
         logging.getLogger("tornado.general").setLevel(logging.ERROR)
         self.tornado_settings = {"log_function": lambda _: None}
@@ -92,14 +119,26 @@ class Server(Voila):  # type: ignore[misc]
         return len(self.kernel_manager.list_kernel_ids())
 
     def init_handlers(self) -> list[Any]:
-        own = [
+        own: list[Any] = [
+            (OddPaths(), NoSuchPath),
+            # Jupyter sends whoever lacks the token here, for a password that does not exist.
+            ("/log(?:in|out)", WrongToken),
             ("/referee/alive", _Alive),
+            (r"/referee/plain\.css", _PlainStyles),
             (r"/referee/(plotly\.min\.js)", StaticFileHandler, {"path": str(plotly_script().parent)}),
         ]
         stock = [
-            (url, _Page if kind is TornadoVoilaHandler else kind, *rest) for url, kind, *rest in super().init_handlers()
+            (url, with_own_errors(_Page if kind is TornadoVoilaHandler else kind), *rest)
+            for url, kind, *rest in super().init_handlers()
         ]
         return own + stock
+
+    async def change_token(self, token: str) -> None:
+        """Shut out the old link, its cookies and the pages that it opened."""
+        self.token = self.identity_provider.token = token
+        self.app.settings["cookie_secret"] = _cookie_secret(token)
+        ending = (self.kernel_manager.shutdown_kernel(kernel) for kernel in self.kernel_manager.list_kernel_ids())
+        await asyncio.gather(*ending, return_exceptions=True)
 
     def address(self) -> str:
         return f"http://{LOOPBACK}:{self.port}/?token={self.token}"

@@ -1,83 +1,155 @@
-"""The folder that the referee's kernel and the players' kernels share. It holds nothing secret.
+"""The folder that the referee's kernels and the players' kernels share. It holds nothing secret.
 
-`public.json` is the public record, and `requests/` has at most one file for each players' page.
+`public` is the public record, under a line that names its moment. `requests/` has at most one file for each
+players' page, whose suffix says how far it has got. `tabs/` has one for each page of the referee's.
 """
 
 import json
 import os
-from collections.abc import Iterator
+import secrets
+from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
+from dataclasses import astuple, dataclass
 from pathlib import Path
-from time import time
-from typing import Any
+from time import time, time_ns
+from typing import Any, Literal
 
 from .folders import write_file
 
 VARIABLE = "REFEREE_NOTICEBOARD"
 VERSION = 1
-REQUEST_SECONDS = 5
+REQUEST_SECONDS = 3
+
+Answer = Literal["granted", "refused", "unheard"]
 
 
 def encoded(record: dict[str, Any]) -> bytes:
     return json.dumps({"version": VERSION, **record}, sort_keys=True).encode()
 
 
-def moment_of(content: bytes) -> str:
-    """A name for one state of the record. A request carries the one that its player was looking at."""
-    return sha256(content).hexdigest()[:16]
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """Differs whenever a file has been replaced, or a folder has gained or lost one."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_ino, status.st_size
+
+
+@dataclass(frozen=True)
+class Posting:
+    """Each has a `moment` of its own, even if an undo has brought back the same content."""
+
+    moment: str = ""
+    content: bytes = b""
+
+
+@dataclass(frozen=True)
+class Request:
+    """`moment` is that of the posting that the player was looking at."""
+
+    moment: str
+    who: str
+    wish: str
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A request on its way, as the page that made it holds it."""
+
+    path: Path
+    deadline: float
+
+    def answer(self) -> Answer | None:
+        """What became of it, or None for now. Past its deadline it is withdrawn, so it cannot be heard late."""
+        answer: Answer
+        for answer in ("granted", "refused"):
+            if _removed(self.path.with_suffix(f".{answer}")):
+                return answer
+        if time() > self.deadline and _removed(self.path):
+            return "unheard"
+        # The referee's kernel took it and then died.
+        if time() > self.deadline + 3 * REQUEST_SECONDS:
+            return "unheard"
+        return None
+
+
+def _removed(path: Path) -> bool:
+    try:
+        path.unlink()
+    except OSError:
+        return False
+    return True
 
 
 class Noticeboard:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._record, self._requests, self._link = (folder / "public.json", folder / "requests", folder / "link.json")
+        self._record, self._link = folder / "public", folder / "link.json"
+        self._requests, self._tabs = folder / "requests", folder / "tabs"
 
     @classmethod
     def served(cls) -> "Noticeboard | None":
         """The one that the `referee` command set up, if it started this kernel."""
         return cls(Path(os.environ[VARIABLE])) if os.environ.get(VARIABLE) else None
 
-    def read(self) -> bytes:
+    def posting(self) -> Posting:
         try:
-            return self._record.read_bytes()
+            moment, _, content = self._record.read_bytes().partition(b"\n")
         except OSError:
-            return b""
+            return Posting()
+        return Posting(moment.decode(), content)
+
+    def read(self) -> bytes:
+        return self.posting().content
 
     def stamp(self) -> tuple[int, ...]:
-        try:
-            status = self._record.stat()
-        except OSError:
-            return ()
-        return status.st_mtime_ns, status.st_ino, status.st_size
+        return stamp_of(self._record)
 
     def publish(self, content: bytes) -> None:
         """A secret change leaves the file untouched, so not even its timing shows."""
         if content != self.read():
-            write_file(self._record, content, durable=False)
+            write_file(self._record, secrets.token_hex(8).encode() + b"\n" + content, durable=False)
 
-    def ask(self, page: str, moment: str, who: str, wish: str) -> None:
-        write_file(self._requests / f"{page}.json", json.dumps([moment, who, wish]).encode(), durable=False)
+    def ask(self, request: Request) -> Ticket:
+        path = self._requests / f"{time_ns()}-{secrets.token_hex(4)}.asked"
+        write_file(path, json.dumps(astuple(request)).encode(), durable=False)
+        return Ticket(path, time() + REQUEST_SECONDS)
 
     def has_requests(self) -> bool:
-        return any(self._requests.glob("*.json"))
+        return any(self._requests.glob("*.asked"))
 
-    def take_requests(self, moment: str) -> Iterator[tuple[str, str]]:
-        """Who wishes what at this moment. Others are left a while, for a referee's tab on another game."""
-        for path in sorted(self._requests.glob("*.json")):
+    def judge_requests(self, grant: Callable[[Request], bool]) -> None:
+        """Answer each, oldest first. Renaming one claims it, so however many tabs listen it is judged once."""
+        for path in sorted(self._requests.glob("*.asked")):
             with suppress(OSError, ValueError, TypeError):
-                old = time() - path.stat().st_mtime > REQUEST_SECONDS
-                asked_at, who, wish = json.loads(path.read_bytes()) if not old else ("", "", "")
-                if old or asked_at == moment:
-                    path.unlink()  # Of two tabs, only the one that removes it acts on it.
-                    if not old:
-                        yield who, wish
+                taken = path.rename(path.with_suffix(".taken"))
+                # An old one was left by a page that has gone, or it would have been withdrawn.
+                fresh = time() - taken.stat().st_mtime <= REQUEST_SECONDS
+                granted = fresh and grant(Request(*json.loads(taken.read_bytes())))
+                taken.rename(taken.with_suffix(".granted" if granted else ".refused"))
+
+    def sign_in(self) -> str:
+        """Count a page of the referee's as open, until it signs out or its process ends."""
+        tab = f"{os.getpid()}-{secrets.token_hex(4)}"
+        with suppress(OSError):
+            self._tabs.mkdir(exist_ok=True)
+            (self._tabs / tab).touch()
+        return tab
+
+    def sign_out(self, tab: str) -> None:
+        _removed(self._tabs / tab)
+
+    def is_alone(self, tab: str) -> bool:
+        from psutil import pid_exists
+
+        return not any(path.name != tab and pid_exists(int(path.name.split("-")[0])) for path in self._tabs.glob("*-*"))
 
     def post_link(self, **link: object) -> None:
         write_file(self._link, json.dumps(link).encode(), durable=False)
 
     def link(self) -> dict[str, Any]:
-        """The players' `address`, and `lan` if it is on the local network, or else the `problem`."""
+        """The players' `addresses`, likeliest first, and `lan` if they are on the local network; or the `problem`."""
         try:
             return dict(json.loads(self._link.read_bytes()))
         except (OSError, ValueError):

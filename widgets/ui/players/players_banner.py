@@ -1,0 +1,26 @@
+"""A line that shows only while the players follow another game than the open one, and offers to put that right."""
+
+from typing import Any
+
+from ...live.broadcast import Broadcast
+from ...live.game import Game
+from ..base.panel import Panel
+
+
+class PlayersBanner(Panel):
+    template = "players_banner"
+
+    def __init__(self, broadcast: Broadcast | None = None) -> None:
+        self.broadcast = broadcast or Broadcast(Game())
+        super().__init__()
+        self.broadcast.watch(self.redraw)
+
+    def view(self) -> dict[str, Any]:
+        apart = not self.broadcast.players_are_here
+        return {"apart": apart, "followed": self.broadcast.followed_name() if apart else ""}
+
+    def on_bring_players(self) -> None:
+        self.broadcast.bring_players()
+
+    def on_join_players(self) -> None:
+        self.broadcast.join_players()
