@@ -124,15 +124,16 @@ def download(page, name, folder):
     return path
 
 
-def paste(page, label, text):
+def paste(page, label, text, html=""):
     page.get_by_label(label, exact=True).evaluate(
-        """(cell, text) => {
+        """(cell, [text, html]) => {
             const clipboardData = new DataTransfer();
             clipboardData.setData("text/plain", text);
+            if (html) clipboardData.setData("text/html", html);
             cell.focus();
             cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
         }""",
-        text,
+        [text, html],
     )
     settled(page)
 

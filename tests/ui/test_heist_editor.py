@@ -1,4 +1,5 @@
-from handlers import do, refused
+import pytest
+from handlers import do
 
 import referee_widgets as rw
 
@@ -19,5 +20,28 @@ def test_undo_never_wipes_out_another_tabs_edit():
     first = rw.HeistEditor()
     do(first, "set", field="reward", value="one")
     do(rw.HeistEditor(heist=first.name), "set", field="announcement", value="two")
-    assert "changed elsewhere" in refused(first, "undo")
-    assert (first.item.reward, first.item.announcement) == ("one", "two")
+    do(first, "undo")
+    assert (first.item.reward, first.item.announcement) == (rw.heist("manor").reward, "two")
+
+
+@pytest.mark.parametrize(
+    ("typed", "areas", "links"),
+    [
+        *[(f"Yard{arrow}Hall", ["Yard", "Hall"], 1) for arrow in ("> ", " >", "->", " --> ", "=>", "→", "<->", " >> ")],
+        ("Tower - north, Half-way; Cell (1)>Cell (2)", ["Tower - north", "Half-way", "Cell (1)", "Cell (2)"], 1),
+    ],
+)
+def test_areas_as_people_type_them(typed, areas, links):
+    editor = rw.HeistEditor()
+    do(editor, "new")
+    do(editor, "add_areas", names=typed)
+    assert ([area.name for area in editor.item.areas], len(editor.item.links)) == (areas, links)
+
+
+def test_the_referees_wording_of_a_goal_stays_and_rolled_wording_follows():
+    editor = rw.HeistEditor()
+    do(editor, "goal", field="kind", value="reach")
+    assert editor.item.goal.text == rw.heist("manor").goal.text != ""
+    editor.create(next(h for seed in range(50) if (h := rw.roll_heist(seed=seed)).goal.kind == "reach"))
+    do(editor, "edit", part="areas", name=editor.item.goal.area, field="name", value="Crypt of Kings")
+    assert editor.item.goal.text == "Reach the crypt of kings and lie low"

@@ -75,3 +75,16 @@ class TestRulesEditor:
             True,
             5,
         )
+
+
+def test_a_copy_does_not_follow_its_original_and_a_child_says_that_it_does():
+    rw.save_ruleset(first := rw.ruleset("bx").variant("First", lights={"torch": 3}))
+    rw.save_ruleset(first.variant("Child"))
+    editor = rw.RulesEditor(rw.Desk(), "First")
+    assert "also reach Child." in editor.html
+    do(editor, "copy")
+    do(editor, "open", value="First")
+    do(editor, "setting", section="lights", field="torch", value="9")
+    assert rw.ruleset("My First") == first.but(name="My First") and rw.ruleset("Child").lights.torch == 9
+    do(editor, "open", value="Child")
+    assert "the rest follows it" in editor.html

@@ -1,17 +1,23 @@
 """Changes to a heist that keep its parts in step."""
 
+import re
+from itertools import pairwise
 from typing import Any
 
-from ..rules.errors import RulesError
-from ..rules.model.heist import Heist, with_areas_renamed
+from ..rules.errors import RulesError, plain
+from ..rules.model.heist import Goal, Heist, with_areas_renamed
 from ..rules.ruleset import Ruleset
+from .merging import Conflict
+
+# Any arrow links two areas. A dash alone is part of a name, as in “Tower - north”.
+_ARROW = re.compile(r"<?[-–—=]*>+|[→⟶⇒➔➜↔⟷]")
 
 
 def _row(heist: Heist, part: str, name: str) -> int:
     for n, row in enumerate(getattr(heist, part)):
         if row.name == name:
             return n
-    raise RulesError(f"“{name}” is no longer in this heist.")
+    raise Conflict(f"“{name}” is no longer in this heist.")
 
 
 def named(heist: Heist, part: str, name: str) -> Any:
@@ -30,9 +36,51 @@ def edit(heist: Heist, part: str, name: str, changes: dict[str, Any]) -> Heist:
     rows[at] = row = rows[at].but(**changes)
     if part == "areas" and row.name != name:
         data = with_areas_renamed(heist.brief(), lambda area: row.name if area == name else area)
-        return Heist.read(data | {part: rows})
-    renamed = part == "patrols" and heist.goal.patrol == name
-    return heist.but(**{part: rows}, goal=heist.goal.but(patrol=row.name) if renamed else heist.goal)
+        renamed = Heist.read(data | {part: rows})
+        return renamed.but(goal=_reworded(heist.goal, renamed.goal))
+    in_goal = part == "patrols" and heist.goal.patrol == name
+    return heist.but(**{part: rows}, goal=heist.goal.but(patrol=row.name) if in_goal else heist.goal)
+
+
+def stock_wording(goal: Goal) -> str:
+    """How a rolled goal is put to the players."""
+    return {
+        "prize": f"Steal {goal.subject or 'the prize'} and get out",
+        "assassinate": f"Kill {goal.subject or 'the target'}",
+        "reach": f"Reach the {goal.area.lower().removeprefix('the ') or 'hiding place'} and lie low",
+        "hunter": "Get out before the hunter finds you",
+    }.get(goal.kind, "")
+
+
+def _reworded(old: Goal, new: Goal) -> Goal:
+    """Rolled wording follows the goal's area and subject. The referee's own words are left alone."""
+    rolled = old.kind == new.kind and old.text == new.text == stock_wording(old)
+    return new.but(text=stock_wording(new)) if rolled else new
+
+
+def with_goal(heist: Heist, changes: dict[str, Any]) -> Heist:
+    return heist.but(goal=_reworded(heist.goal, heist.goal.but(**changes)))
+
+
+def with_areas_typed(heist: Heist, typed: str) -> Heist:
+    """Commas and new lines separate areas, and an arrow also links them. One that exists is only linked."""
+    known = {plain(area.name): area.name for area in heist.areas}
+    joined = {frozenset((link.a, link.b)) for link in heist.links}
+    areas: list[dict[str, Any]] = []
+    links = []
+    for chain in re.split(r"[,;\n]", typed):
+        steps = [name.strip() for name in _ARROW.split(chain) if name.strip()]
+        for name in steps:
+            if plain(name) not in known:
+                areas.append({"name": name, "entrance": not known, "exit": not known})
+                known[plain(name)] = name
+        for a, b in pairwise(known[plain(name)] for name in steps):
+            if frozenset((a, b)) not in joined:
+                joined.add(frozenset((a, b)))
+                links.append({"a": a, "b": b})
+    if not areas and not links:
+        raise RulesError("Type the name of a new area, or a new chain such as Yard > Hall > Study.")
+    return heist.but(areas=(*heist.areas, *areas), links=(*heist.links, *links))
 
 
 def remove(heist: Heist, part: str, name: str) -> Heist:

@@ -9,7 +9,7 @@ from typing import Any
 from ..rules.engine.site import Site
 from ..rules.errors import RulesError, free_name, pick
 from ..rules.model.dice import read_dice
-from ..rules.model.heist import GOALS, MOST_AREAS, MOST_CIRCUIT, OFF_SITE, Hazard, Heist, Link
+from ..rules.model.heist import GOALS, MOST_AREAS, MOST_CIRCUIT, OFF_SITE, Goal, Hazard, Heist, Link
 from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
@@ -130,13 +130,14 @@ class _Roll:
         area, kind = (random.choice(far), random.choice([kind for kind in GOALS if kind != "hunter" or heist.patrols]))
         prize, target = random.choice(self.theme.prizes), random.choice(self.theme.targets)
         hunter = heist.patrols[0].name if heist.patrols else ""
-        goal = {
-            "prize": {"area": area, "subject": prize, "text": f"Steal {prize} and get out"},
-            "assassinate": {"area": area, "subject": target, "text": f"Kill {target}"},
-            "reach": {"area": area, "text": f"Reach the {area.lower()} and lie low"},
-            "hunter": {"patrol": hunter, "text": "Get out before the hunter finds you"},
+        fields = {
+            "prize": {"area": area, "subject": prize},
+            "assassinate": {"area": area, "subject": target},
+            "reach": {"area": area},
+            "hunter": {"patrol": hunter},
         }[kind]
-        return heist.but(goal={"kind": kind} | goal, start=area if kind == "hunter" else "")
+        goal = Goal.read({"kind": kind} | fields)
+        return heist.but(goal=goal.but(text=heist_edits.stock_wording(goal)), start=area if kind == "hunter" else "")
 
     def reward(self) -> Heist:
         return self.heist.but(reward=self.random.choice([r for r in self.catalogue.rewards if r != self.heist.reward]))

@@ -7,6 +7,7 @@ from ..rules.errors import RulesError
 from ..rules.model.character import MOST_LEVEL
 from ..rules.model.traps import Trap
 from ..rules.ruleset import Ruleset
+from .merging import changed_elsewhere, merge
 
 
 def with_skill(rules: Ruleset, key: str, **changes: Any) -> Ruleset:
@@ -66,3 +67,20 @@ def with_setting(rules: Ruleset, section: str, field: str, value: object) -> Rul
 
 def with_traps(rules: Ruleset, table: Mapping[str, Trap]) -> Ruleset:
     return with_setting(rules, "traps", "table", table)
+
+
+def merge_rules(seen: Ruleset, mine: Ruleset, theirs: Ruleset) -> Ruleset:
+    """Two changes to one skill's numbers merge level by level, while its mechanic and its levels stand."""
+    if theirs == seen:
+        return mine
+    sides = [seen, mine, theirs]
+    for key in seen.skills.keys() & mine.skills.keys() & theirs.skills.keys():
+        numbers = [(rules.skills[key].how, rules.column(key)) for rules in (seen, mine, theirs)]
+        if len(set(numbers)) < len(sides):
+            continue
+        tables = mine.skills[key].values and theirs.skills[key].values
+        if len({how for how, _ in numbers}) > 1 or not tables or min(mine.levels, theirs.levels) < seen.levels:
+            raise changed_elsewhere(f"the table of {seen.skills[key].name}")
+        levels = max(len(column) for _, column in numbers)
+        sides = [with_skill(rules, key, values=padded(rules, key, levels)) for rules in sides]
+    return merge(*sides)

@@ -3,12 +3,15 @@
 import os
 import re
 import sqlite3
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
+from threading import RLock
 
 import platformdirs
 
@@ -16,6 +19,9 @@ from ..rules.errors import RulesError
 
 DATA_VARIABLE = "REFEREE_DATA_DIR"
 CACHE_VARIABLE = "REFEREE_CACHE_DIR"
+# No write takes this long, so an older draft was left by a process that was killed.
+_DRAFT_SECONDS = 60
+_TURN_SECONDS = 10
 _APP = "referee-widgets"
 NOTEBOOKS = Path(str(files("referee_widgets.notebooks")))
 RULESETS = Path(str(files("referee_widgets.rulesets")))
@@ -50,17 +56,62 @@ def saving(path: object) -> Iterator[None]:
         ) from None
 
 
+def _reach_disk(handle: int) -> None:
+    if sys.platform != "win32":
+        import fcntl
+
+        # On macOS, fsync stops at the drive's cache. Some network drives refuse the full one.
+        if full_sync := getattr(fcntl, "F_FULLFSYNC", None):
+            with suppress(OSError):
+                fcntl.fcntl(handle, full_sync)
+                return
+    os.fsync(handle)
+
+
+def clear_drafts(folder: Path) -> None:
+    for draft in folder.glob("tmp????????.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                draft.unlink()
+
+
+_threads = RLock()
+_held: set[Path] = set()
+
+
+@contextmanager
+def one_writer(folder: Path) -> Iterator[None]:
+    """Each tab is a process. They take turns to read, change and write the files of a folder."""
+    with _threads:
+        if folder in _held:
+            yield
+            return
+        with saving(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            # SQLite's lock works on every system, and ends with a process that is killed.
+            lock = sqlite3.connect(folder / ".lock", timeout=_TURN_SECONDS)
+        with closing(lock):
+            with saving(folder):
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            _held.add(folder)
+            try:
+                yield
+            finally:
+                _held.remove(folder)
+
+
 def write_file(path: Path, content: bytes, durable: bool = True) -> None:
     """Readers see the old file or the new one. `durable` also waits for the disk."""
     with saving(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".part")
+        clear_drafts(path.parent)
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix="tmp", suffix=".part")
         try:
             with open(handle, "wb") as file:
                 file.write(content)
                 if durable:
                     file.flush()
-                    os.fsync(handle)
+                    _reach_disk(handle)
             os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)

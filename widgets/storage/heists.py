@@ -38,14 +38,17 @@ class Heists:
         return self.files.current_name(old_name)
 
     def get(self, name: str | PathLike[str]) -> Heist:
-        entry = self.files.locate(name)
+        return self.build(self.files.locate(name))
+
+    def build(self, entry: Entry) -> Heist:
         if entry.path not in self._built or self._built[entry.path][0] is not entry:
             with toml_files.in_file(str(entry.path)):
                 self._built[entry.path] = entry, _heist(entry.data)
         return self._built[entry.path][1]
 
     def save(self, heist: Heist, replacing: str | None = None) -> None:
-        entry = self.files.save(heist.brief(), replacing)
+        old = self.files.find(replacing) if replacing else None
+        entry = self.files.save(toml_files.with_stated(heist.brief(), heist.data(), old and old.data), replacing)
         self._built[entry.path] = entry, heist
 
     def rename(self, name: str, new_name: str) -> Heist:

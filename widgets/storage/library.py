@@ -1,7 +1,8 @@
 """A folder of the referee's TOML files beside the shipped ones, each known by the name inside it."""
 
-import json
 import os
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -9,11 +10,11 @@ from typing import Any
 
 from ..rules.errors import RulesError, free_name, pick, plain
 from . import toml_files
-from .folders import file_stem, saving, write_file
+from .folders import clear_drafts, file_stem, one_writer, saving, write_file
+from .former_names import FormerNames
 from .upgrades import Kind
 
 Stamp = tuple[int, int, int]
-_FORMER_NAMES = "former-names.json"
 
 
 @dataclass
@@ -42,23 +43,63 @@ class Library:
     folder: Path
     what: Kind
     first: tuple[str, ...] = ()
-    problems: list[str] = field(default_factory=list)
+    _unread: dict[Path, str] = field(default_factory=dict)
     _read: dict[Path, Entry] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._former = FormerNames(self.folder / "former-names.json")
+        clear_drafts(self.folder)
+
+    @property
+    def problems(self) -> list[str]:
+        return list(self._unread.values())
+
+    def _paths(self) -> list[Path]:
+        # macOS leaves a `._` file beside each file on a shared drive, and editors leave hidden ones too.
+        return sorted(path for path in self.folder.glob("*.toml") if not path.name.startswith("."))
+
+    def stamps(self) -> list[Stamp]:
+        """These change when any file does."""
+        return stamps(*self._paths())
 
     def entries(self) -> list[Entry]:
         """As the files stand now. One that cannot be read goes in `problems`, and the rest still load."""
-        entries, self.problems = list(_shipped(self.shipped_folder)), []
+        entries, self._unread = list(_shipped(self.shipped_folder)), {}
         taken = dict(_shipped_by_name(self.shipped_folder))
-        for path in sorted(self.folder.glob("*.toml")):
+        for path in self._paths():
             try:
                 entry = self._entry(path)
                 if other := taken.get(plain(entry.name)):
                     raise RulesError(f"{path}: the name “{entry.name}” is taken by {other.path.name}.")
             except RulesError as error:
-                self.problems.append(str(error))
+                self._unread[path] = str(error)
             else:
                 entries.append(taken.setdefault(plain(entry.name), entry))
         return entries
+
+    def broken(self, build: Callable[[Entry], object]) -> dict[Path, str]:
+        """The files that cannot be read, or that `build` refuses, with the cause."""
+        entries, causes = self.entries(), dict(self._unread)
+        for entry in entries:
+            try:
+                if not entry.shipped:
+                    build(entry)
+            except RulesError as error:
+                causes[entry.path] = str(error)
+        return causes
+
+    def put_right(self, path: Path, file_name: str, content: bytes, build: Callable[[Entry], object]) -> None:
+        """Put an uploaded file in the place of a broken one, if `build` takes it."""
+        with one_writer(self.folder):
+            with toml_files.in_file(file_name):
+                entry = _as_entry(path, content, self.what)
+                if (other := self.find(entry.name)) and other.path != path:
+                    raise RulesError(f"there is already a {self.what} called “{other.name}”.")
+            try:
+                build(entry)
+            except RulesError as error:
+                raise RulesError(str(error).replace(str(path), file_name)) from None
+            write_file(path, content)
 
     def _entry(self, path: Path) -> Entry:
         stamp = _stamp(path)
@@ -77,19 +118,8 @@ class Library:
         """What the one that was called `name` is called now. A name that leads nowhere comes back as it is."""
         if entry := self.find(name):
             return entry.name
-        file_name = self._former_names().get(plain(name))
+        file_name = self._former.leads_to(name)
         return next((entry.name for entry in self.entries() if entry.path.name == file_name), name)
-
-    def _former_names(self) -> dict[str, str]:
-        """The file that each name led to before a rename. Without this record, only the following is lost."""
-        try:
-            return dict(json.loads((self.folder / _FORMER_NAMES).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
-
-    def _keep_former_names(self, names: dict[str, str]) -> None:
-        if names != self._former_names():
-            write_file(self.folder / _FORMER_NAMES, json.dumps(names).encode())
 
     def names(self) -> list[str]:
         order = {stem: n - len(self.first) for n, stem in enumerate(self.first)}
@@ -135,7 +165,7 @@ class Library:
             raise RulesError(f"There is already a {self.what} called “{other.name}”. Choose another name.")
         path = old.path if old else self._free_path(data["name"])
         if old and old.name != data["name"]:
-            self._keep_former_names(self._former_names() | {plain(old.name): path.name})
+            self._former.note(old.name, path.name)
         toml_files.save(path, data, over)
         self._read[path] = Entry(data["name"], path, data, stamp=_stamp(path))
         return self._read[path]
@@ -149,12 +179,25 @@ class Library:
             raise RulesError(f"{entry.name} comes with Referee Widgets, and cannot be deleted.")
         with saving(entry.path):
             entry.path.unlink()
-        self._keep_former_names({old: file for old, file in self._former_names().items() if file != entry.path.name})
+        self._former.forget(entry.path.name)
 
     def _parsed(self, path: Path, content: bytes) -> Entry:
         with toml_files.in_file(str(path)):
-            data = toml_files.parse(content, self.what)
-        return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)
+            return _as_entry(path, content, self.what)
+
+
+def _as_entry(path: Path, content: bytes, kind: Kind) -> Entry:
+    data = toml_files.parse(content, kind)
+    return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)
+
+
+def stamps(*paths: Path) -> list[Stamp]:
+    """Of those that are there."""
+    found = []
+    for path in paths:
+        with suppress(RulesError):
+            found.append(_stamp(path))
+    return found
 
 
 def _stamp(path: Path) -> Stamp:

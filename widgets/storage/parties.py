@@ -5,7 +5,8 @@ from pathlib import Path
 from ..rules.errors import RulesError
 from ..rules.model.character import Character, check_party
 from . import toml_files
-from .folders import data_folder
+from .folders import data_folder, write_file
+from .former_names import FormerNames
 
 
 def _party(data: dict[str, object]) -> list[Character]:
@@ -22,6 +23,7 @@ def sample_party() -> list[Character]:
 class PartyFile:
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or data_folder()) / "party.toml"
+        self.former_names = FormerNames(self.path.with_name("former-names.json"))
 
     def read(self) -> list[Character]:
         """The sample party stands in until the referee changes it."""
@@ -32,3 +34,9 @@ class PartyFile:
 
     def save(self, party: list[Character]) -> None:
         toml_files.save(self.path, {"characters": [character.brief() for character in check_party(party)]})
+
+    def put_right(self, file_name: str, content: bytes) -> None:
+        """Put an uploaded file in the place of a broken one."""
+        with toml_files.in_file(file_name):
+            _party(toml_files.parse(content, "party"))
+        write_file(self.path, content)

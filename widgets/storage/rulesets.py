@@ -1,5 +1,6 @@
 """Ruleset files: the shipped ones, and the referee's house rules, which hold only what they change."""
 
+from contextlib import suppress
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import Any
 
 from ..rules.errors import RulesError
 from ..rules.model.records import merged
-from ..rules.ruleset import SECTIONS, Ruleset, laid_over
+from ..rules.ruleset import SECTIONS, Ruleset
 from . import toml_files
-from .folders import RULESETS, data_folder
+from .folders import RULESETS, data_folder, one_writer
+from .inheritance import built_on, with_mechanics, with_own_rows, with_own_section
 from .library import Entry, Library
 
 BASE = "odnd"
@@ -41,9 +43,22 @@ class Rulesets:
 
     def get(self, name: str | PathLike[str]) -> Ruleset:
         """By name, or from a path."""
-        return self._build(self.files.locate(name), ())
+        return self.build(self.files.locate(name))
 
-    def _build(self, entry: Entry, chain: tuple[Entry, ...]) -> Ruleset:
+    def _sources(self, entry: Entry) -> dict[str, Entry]:
+        """What it extends, and what it takes a section whole from, by giving a name in the section's place."""
+        named = {key: entry.data[key] for key in SECTIONS if isinstance(entry.data.get(key), str)}
+        if not (entry.shipped and entry.name == BASE):
+            named["extends"] = entry.data.get("extends") or BASE
+        sources = {}
+        for key, name in named.items():
+            try:
+                sources[key] = self.files.locate(self.current_name(str(name)), entry.path.parent)
+            except RulesError as error:
+                raise RulesError(str(error), (key,)) from None
+        return sources
+
+    def build(self, entry: Entry, chain: tuple[Entry, ...] = ()) -> Ruleset:
         data = entry.data
         if entry.shipped and entry.path in self._built:
             return self._built[entry.path][2]
@@ -51,46 +66,56 @@ class Rulesets:
             if entry.path in [each.path for each in chain] or len(chain) > _LONGEST_LINE:
                 circle = " → ".join(each.name for each in (*chain, entry))
                 raise RulesError(f"these rulesets extend each other in a circle: {circle}.", ("extends",))
-            # A section given as a name is taken whole from that ruleset.
-            named = {key: data[key] for key in SECTIONS if isinstance(data.get(key), str)}
-            if not (entry.shipped and entry.name == BASE):
-                named["extends"] = data.get("extends") or BASE
-            sources = {}
-            for key, name in named.items():
-                try:
-                    sources[key] = self.files.locate(str(name), entry.path.parent)
-                except RulesError as error:
-                    raise RulesError(str(error), (key,)) from None
-        parents = {key: self._build(source, (*chain, entry)) for key, source in sources.items()}
+            sources = self._sources(entry)
+        parents = {key: self.build(source, (*chain, entry)) for key, source in sources.items()}
         built = self._built.get(entry.path)
         if built and built[0] is data and all(a is b for a, b in zip(built[1], parents.values(), strict=True)):
             return built[2]
         with toml_files.in_file(str(entry.path)):
-            if parent := parents.get("extends"):
-                changes = data | parents | {"extends": parent.name}
-                rules = Ruleset.read(laid_over(parent.data() | {"about": ""}, changes))
-            else:
-                rules = Ruleset.read(data)
+            rules = built_on(data, parents)
         self._built[entry.path] = data, list(parents.values()), rules
         return rules
 
     def _file_data(self, rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
         header = {"name": rules.name, "extends": parent.name} | ({"about": rules.about} if rules.about else {})
-        return header | rules.changes_from(parent)
+        return with_mechanics(header | rules.changes_from(parent), rules, parent)
 
     def parent(self, rules: Ruleset) -> Ruleset:
         """What it extends. One whose parent was never saved is measured against the base rules."""
-        known = rules.extends and rules.extends != rules.name and self.files.find(rules.extends)
-        return self.get(rules.extends if known else BASE)
+        name = self.current_name(rules.extends) if rules.extends else ""
+        return self.get(name if name and name != rules.name and self.files.find(name) else BASE)
 
     def save(self, rules: Ruleset, replacing: str | None = None) -> None:
-        parent = self.parent(rules)
-        if replacing and replacing in self._lineage(parent):
-            parent = self.get(BASE)
-        data = self._file_data(rules, parent)
-        if entry := self.files.find(replacing) if replacing else None:
-            data = self._keeping(entry, data, rules, parent)
-        self.files.save(data, replacing)
+        with one_writer(self.files.folder):
+            parent = self.parent(rules)
+            if replacing and replacing in self._lineage(parent):
+                parent = self.get(BASE)
+            data = self._file_data(rules, parent)
+            if (entry := self.files.find(replacing) if replacing else None) and not entry.shipped:
+                data = self._keeping(entry, data, rules, parent)
+                self._shield_descendants(entry, rules)
+            self.files.save(data, replacing)
+
+    def _shield_descendants(self, changing: Entry, rules: Ruleset) -> None:
+        """Spell out in each what the change would spoil. Each means the same until the change is saved."""
+        outcomes = {changing.path: rules}
+        files: list[tuple[dict[str, Any], str]] = []
+
+        def outcome(entry: Entry) -> Ruleset:
+            if entry.path not in outcomes:
+                before, sources = self.build(entry), self._sources(entry)
+                old = {key: self.build(source) for key, source in sources.items()}
+                new = {key: outcome(source) for key, source in sources.items()}
+                data, outcomes[entry.path] = _shielded(entry.data, before, old, new)
+                if data != entry.data and entry.path.parent == self.files.folder:
+                    files.append((data, entry.name))
+            return outcomes[entry.path]
+
+        for entry in self.files.entries() if self._children(changing.name) else ():
+            with suppress(RulesError):  # It is broken already.
+                outcome(entry)
+        for data, name in files:
+            self.files.save(data, name)
 
     def _keeping(self, entry: Entry, data: dict[str, Any], rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
         """With whatever the file says that is still true, needed or not, since it may carry a comment."""
@@ -99,8 +124,9 @@ class Rulesets:
             key: _still_true(entry.data[key], whole[key]) for key in SECTIONS if isinstance(entry.data.get(key), dict)
         }
         fuller = merged({key: table for key, table in said.items() if table}, data)
-        if Ruleset.read(laid_over(parent.data() | {"about": ""}, fuller)) == rules.but(extends=parent.name):
-            data = fuller
+        with suppress(RulesError):  # What is left of a row may not stand by itself.
+            if built_on(fuller, {"extends": parent}) == rules.but(extends=parent.name):
+                data = fuller
         for key in SECTIONS:
             # A section that was taken by name stays so until it is edited.
             source = entry.data.get(key)
@@ -111,43 +137,39 @@ class Rulesets:
     def _lineage(self, rules: Ruleset) -> list[str]:
         return [rules.name, *(self._lineage(self.parent(rules)) if rules.extends else ())]
 
-    def _children(self, name: str) -> list[Entry]:
-        parent = self.files.find(name)
-        return [
-            entry
-            for entry in self.files.entries()
-            if any(
-                isinstance(v := entry.data.get(key), str) and self.files.find(v) is parent
-                for key in ("extends", *SECTIONS)
-            )
-        ]
-
-    def _detach_children(self, name: str) -> list[Ruleset]:
-        """Make each child stand without `name`, so that a stop halfway through breaks nothing."""
-        grandparent, children = self.parent(self.get(name)), []
-        loaded, _ = self.all()
-        for entry in self._children(name):
-            if child := loaded.get(entry.name):
-                parent = grandparent if child.extends == name else self.parent(child)
-                self.files.save(self._file_data(child, parent), child.name)
-                children.append(child)
+    def _children(self, name: str) -> dict[str, list[str]]:
+        """The house rules that name this one, and the keys under which they do."""
+        parent, children = self.files.locate(name), {}
+        for entry in self.files.entries():
+            with suppress(RulesError):
+                sources = {} if entry.shipped else self._sources(entry)
+                if keys := [key for key, source in sources.items() if source.path == parent.path]:
+                    children[entry.name] = keys
         return children
 
+    def followers(self, name: str) -> list[str]:
+        """The house rules that change with this one, wherever they do not differ from it."""
+        return list(self._children(name))
+
     def rename(self, name: str, new_name: str) -> Ruleset:
-        old = self.get(name)
-        renamed, entry, other = old.but(name=new_name), self.files.locate(name), self.files.find(new_name)
-        children = [] if entry.shipped or (other and other is not entry) else self._detach_children(old.name)
-        self.files.save(entry.data | {"name": renamed.name}, old.name)
-        for child in children:
-            if child.extends == old.name:
-                self.files.save(self._file_data(child, renamed), child.name)
+        with one_writer(self.files.folder):
+            entry, children = self.files.locate(name), self._children(name)
+            renamed = self.build(entry).but(name=new_name)
+            # If this stops halfway, the children find their parent by its former name.
+            self.files.save(entry.data | {"name": renamed.name}, entry.name)
+            for child, keys in children.items():
+                self.files.save(self.files.locate(child).data | dict.fromkeys(keys, renamed.name), child)
         return renamed
 
     def delete(self, name: str) -> None:
-        entry = self.files.locate(name)
-        if not entry.shipped:
-            self._detach_children(entry.name)
-        self.files.delete(entry)
+        """Each child is first made to stand without it."""
+        with one_writer(self.files.folder):
+            entry, (loaded, _) = self.files.locate(name), self.all()
+            for child, keys in {} if entry.shipped else self._children(name).items():
+                if rules := loaded.get(child):
+                    parent = self.parent(loaded[entry.name] if "extends" in keys else rules)
+                    self.files.save(self._file_data(rules, parent), child)
+            self.files.delete(entry)
 
     def export(self, rules: Ruleset) -> str:
         """A file that needs only the shipped rulesets."""
@@ -161,9 +183,26 @@ class Rulesets:
     def take_in(self, file_name: str, content: bytes) -> Ruleset:
         """Save an uploaded file, comments and all, under a name that is free."""
         entry = self.files.arriving(file_name, content)
-        rules = self._build(entry, ())
+        rules = self.build(entry)
         self.files.save(entry.data, over=toml_files.decode(content))
         return rules
+
+
+def _shielded(
+    data: dict[str, Any], rules: Ruleset, old: dict[str, Ruleset], new: dict[str, Ruleset]
+) -> tuple[dict[str, Any], Ruleset]:
+    """A file's data and its rules, once its `old` sources have become the `new` ones."""
+    if old == new:
+        return data, rules
+    parents = old["extends"], new["extends"]
+    data = with_own_rows(data, rules, *parents)
+    for _ in SECTIONS:
+        try:
+            return data, built_on(data, new)
+        except RulesError as error:
+            data = with_own_section(data, next(iter(error.place), None), rules, *parents)
+            new = {key: each for key, each in new.items() if key == "extends" or isinstance(data.get(key), str)}
+    return data, rules
 
 
 def _still_true(said: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,10 @@ MOST_BYTES = 12_000_000
 
 
 def decode(content: bytes) -> str:
-    """Text as editors and spreadsheets save it."""
-    from charset_normalizer import from_bytes
+    """Text as editors and spreadsheets save it. Valid UTF-8 is never taken for anything else."""
+    from bs4 import UnicodeDammit
 
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
-        raise RulesError("This is not a text file.")
-    return str(best).removeprefix("\ufeff")
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 @contextmanager
@@ -69,21 +66,25 @@ def dump(data: Mapping[str, Any], over: str = "") -> str:
         import tomli_w  # A large heist, or one with a map image, is ten times slower through tomlkit.
 
         return tomli_w.dumps({"version": VERSION, **data})
-    import tomlkit
+    from .toml_text import rewritten
 
-    document = tomlkit.parse(over)
-    _update(document, {"version": VERSION, **data})
-    return tomlkit.dumps(document)
+    return rewritten(over, {"version": VERSION, **data})
 
 
-def _update(table: MutableMapping[str, Any], data: Mapping[str, Any]) -> None:
-    for key in [key for key in table if key not in data]:
-        del table[key]
-    for key, value in data.items():
-        if isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
-            _update(table[key], value)
-        elif key not in table or table[key] != value:
-            table[key] = value
+def with_stated(brief: Any, whole: Any, stated: Any) -> Any:
+    """`brief`, with the defaults that a file has `stated` and that still hold in `whole`."""
+    if isinstance(whole, dict) and isinstance(stated, dict):
+        held = {key: value for key, value in stated.items() if key in whole and whole[key] == value}
+        return held | {key: with_stated(value, whole[key], stated.get(key)) for key, value in brief.items()}
+    if isinstance(whole, list) and isinstance(stated, list) and whole and isinstance(whole[0], dict):
+        named = {str(row["name"]): row for row in stated if isinstance(row, dict) and "name" in row}
+        in_place = stated if len(stated) == len(whole) else [None] * len(whole)
+        return [
+            with_stated(short, row, named.get(row.get("name", ""), there))
+            for short, row, there in zip(brief, whole, in_place, strict=True)
+        ]
+    # Text in triple quotes usually ends with a line break, which reading drops.
+    return stated if isinstance(stated, str) and "\n" in stated and stated.strip() == brief else brief
 
 
 def save(path: Path, data: Mapping[str, Any], over: str | None = None) -> None:
@@ -91,4 +92,6 @@ def save(path: Path, data: Mapping[str, Any], over: str | None = None) -> None:
     said = re.search(rb"(?m)^\W*version\s*=\s*(\d{1,9})", old)
     if said and int(said[1]) < VERSION:
         keep_original(path, old, int(said[1]))
-    write_file(path, dump(data, decode(old) if over is None else over).encode())
+    if over is None:
+        over = decode(old) if old else ""
+    write_file(path, dump(data, over).encode())

@@ -7,6 +7,7 @@ import ipywidgets
 
 from ..live.desk import Desk
 from ..rules.errors import RulesError
+from ..storage.library import stamps
 from .base.panel import Notice
 from .base.tabs import Page, TabBar, Tabs
 
@@ -16,7 +17,15 @@ class TopBar(TabBar):
 
     def __init__(self, tabs: Tabs, desk: Desk) -> None:
         self.desk = desk
+        self._note_files()
         super().__init__(tabs)
+        desk.library.watch(self._note_files)
+
+    def _files_now(self) -> object:
+        return self.desk.heists.files.stamps(), self.desk.rulesets.files.stamps(), stamps(self.desk.party.path)
+
+    def _note_files(self) -> None:
+        self._files = self._files_now()
 
     def view(self) -> dict[str, Any]:
         return {"problem": self.desk.game and self.desk.problem}
@@ -25,6 +34,9 @@ class TopBar(TabBar):
         self.desk.problem = ""
 
     def heartbeat(self) -> None:
+        """Catch up with other tabs, and with files that were edited by hand."""
+        if self._files != self._files_now():
+            self.desk.library.changed()
         try:
             self.desk.game.refresh()
         except RulesError as error:

@@ -1,16 +1,19 @@
 """What the heist editor and the rules editor share: a file that is saved as it is edited, with undo."""
 
 from collections import deque
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, TypeVar
 
+from ...authoring.merging import Conflict, changed_elsewhere
 from ...live.desk import Desk
 from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ...rules.ruleset import Ruleset
 from ...storage import toml_files
-from ...storage.folders import slug
-from ...storage.library import Library
-from .panel import Download, Notice, Panel
+from ...storage.folders import one_writer, slug
+from ...storage.library import Entry, Library
+from .file_panel import FilePanel
+from .panel import Download, Notice
 
 T = TypeVar("T", Heist, Ruleset)
 UNDO_STEPS = 200
@@ -20,6 +23,7 @@ class Store(Protocol[T]):
     files: Library
 
     def get(self, name: str) -> T: ...
+    def build(self, entry: Entry) -> T: ...
     def save(self, item: T, /, replacing: str | None = None) -> None: ...
     def rename(self, name: str, new_name: str) -> T: ...
     def delete(self, name: str) -> None: ...
@@ -27,8 +31,8 @@ class Store(Protocol[T]):
     def take_in(self, file_name: str, content: bytes) -> T: ...
 
 
-class Editor(Panel, Generic[T]):
-    """The file is read afresh for every edit, so two tabs build on each other's changes."""
+class Editor(FilePanel[T]):
+    """It holds on to a file and not to a name, so it follows a rename that is made in another tab."""
 
     pages: ClassVar[tuple[str, ...]]
 
@@ -39,12 +43,15 @@ class Editor(Panel, Generic[T]):
         self.page = self.pages[0]
         self._undo: deque[tuple[T, T]] = deque(maxlen=UNDO_STEPS)
         self._redo: list[tuple[T, T]] = []
-        self._open(store.get(name).name if name else store.files.edited_last() or store.get(usual).name)
+        self._path = store.files.locate(store.get(name).name if name else store.files.edited_last() or usual).path
+        self.deleting = False
+        self.reset()
         super().__init__()
         desk.library.watch(self.redraw)
 
     def _open(self, name: str) -> None:
-        self.name, self.deleting = name, False
+        self._path, self.deleting = self.store.files.locate(name).path, False
+        self.versions.forget()
         self._undo.clear()
         self._redo.clear()
         self.reset()
@@ -60,64 +67,97 @@ class Editor(Panel, Generic[T]):
         return item.but(name=name)
 
     @property
-    def item(self) -> T:
-        return self.store.get(self.name)
+    def _entry(self) -> Entry:
+        for entry in self.store.files.entries():
+            if entry.path == self._path:
+                return entry
+        raise Conflict(f"This {self.store.files.what} was deleted or spoilt elsewhere, so this edit was not saved.")
+
+    @property
+    def name(self) -> str:
+        return self._entry.name
+
+    @property
+    def saved(self) -> T:
+        return self.store.build(self._entry)
+
+    def broken(self) -> dict[Path, str]:
+        return self.store.files.broken(self.store.build)
+
+    def put_right(self, path: Path, file_name: str, content: bytes) -> None:
+        self.store.files.put_right(path, file_name, content, self.store.build)
+
+    def announce(self) -> None:
+        self.desk.library.changed()
 
     def editor_view(self) -> dict[str, Any]:
         """If the open file has gone or been spoilt, the first one is opened in its place."""
-        files, problems = self.store.files, []
+        files = self.store.files
         try:
-            self.store.get(self.name)
-        except RulesError as error:
-            problems = [str(error)]
+            item = self.saved
+        except RulesError:
             self._open(files.names()[0])
+            item = self.saved
+            gone = f"The {files.what} that was open here has been deleted or cannot be read. This is {item.name}."
+            self.notice = self.notice or Notice(gone, bad=False)
         return {
+            "version": self.versions.draw(item),
             "names": files.names(),
-            "shipped": files.is_shipped(self.name),
-            "file_problems": problems or files.problems,
+            "shipped": self._entry.shipped,
+            "broken": self.broken_files(),
             "can_undo": bool(self._undo),
             "can_redo": bool(self._redo),
             "most_bytes": toml_files.MOST_BYTES,
         }
 
-    def commit(self, new: T) -> None:
-        old = self.item
-        if new == old:
-            return
-        if self.store.files.is_shipped(self.name):
-            name = self.store.files.free_name(f"My {self.name}")
-            old, new = self.copy_of(old, old, name), self.copy_of(new, old, name)
-            self.store.save(new)
-            self.notice = Notice(f"{self.name} stays as it came. Your changes are saved as “{name}”.", bad=False)
-            self.name = name
-        else:
-            self.store.save(new, self.name)
-        self._undo.append((old, new))
-        self._redo.clear()
-        self.desk.library.changed()
+    def commit(self, new: T, seen: T | None = None) -> None:
+        """Save the change from `seen`, which is usually `item`, to `new`."""
+        if step := self._save(seen or self.item, new):
+            self._undo.append(step)
+            self._redo.clear()
+
+    def _save(self, seen: T, mine: T) -> tuple[T, T] | None:
+        """The file before and after, if it changed."""
+        if mine == seen:
+            return None
+        with one_writer(self.store.files.folder):
+            old = self.saved
+            new = self.merge(seen, mine, old)
+            if self._entry.shipped:
+                name = self.store.files.free_name(f"My {old.name}")
+                told = f"{old.name} stays as it came. Your changes are saved as “{name}”."
+                old, new = self.copy_of(old, old, name), self.copy_of(new, old, name)
+                self._move_to_copy(new)
+                self.notice, mine = Notice(told, bad=False), new
+            elif new != old:
+                self.store.save(new, old.name)
+        self.versions.edited(seen, mine)
+        self.announce()
+        return None if new == old else (old, new)
+
+    def _move_to_copy(self, copy: T) -> None:
+        self.store.save(copy)
+        self._path = self.store.files.locate(copy.name).path
 
     def create(self, item: T) -> None:
-        item = item.but(name=self.store.files.free_name(item.name))
-        self.store.save(item)
+        with one_writer(self.store.files.folder):
+            item = item.but(name=self.store.files.free_name(item.name))
+            self.store.save(item)
         self._open(item.name)
-        self.desk.library.changed()
-
-    def _swap(self, expected: T, wanted: T) -> None:
-        if self.item != expected.but(name=self.name):
-            raise RulesError(f"{self.name} has been changed elsewhere since, and this would wipe that change out.")
-        self.store.save(wanted.but(name=self.name), self.name)
-        self.undone()
-        self.desk.library.changed()
+        self.announce()
 
     def on_undo(self) -> None:
+        """It takes back this tab's edit, and leaves those of others."""
         if self._undo:
-            self._swap(*self._undo[-1][::-1])
+            self._save(*self._undo[-1][::-1])
             self._redo.append(self._undo.pop())
+            self.undone()
 
     def on_redo(self) -> None:
         if self._redo:
-            self._swap(*self._redo[-1])
+            self._save(*self._redo[-1])
             self._undo.append(self._redo.pop())
+            self.undone()
 
     def on_page(self, page: str) -> None:
         self.page = page
@@ -126,27 +166,33 @@ class Editor(Panel, Generic[T]):
         self._open(self.store.get(value).name)
 
     def on_rename(self, value: str) -> None:
-        if self.store.files.is_shipped(self.name):
-            self.store.save(copy := self.copy_of(self.item, self.item, value))
-            self.name = copy.name
-        else:
-            self.name = self.store.rename(self.name, value).name
-        self.desk.library.changed()
+        with one_writer(self.store.files.folder):
+            seen, old = self.item, self.saved
+            if seen.name != old.name:
+                raise changed_elsewhere("the name", old.name)
+            if self._entry.shipped:
+                self._move_to_copy(self.copy_of(old, old, value))
+            else:
+                self.store.rename(old.name, value)
+            self.versions.edited(old, self.saved)
+        self.announce()
 
     def on_copy(self) -> None:
-        self.create(self.copy_of(self.item, self.item, self.store.files.free_name(f"My {self.name}")))
+        self.create(self.copy_of(self.saved, self.saved, self.store.files.free_name(f"My {self.name}")))
 
     def on_ask_delete(self, sure: bool) -> None:
         self.deleting = sure
 
     def on_delete(self) -> None:
+        if self.item != self.saved:
+            raise Conflict(f"{self.name} has just been changed elsewhere. Look again before you delete it.")
         self.store.delete(self.name)
         self._open(self.store.files.names()[0])
-        self.desk.library.changed()
+        self.announce()
 
     def on_export(self) -> Download:
-        return Download(f"{slug(self.name)}.toml", self.store.export(self.item))
+        return Download(f"{slug(self.name)}.toml", self.store.export(self.saved))
 
     def on_import(self, name: str, content: bytes) -> None:
         self._open(self.store.take_in(name, content).name)
-        self.desk.library.changed()
+        self.announce()

@@ -6,7 +6,7 @@ const keyOf = (node) =>
     : "#";
 
 // Attributes that the page sets for itself.
-const OWN = new Set(["data-problem", "data-picked"]);
+const OWN = new Set(["data-problem", "data-picked", "data-pending"]);
 
 function morphChildren(live, wanted) {
   const fresh = [...wanted.childNodes];
@@ -58,7 +58,10 @@ function morphNode(live, wanted) {
   morphChildren(live, wanted);
   if (!isControl) return;
   const redrawn = drawnValue(live) !== before;
-  if (redrawn && live !== document.activeElement) settle(live);
+  // What is typed stays until the kernel has taken it.
+  const unsaved = live.typing && (live.form?.sending || ("change" in live.dataset && live.value !== live.saved));
+  const outdated = live !== document.activeElement || (live.value === live.saved && live.value.trim() !== drawnValue(live));
+  if (redrawn && !unsaved && outdated) settle(live);
   else if (!live.typing && (redrawn || "change" in live.dataset)) settle(live);
   else if (chosen && [...live.options].some((option) => option.value === chosen)) live.value = chosen;
 }
@@ -71,6 +74,8 @@ function drawnValue(control) {
 // Show what the kernel drew, in place of what was typed.
 function settle(control) {
   control.typing = false;
+  control.edit = control.saved = control.sent = undefined;
+  delete control.parentElement?.dataset.pending;
   delete control.parentElement?.dataset.problem;
   if (control.type === "checkbox") control.checked = control.defaultChecked;
   else if (control.nodeName === "SELECT") control.value = drawnValue(control) ?? control.options[0]?.value;

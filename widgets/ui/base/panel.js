@@ -1,7 +1,6 @@
 // Show a panel's HTML, and send its clicks, edits, keys and files to the kernel.
 
 const PIECE = 900_000;
-const PAUSE_MS = 1000;
 const PING_MS = 2000;
 const PATIENCE_MS = 6000;
 const page = (window.refereePage ??= { lost: false, calls: 0 });
@@ -64,10 +63,12 @@ function pressKey(root, event) {
   if (event.defaultPrevented || event.altKey || event.repeat || !(served || root.contains(event.target))) return;
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=file])");
   // In Play, a letter is a shortcut even after a list was used: it must not pick another ruleset.
-  if (typing && event.key !== "Escape" && !event.target.matches(".status select, .orders select")) return;
+  const free = !typing || event.key === "Escape" || event.target.matches(".status select, .orders select");
+  // An empty prompt has no typing to undo, so Undo and Redo keep their keys.
+  if (!free && !("keys" in event.target.dataset && !event.target.value)) return;
   const command = event.ctrlKey || event.metaKey;
   const key = (command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + event.key.toLowerCase();
-  const match = [...root.querySelectorAll("[data-key]")].findLast(
+  const match = [...root.querySelectorAll(free ? "[data-key]" : "[data-key~='ctrl+z'], [data-key~='ctrl+y']")].findLast(
     (button) => button.dataset.key.split(" ").includes(key) && button.checkVisibility(),
   );
   if (!match) return;
@@ -95,13 +96,20 @@ function render({ model, el }) {
     replies.delete(reply.id);
   };
 
+  // A panel that edits a file says which version of it is on show.
+  const versionShown = () => {
+    const version = root.querySelector(":scope > [data-version]")?.dataset.version;
+    return version ? { version: Number(version) } : {};
+  };
+
+  let unanswered = 0;
   // Resolves to what was wrong, if anything.
   async function call(handler, values, extra) {
     // A click that waited out a lost connection would land on a game that has moved on.
     if (page.lost) return "The connection is lost.";
-    root.ariaBusy = "true";
-    const reply = await ask({ handler, arguments: values, ...extra });
-    root.ariaBusy = "false";
+    root.ariaBusy = String(++unanswered > 0);
+    const reply = await ask({ handler, arguments: { ...versionShown(), ...values }, ...extra });
+    root.ariaBusy = String(--unanswered > 0);
     if (reply.file) deliver(reply, reply.buffers[0]);
     return reply.problem;
   }
@@ -151,35 +159,17 @@ function render({ model, el }) {
     event.preventDefault();
     if (event.target.dataset.do) submit(event.target, event.target.dataset.do);
   });
-  root.addEventListener("input", ({ target }) => {
-    target.typing = true;
-    // Prose is saved at each pause too, so that a reload cannot lose a long note.
-    clearTimeout(target.saving);
-    if (!("prose" in target.dataset)) return;
-    const { change } = target.dataset;
-    const due = () => target.typing && target.isConnected && target.dataset.change === change;
-    target.saving = setTimeout(() => due() && callAs(change, { value: target.value }), PAUSE_MS);
-  });
-  root.addEventListener("change", async ({ target }) => {
-    if (target.dataset.upload) return upload(target);
-    if (!target.dataset.change) return;
-    const value = valueOf(target);
-    const problem = await callAs(target.dataset.change, { value });
-    if (valueOf(target) !== value || !target.isConnected) return;
-    if (!problem || target.matches("select, [type=checkbox]")) settle(target);
-    else target.parentElement.dataset.problem = problem;
-  });
-  root.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape" || !event.target.typing) return;
-    settle(event.target);
-    event.preventDefault();
-  });
+  const sendField = watchFields(root, callAs, versionShown);
+  root.addEventListener("change", ({ target }) => target.dataset.upload && upload(target));
   watchGrids(root, call);
 
   const drawCharts = chartKeeper(root, model, ask);
   function draw() {
-    const hadFocus = root.contains(document.activeElement);
+    const focused = document.activeElement;
+    const hadFocus = root.contains(focused);
     morph(root, model.get("html"));
+    // Another tab has taken the field away. The kernel saves what was typed, or shows it with the reason.
+    if (hadFocus && !focused.isConnected && focused.edit?.version && focused.nodeName !== "SELECT") sendField(focused);
     const picture = root.querySelector("[data-picture]");
     if (picture && picture.shows !== model.get("picture")) picture.setAttribute(picture.nodeName === "IMG" ? "src" : "href", (picture.shows = model.get("picture")));
     // A new prompt takes the focus, unless something is being typed.

@@ -101,10 +101,13 @@ class Panel(anywidget.AnyWidget):
                     raise RulesError("This page cannot do that.")
                 answer: Download | None = getattr(self, f"on_{handler}")(**arguments)
             except Exception as error:
-                allowed = "Allow it anyway", handler, arguments | {"allow": True}
-                self.notice = Notice(in_plain_words(error), again=allowed if isinstance(error, Forbidden) else None)
+                self.notice = self.refusal(error, handler, arguments)
                 return None
             return answer
+
+    def refusal(self, error: Exception, handler: str, arguments: dict[str, Any]) -> Notice:
+        allowed = "Allow it anyway", handler, arguments | {"allow": True}
+        return Notice(in_plain_words(error), again=allowed if isinstance(error, Forbidden) else None)
 
     def on_dismiss(self) -> None:
         """Any handler clears the notice."""

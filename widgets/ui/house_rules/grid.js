@@ -1,5 +1,8 @@
 // Make a table of inputs behave like a spreadsheet.
 
+// One more than the kernel takes, so that it refuses a longer paste and never reads part of one.
+const MOST_PASTED = 2_000_001;
+
 function watchGrids(root, call) {
   let anchor = null;
   const place = (cell) => cell.dataset.cell.split(",").map(Number);
@@ -65,19 +68,22 @@ function watchGrids(root, call) {
     if (!cell || anchor === cell) return;
     const quoted = (text) => (/["\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
     // A spreadsheet would run text that starts like a formula.
-    const inert = (text) => (/^[=+@-]/.test(text) && Number.isNaN(Number(text)) ? `'${text}` : text);
+    const inert = (text) => (/^['=+@-]/.test(text) && Number.isNaN(Number(text)) ? `'${text}` : text);
     const rows = block(cell).map((row) => row.map((each) => quoted(inert(each?.value ?? ""))).join("\t"));
-    event.clipboardData.setData("text/plain", rows.join("\n"));
+    event.clipboardData.setData("text/plain", rows.map((row) => `${row}\r\n`).join(""));
     event.preventDefault();
   });
 
   root.addEventListener("paste", (event) => {
     const cell = cellOf(event);
     const text = event.clipboardData.getData("text/plain");
-    if (!cell || !/[\t\n]/.test(text)) return;
+    const markup = event.clipboardData.getData("text/html");
+    // Styles make up most of a web page's table, and the kernel takes only so much.
+    const html = /<table\b/i.test(markup) ? markup.replace(/ style="[^"]*"/g, "") : "";
+    if (!cell || !(/[\t\n]/.test(text) || html.match(/<t[dh]\b/gi)?.length > 1)) return;
     event.preventDefault();
     const [row, column] = place(block(cell)[0][0]);
     settle(cell);
-    call("paste", { grid: gridOf(cell).dataset.grid, row, column, text: text.slice(0, 1_000_001) });
+    call("paste", { grid: gridOf(cell).dataset.grid, row, column, text: text.slice(0, MOST_PASTED), html: html.slice(0, MOST_PASTED) });
   });
 }

@@ -1,14 +1,17 @@
 """The two spreadsheets of the Rules tab: what each cell shows, and what typing into cells does."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...analysis.odds.skills import Outlook
 from ...authoring import ruleset_edits as edits
-from ...importing.tables.cell_values import fit, read_levels, read_value
+from ...authoring.merging import Conflict
+from ...importing.tables.cell_values import fit, read_value
 from ...importing.tables.sheets import Cell
 from ...importing.tables.table_export import trap_cell
 from ...importing.tables.trap_tables import FIELDS, trap_key, trap_value
 from ...rules.errors import RulesError, plain
+from ...rules.mechanics.skill import Skill
 from ...rules.model.character import MOST_LEVEL
 from ...rules.model.traps import Trap
 from ...rules.ruleset import Ruleset
@@ -96,8 +99,8 @@ def type_skills(rules: Ruleset, typed: dict[Spot, str]) -> tuple[Ruleset, Refuse
 def type_traps(rules: Ruleset, typed: dict[Spot, str]) -> tuple[Ruleset, Refused]:
     table, fields, refused = dict(rules.traps.table), list(FIELDS), {}
     for (r, c), text in sorted(typed.items()):
-        if r >= len(table):
-            table = with_new_trap(rules, table, typed.get((r, 0), "").strip() or f"New trap {r + 1}")
+        while r >= len(table):
+            table = with_new_trap(rules, table, typed.get((r, 0), "").strip() or f"New trap {len(table) + 1}")
         key = list(table)[r]
         try:
             trap = table[key].but(**{fields[c]: trap_value(fields[c], Cell(text.strip(), r, c))})
@@ -116,12 +119,34 @@ def with_new_trap(rules: Ruleset, table: dict[str, Trap], name: str) -> dict[str
     return table | {key: trap}
 
 
-def without_level_column(block: list[list[str]], row: int, room: int) -> list[list[str]]:
-    """Rows copied from a blog bring their levels along. They are dropped if they are the levels pasted onto."""
-    firsts = [Cell(cells[0], 0, 0) for cells in block]
-    try:
-        matching = all(read_levels(cell) == range(level, level + 1) for level, cell in enumerate(firsts, row + 1))
-    except RulesError:
-        return block
-    evident = max(map(len, block)) > room or not firsts[0].text.isdecimal()
-    return [cells[1:] for cells in block] if matching and evident else block
+def _as_in_a_field(text: str) -> str:
+    return text.replace("\r", "").replace("\n", "").replace("\xa0", " ").strip()
+
+
+def texts(rules: Ruleset, grid: str) -> dict[Spot, str]:
+    cells = skill_cells(rules, rules, None, {}) if grid == "skills" else trap_cells(rules, rules, {})
+    return {(r, c): cell.text for r, row in enumerate(cells) for c, cell in enumerate(row)}
+
+
+def changes(shown: dict[Spot, str], typed: dict[Spot, str]) -> dict[Spot, str]:
+    """Without the cells that say what they said before."""
+    return {
+        spot: text
+        for spot, text in typed.items()
+        if spot not in shown or _as_in_a_field(shown[spot]) not in map(_as_in_a_field, (text, Cell(text, 0, 0).words))
+    }
+
+
+def moved(typed: dict[Spot, str], grid: str, drawn: Ruleset, rules: Ruleset) -> dict[Spot, str]:
+    """Cells of the grid as it was `drawn`, at the places that their skills or traps have in `rules`."""
+
+    def place(at: int, then: Mapping[str, Skill | Trap], now: Mapping[str, Skill | Trap]) -> int:
+        if at >= len(then):
+            return at - len(then) + len(now)
+        if (key := list(then)[at]) not in now:
+            raise Conflict(f"{then[key].name} has been removed, so this edit was not saved.")
+        return list(now).index(key)
+
+    if grid == "skills":
+        return {(r, place(c, drawn.skills, rules.skills)): text for (r, c), text in typed.items()}
+    return {(place(r, drawn.traps.table, rules.traps.table), c): text for (r, c), text in typed.items()}

@@ -8,6 +8,7 @@ from ...analysis.odds.rebalance import with_mechanic
 from ...analysis.odds.skills import skill_odds
 from ...authoring import ruleset_edits as edits
 from ...authoring.differences import differences, shown
+from ...authoring.merging import Conflict
 from ...importing.tables import sheets
 from ...importing.tables.cell_values import read_value
 from ...importing.tables.skill_names import skill_key
@@ -25,6 +26,7 @@ from ..base.editor import Editor
 from ..base.markup import render
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
+from . import clipboard
 from . import rule_grids as grids
 from .table_preview import TablePreview
 
@@ -34,6 +36,14 @@ SECTIONS_ON = {
     "Game": ("rounds", "patrols", "alarm", "lights", "wandering"),
     "Traps": ("traps", "hazards", "defaults"),
 }
+
+
+def _placed(block: clipboard.Block, row: int, column: int) -> dict[grids.Spot, str]:
+    return {(r, c): text for r, cells in enumerate(block, row) for c, text in enumerate(cells, column)}
+
+
+def _shape(rules: Ruleset) -> object:
+    return list(rules.skills), list(rules.traps.table), rules.levels
 
 
 class RulesEditor(Editor[Ruleset]):
@@ -46,8 +56,9 @@ class RulesEditor(Editor[Ruleset]):
         self._has_game = desk is not None
         desk = desk or Desk()
         self.solving = Solving(self.redraw)
-        self.converting: Background[tuple[Ruleset, Ruleset]] = Background(self._converted)
+        self.converting: Background[tuple[int, Ruleset, Ruleset]] = Background(self._converted)
         self.preview: TablePreview | None = None
+        self._marked: Ruleset | None = None
         super().__init__(desk, desk.rulesets, rules, desk.usual_rules())
         desk.watch(self.redraw)
 
@@ -61,23 +72,33 @@ class RulesEditor(Editor[Ruleset]):
     @property
     def ruleset(self) -> Ruleset:
         """The rules as last saved."""
-        return self.item
+        return self.saved
 
     @property
     def parent_rules(self) -> Ruleset:
-        return self.item if self.store.files.is_shipped(self.name) else self.desk.rulesets.parent(self.item)
+        return self.saved if self.store.files.is_shipped(self.name) else self.desk.rulesets.parent(self.saved)
 
     def copy_of(self, item: Ruleset, original: Ruleset, name: str) -> Ruleset:
+        """A copy of a house rule stands beside it, so that neither changes with the other."""
+        if not self.store.files.is_shipped(original.name):
+            return item.but(name=name)
         return item.but(name=name, extends=original.name, about="" if item.about == original.about else item.about)
+
+    def merge(self, seen: Ruleset, mine: Ruleset, theirs: Ruleset) -> Ruleset:
+        return edits.merge_rules(seen, mine, theirs)
 
     def view(self) -> dict[str, Any]:
         view, rules, parent = self.editor_view(), self.item, self.parent_rules
-        loaded, problems = self.desk.rulesets.all()
+        loaded, _ = self.desk.rulesets.all()
+        if self._marked and _shape(self._marked) != _shape(rules):
+            self.undone()  # The marks of refused cells would be on other cells now.
+        self._marked = rules
         self.skill = self.skill if self.skill in rules.skills else next(iter(rules.skills))
         view |= {
             "rules": rules,
             "parent": parent,
-            "file_problems": list(dict.fromkeys(view["file_problems"] + problems)),
+            "follows": not self.store.files.is_shipped(parent.name),
+            "followers": [] if view["shipped"] else self.desk.rulesets.followers(self.name),
             "others": [name for name in loaded if name != self.name],
             "sections": {key: SECTIONS[key] for key in SECTIONS_ON.get(self.page, ())},
             "shown": shown,
@@ -100,54 +121,85 @@ class RulesEditor(Editor[Ruleset]):
         }
 
     def _type(self, grid: str, typed: dict[grids.Spot, str]) -> None:
-        rules, refused = (grids.type_skills if grid == "skills" else grids.type_traps)(self.item, typed)
-        tabled = [s.name for k, s in self.item.skills.items() if not s.values and rules.skills[k].values]
+        seen = self.item
+        typed = grids.moved(typed, grid, self.drawn, seen)
+        changes = grids.changes(grids.texts(seen, grid), typed)
+        rules, refused = (grids.type_skills if grid == "skills" else grids.type_traps)(seen, changes)
+        tabled = [s.name for k, s in seen.skills.items() if not s.values and rules.skills[k].values]
         self.commit(rules)
         if tabled:
-            told = f"{self.notice.text} " if self.notice else ""
-            self.notice = Notice(f"{told}{', '.join(tabled)}: the table now takes the place of the formula.", bad=False)
+            self._also_say(f"{', '.join(tabled)}: the table now takes the place of the formula.")
+        self._marked = self.saved
+        if refused and _shape(rules) != _shape(self._marked):
+            raise Conflict(f"That was not saved: {next(iter(refused.values()))[1]}")
         self.refused[grid] = {spot: why for spot, why in self.refused[grid].items() if spot not in typed} | refused
+
+    def _also_say(self, text: str, again: tuple[str, str, dict[str, Any]] | None = None) -> None:
+        self.notice = Notice(f"{self.notice.text} {text}" if self.notice else text, bad=False, again=again)
 
     def on_cell(self, grid: str, row: int, column: int, value: str) -> None:
         self._type(grid, {(row, column): value})
 
-    def on_paste(self, grid: str, row: int, column: int, text: str) -> None:
-        """A block goes in at the cell. A whole table with its headings goes to the preview."""
-        pages = sheets.from_content(text)
-        with suppress(RulesError):
-            find_tables(pages, self.item, {})
-            self.preview, self.page = TablePreview("the pasted table", pages), self.pages[-1]
-            return
-        room = len(self.item.skills if grid == "skills" else FIELDS) - column
-        block = [cells for cells in sheets.split_block(text) if any(map(str.strip, cells))]
-        if grid == "skills" and block:
-            if "\t" not in text and all(len(pages[-1].rows[0]) == len([c for c in r if c.raw]) for r in pages[-1].rows):
-                block = [[cell.raw for cell in cells] for cells in pages[-1].rows]
-            block = grids.without_level_column(block, row, room)
+    def on_paste(self, grid: str, row: int, column: int, text: str, html: str = "", levels: bool = True) -> None:
+        """A block goes in at the cell. A whole table with its headings goes to the preview.
+
+        Without `levels`, a first column of 1, 2, 3 is taken as it stands.
+        """
+        pages = clipboard.html_tables(html) or sheets.from_content(text)
+        block, shown = clipboard.read_block(text, html), grids.texts(self.drawn, grid)
+        if grids.changes(shown, _placed(block, row, column)):
+            with suppress(RulesError):
+                find_tables(pages, self.item, {})
+                self.preview, self.page = TablePreview("the pasted table", pages), self.pages[-1]
+                return
+        room = len(self.drawn.skills if grid == "skills" else FIELDS) - column
+        literally = "Paste it as numbers", "paste", {"grid": grid, "row": row, "column": column, "text": text}
+        literally[2].update(html=html, levels=False)
+        doubtful = False
+        if grid == "skills":
+            block = clipboard.split_at_spaces(block)
+            filled = [cells for cells in block if any(map(str.strip, cells))]
+            firsts = _placed([cells[:1] for cells in block], row, column)
+            if levels and grids.changes(shown, firsts) and (found := clipboard.leading_levels(filled)):
+                certain = found.spelt_out or max(map(len, filled)) > room
+                if certain or found.first == row + 1:
+                    block, row, doubtful = [cells[1:] for cells in filled], found.first - 1, not certain
+                elif len(filled) > 1 and found.first <= self.drawn.levels + 1:
+                    told = f"The first column looks like levels. If it is, paste these rows at level {found.first}."
+                    self.notice = Notice(told, again=literally)
+                    return
         if any(any(map(str.strip, cells[room:])) for cells in block):
             raise RulesError(
                 f"That block is {max(map(len, block))} columns wide, and there is room for {room} from this cell."
             )
-        self._type(
-            grid,
-            {(row + r, column + c): value for r, cells in enumerate(block) for c, value in enumerate(cells[:room])},
-        )
+        # A blank clears a trap's cell. A skill always has a number, and a blank row adds nothing.
+        typed = _placed([cells[:room] for cells in block], row, column)
+        self._type(grid, {at: text for at, text in typed.items() if text.strip() or (grid == "traps" and at in shown)})
+        if doubtful:
+            self._also_say("The first column was taken for levels.", literally)
 
-    def _reshape(self, grid: str, rules: Ruleset) -> None:
-        self.commit(rules)
+    def _reshape(self, grid: str, rules: Ruleset, seen: Ruleset | None = None) -> None:
+        self.commit(rules, seen)
         self.refused[grid] = {}
 
     def on_pick_skill(self, key: str) -> None:
         self.skill = key
 
-    def on_skill(self, field: str, value: str | bool) -> None:
-        if field in self.item.skills[self.skill].how.options():
+    def _skill(self, key: str) -> str:
+        """The skill that the page named, or else the one that is picked."""
+        if (key := key or self.skill) not in self.item.skills:
+            raise Conflict("That skill has been removed, so this edit was not saved.")
+        return key
+
+    def on_skill(self, field: str, value: str | bool, key: str = "") -> None:
+        rules, key = self.item, self._skill(key)
+        if field in rules.skills[key].how.options():
             # Keeping the odds may take a solve, so the change lands when that is done.
-            rules, key = self.item, self.skill
             rules.skills[key].but(**{field: value}, values=[1])
-            self.converting.answer(object(), lambda _: (rules, with_mechanic(rules, key, {field: value})))
+            version = self.versions.last
+            self.converting.answer(object(), lambda _: (version, rules, with_mechanic(rules, key, {field: value})))
         else:
-            self.commit(edits.with_skill(self.item, self.skill, **{field: value}))
+            self.commit(edits.with_skill(rules, key, **{field: value}))
 
     def _converted(self) -> None:
         self.do("converted")
@@ -155,10 +207,9 @@ class RulesEditor(Editor[Ruleset]):
     def on_converted(self) -> None:
         if self.converting.problem or not self.converting.result:
             raise RulesError(self.converting.problem)
-        before, after = self.converting.result
-        if before != self.item:
-            raise RulesError("The rules changed while that was being worked out. Choose the mechanic again.")
-        self._reshape("skills", after)
+        version, before, after = self.converting.result
+        self.versions.drawn(version)  # Refuses if another ruleset has been opened meanwhile.
+        self._reshape("skills", after, before)
         self.notice = self.notice or Notice(
             "The numbers were converted to keep the odds as near as they can be.", bad=False
         )
@@ -170,21 +221,22 @@ class RulesEditor(Editor[Ruleset]):
         self.commit(rules.but(skills=rules.skills | {key: skill}))
         self.skill = key
 
-    def on_remove_skill(self) -> None:
-        self._reshape("skills", self.item.but(skills={k: s for k, s in self.item.skills.items() if k != self.skill}))
+    def on_remove_skill(self, key: str = "") -> None:
+        rules, key = self.item, self._skill(key)
+        self._reshape("skills", rules.but(skills={k: skill for k, skill in rules.skills.items() if k != key}))
 
-    def on_revert_skill(self) -> None:
-        self._reshape(
-            "skills", self.item.but(skills=self.item.skills | {self.skill: self.parent_rules.skills[self.skill]})
-        )
+    def on_revert_skill(self, key: str = "") -> None:
+        rules, key = self.item, self._skill(key)
+        self._reshape("skills", rules.but(skills=rules.skills | {key: self.parent_rules.skills[key]}))
 
     def on_add_level(self) -> None:
-        self.commit(edits.with_level_added(self.item))
+        rules = self.saved
+        self.commit(edits.with_level_added(rules), rules)
 
     def on_remove_level(self, level: int) -> None:
         self._reshape("skills", edits.without_level(self.item, level))
 
-    def on_fill(self, start: str, step: str, every: str, stop: str) -> None:
+    def on_fill(self, start: str, step: str, every: str, stop: str, key: str = "") -> None:
         def number(label: str, typed: str) -> float:
             try:
                 return read_value(sheets.Cell(typed.strip(), 0, 0)).number
@@ -195,7 +247,9 @@ class RulesEditor(Editor[Ruleset]):
         levels = whole_number(every or 1, "Every", 1, 100)
         self._reshape(
             "skills",
-            edits.filled(self.item, self.skill, number("Start", start), number("Step", step or "0"), levels, limit),
+            edits.filled(
+                self.item, self._skill(key), number("Start", start), number("Step", step or "0"), levels, limit
+            ),
         )
 
     def on_add_trap(self, name: str) -> None:
@@ -210,6 +264,8 @@ class RulesEditor(Editor[Ruleset]):
         typed = re.findall(r"[^\s,;]+", str(value)) if field == "card_values" else tidy_number(value)
         try:
             self.commit(edits.with_setting(self.item, section, field, typed))
+        except Conflict:
+            raise
         except RulesError as error:
             raise RulesError(error.reason[0].upper() + error.reason[1:]) from None
 
@@ -224,7 +280,7 @@ class RulesEditor(Editor[Ruleset]):
             self.reset()
 
     def on_adopt(self) -> None:
-        self.desk.game.adopt(self.item)
+        self.desk.game.adopt(self.saved)
         self.notice = Notice(f"The open game now follows {self.name}. Undo in Play takes that back.", bad=False)
 
     def on_read_table(self, content: bytes | str, name: str = "the pasted table") -> None:
@@ -246,10 +302,10 @@ class RulesEditor(Editor[Ruleset]):
         self.preview = None
 
     def on_export_table(self, table: str, format: str) -> Download:
-        return Download(f"{slug(self.name)}-{table}.{format}", encode(table_rows(self.item, table), format))
+        return Download(f"{slug(self.name)}-{table}.{format}", encode(table_rows(self.saved, table), format))
 
     def on_handout(self, save: bool = False) -> Download:
-        rules, parent = self.item, self.parent_rules
+        rules, parent = self.saved, self.parent_rules
         # Players are not told how the patrols and traps have been changed.
         secret = {SECTIONS[key] for key in ("patrols", "alarm", "wandering", "hazards", "traps", "skills")}
         changes = [text for section, text in differences(rules, parent) if section not in secret]

@@ -1,14 +1,21 @@
 """The party sheet: add, edit and remove characters."""
 
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
+from ...authoring.merging import Conflict, renames
 from ...live.desk import Desk, game_of
 from ...live.game import Game
 from ...rules.actions.corrections import Enlist
-from ...rules.errors import pick
+from ...rules.errors import RulesError, pick
 from ...rules.model.character import Character, check_party
+from ...rules.model.records import Record
 from ...rules.ruleset import Ruleset
-from ..base.panel import Notice, Panel
+from ...storage.folders import one_writer
+from ...storage.toml_files import MOST_BYTES
+from ..base.file_panel import FilePanel
+from ..base.panel import Notice
 
 COLUMNS = {"level": "Level or HD", "hit_points": "Hit points", "heavy_armour": "Heavy armour"}
 CHARACTERISTICS = {
@@ -35,17 +42,24 @@ def used_by(rules: Ruleset, site_has_traps: bool) -> set[str]:
     return used | ({"toughness", "armour", "leg_armour"} if site_has_traps else set())
 
 
-class PartySheet(Panel):
+class Party(Record):
+    characters: tuple[Character, ...]
+
+
+class PartySheet(FilePanel[Party]):
     """On a desk it edits the stored party. Given a game, it edits a copy of that game's party."""
 
     template = "party_sheet"
 
     def __init__(self, game: Game | Desk | None = None) -> None:
         self._source = game or Game()
+        self._desk = game if isinstance(game, Desk) else None
         self._party = [member.sheet for member in self.game.state.party]
         self.show_all = False
         super().__init__()
         self._source.watch(self.redraw)
+        if self._desk:
+            self._desk.library.watch(self.redraw)
 
     @property
     def game(self) -> Game:
@@ -53,19 +67,50 @@ class PartySheet(Panel):
 
     @property
     def party(self) -> list[Character]:
-        return self._source.party.read() if isinstance(self._source, Desk) else self._party
+        return self._desk.party.read() if self._desk else self._party
 
-    def _save(self, party: list[Character]) -> None:
-        self._party = check_party(party)
-        if isinstance(self._source, Desk):
-            self._source.party.save(party)
-            self._source.library.changed()
+    @property
+    def saved(self) -> Party:
+        return Party(characters=tuple(self.party))
+
+    def broken(self) -> dict[Path, str]:
+        if self._desk:
+            try:
+                self._desk.party.read()
+            except RulesError as error:
+                return {self._desk.party.path: str(error)}
+        return {}
+
+    def put_right(self, path: Path, file_name: str, content: bytes) -> None:
+        if self._desk:
+            self._desk.party.put_right(file_name, content)
+
+    def announce(self) -> None:
+        if self._desk:
+            self._desk.library.changed()
+
+    def _save(self, characters: list[Character]) -> None:
+        seen, mine = self.item, Party(characters=tuple(check_party(characters)))
+        with one_writer(self._desk.folder) if self._desk else nullcontext():
+            party = check_party(list(self.merge(seen, mine, self.saved).characters))
+            if self._desk:
+                self._desk.party.save(party)
+                for _, old, new in renames(seen, mine):
+                    self._desk.party.former_names.note(old, new)
+        self._party = party
+        self.versions.edited(seen, mine)
+        self.announce()
 
     def view(self) -> dict[str, Any]:
+        if broken := self.broken_files():
+            return {"broken": broken, "most_bytes": MOST_BYTES, "version": self.versions.last}
+        party = self.saved
         rules = self.game.ruleset
         used = used_by(rules, any(hazard.trap for hazard in self.game.heist.hazards))
         return {
-            "party": self.party,
+            "broken": {},
+            "version": self.versions.draw(party),
+            "party": party.characters,
             "rules": rules,
             "columns": COLUMNS | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
             "all_used": len(used) == len(CHARACTERISTICS),
@@ -75,19 +120,22 @@ class PartySheet(Panel):
 
     def _find(self, party: list[Character], who: str) -> int:
         names = [character.name for character in party]
-        return names.index(pick(who, names, "character"))
+        try:
+            return names.index(pick(self.name_now("characters", who), names, "character"))
+        except RulesError:
+            raise Conflict(f"{who} is no longer in the party.") from None
 
     def on_add(self, **sheet: Any) -> None:
-        self._save([*self.party, Character.read({key: value for key, value in sheet.items() if value != ""})])
+        self._save([*self.item.characters, Character.read({key: value for key, value in sheet.items() if value != ""})])
 
     def on_edit(self, who: str, field: str, value: str | bool) -> None:
-        party = list(self.party)
+        party = list(self.item.characters)
         at = self._find(party, who)
         party[at] = party[at].but(**{field: value})
         self._save(party)
 
     def on_remove(self, who: str) -> None:
-        party = list(self.party)
+        party = list(self.item.characters)
         gone = party.pop(self._find(party, who))
         self._save(party)
         self.notice = Notice(f"{gone.name} has left the party.", bad=False, again=("Put back", "add", gone.brief()))

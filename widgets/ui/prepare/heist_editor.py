@@ -2,25 +2,26 @@
 
 import re
 import secrets
-from itertools import pairwise
 from typing import Any
 
 from ...analysis.heists.gaps import Gap, find_gap
 from ...authoring import heist_edits as edits
 from ...authoring import roll_heist
+from ...authoring.merging import merge_sequences
 from ...live.desk import Desk
 from ...live.game import playable
 from ...rules.engine.harm import dangers
 from ...rules.engine.hazards import carried_over
 from ...rules.engine.site import Site, legs
 from ...rules.engine.state import empty_site
-from ...rules.errors import RulesError, free_name, plain
+from ...rules.errors import RulesError, free_name
 from ...rules.model.dice import read_dice
 from ...rules.model.heist import GOALS, HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
 from ...rules.model.records import tidy_number, whole_number
 from ...rules.ruleset import Ruleset
 from ...storage import map_images
 from ...storage.folders import slug
+from ...storage.rulesets import BASE
 from ..base.editor import Editor
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
@@ -52,13 +53,18 @@ class HeistEditor(Editor[Heist]):
 
     @property
     def rules(self) -> Ruleset:
+        self.rules_name = self.desk.rulesets.current_name(self.rules_name)
         if self.rules_name not in self.desk.rulesets.names():
             self.rules_name = self.desk.usual_rules()
-        return self.desk.rulesets.get(self.rules_name)
+        try:
+            return self.desk.rulesets.get(self.rules_name)
+        except RulesError:  # Its file is broken, which the Rules tab reports.
+            self.rules_name = BASE
+            return self.desk.rulesets.get(BASE)
 
     @property
     def site(self) -> Site:
-        heist, rules = self.item, self.rules
+        heist, rules = self.saved, self.rules
         if not self._site or self._source is not heist or self._site.rules is not rules:
             self._source, self._site = heist, playable(heist, rules)
             self._gap: list[Gap | None] = []
@@ -104,9 +110,9 @@ class HeistEditor(Editor[Heist]):
             "can_print": self.solving.ready([rules]),
         }
 
-    def commit(self, new: Heist) -> None:
-        if new != self.item:
-            super().commit(edits.with_own_traps(new, self.rules))
+    def commit(self, new: Heist, seen: Heist | None = None) -> None:
+        if new != (seen or self.item):
+            super().commit(edits.with_own_traps(new, self.rules), seen)
 
     def on_page(self, page: str) -> None:
         super().on_page(page)
@@ -114,6 +120,8 @@ class HeistEditor(Editor[Heist]):
 
     def on_look(self, what: str, value: Any) -> None:
         """Change only what is shown."""
+        if part := {"expanded": self.page.lower(), "pinning": "areas"}.get(what):
+            value = self.name_now(part, value)
         if what in ("expanded", "pinning", "doomed", "first_row", "show_gap", "rules_name"):
             setattr(self, what, value)
 
@@ -125,12 +133,12 @@ class HeistEditor(Editor[Heist]):
         self.commit(self.item.but(**{field: value}))
 
     def on_goal(self, field: str, value: str) -> None:
-        goal = self.item.goal
-        # A target is in an area or with a patrol, and another kind of goal starts afresh.
-        cleared = {"kind": {"patrol": "", "text": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(field, {})
-        self.on_set("goal", goal.but(**cleared | {field: value}))
+        # A target is in an area or with a patrol.
+        cleared = {"kind": {"patrol": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(field, {})
+        self.commit(edits.with_goal(self.item, cleared | {field: value}))
 
     def on_edit(self, part: str, name: str, field: str, value: Any) -> None:
+        name = self.name_now(part, name)
         changes = {field: tidy_number(value) if field in ("feet", "circuit", "start", "creatures", "inches") else value}
         if field == "feet" and isinstance(value, str):
             changes[field] = re.sub(r"(?i)\s*(feet|foot|ft\.?|['′’])$", "", value.strip())
@@ -145,60 +153,49 @@ class HeistEditor(Editor[Heist]):
 
     def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
         """Add an area to the end of a route, or drop one from it."""
-        row = edits.named(self.item, part, name)
-        route = [stop for n, stop in enumerate(getattr(row, field)) if n != drop] + [value] * bool(value)
+        stops = [self.name_now("areas", stop) for stop in getattr(edits.named(self.drawn, part, name), field)]
+        heist, name = self.saved, self.name_now(part, name)
+        row = edits.named(heist, part, name)
+        if drop is None:
+            route = [*getattr(row, field), *filter(None, [self.name_now("areas", value)])]
+        else:
+            route = merge_sequences(stops, stops[:drop] + stops[drop + 1 :], getattr(row, field), "the route")
         changes: dict[str, Any] = {field: route}
         # A round for each stop, up to the longest circuit that the rules roll, until the referee sets another.
         longest = max(1, min(read_dice(self.rules.patrols.circuit).most, MOST_CIRCUIT))
         if part == "patrols" and route and row.circuit == min(len(row.route), longest):
             changes["circuit"] = min(len(route), longest)
-        self.commit(edits.edit(self.item, part, name, changes))
+        self.commit(edits.edit(heist, part, name, changes), heist)
 
     def on_remove(self, part: str, name: str, sure: bool = False) -> None:
-        if part == "areas" and not sure and edits.depending_on(self.item, name):
+        name = self.name_now(part, name)
+        if part == "areas" and not sure and edits.depending_on(self.saved, name):
             self.doomed = name
         else:
             self.commit(edits.remove(self.item, part, name))
             self.doomed = ""
 
     def on_add_areas(self, names: str) -> None:
-        """Commas and new lines separate areas, and “>” also links them. One that exists is only linked."""
-        heist = self.item
-        known = {plain(area.name): area.name for area in heist.areas}
-        joined = {frozenset((link.a, link.b)) for link in heist.links}
-        areas: list[dict[str, Any]] = []
-        links = []
-        for chain in re.split(r"[,;\n]", names):
-            steps = [
-                name.strip() for name in re.split(r"\s+(?:<?-+>|[>→–—-])\s+|(?<=\w)[>→](?=\w)", chain) if name.strip()
-            ]
-            for name in steps:
-                if plain(name) not in known:
-                    areas.append({"name": name, "entrance": not known, "exit": not known})
-                    known[plain(name)] = name
-            for a, b in pairwise(known[plain(name)] for name in steps):
-                if frozenset((a, b)) not in joined:
-                    joined.add(frozenset((a, b)))
-                    links.append({"a": a, "b": b})
-        if not areas and not links:
-            raise RulesError("Type the name of a new area, or a new chain such as Yard > Hall > Study.")
-        self.commit(heist.but(areas=(*heist.areas, *areas), links=(*heist.links, *links)))
+        heist = self.saved
+        self.commit(edits.with_areas_typed(heist, names), heist)
 
     def on_add_link(self, a: str, b: str) -> None:
-        self.commit(edits.add(self.item, "links", {"a": a, "b": b}))
+        self.commit(edits.add(self.item, "links", {"a": self.name_now("areas", a), "b": self.name_now("areas", b)}))
 
     def on_add_patrol(self, name: str, area: str) -> None:
-        name = name.strip() or free_name("Guard", (patrol.name for patrol in self.item.patrols))
-        self.commit(edits.add(self.item, "patrols", {"name": name, "route": [area]}))
-        self.expanded, self.first_row = name, (len(self.item.patrols) - 1) // ROWS_A_PAGE * ROWS_A_PAGE
+        heist, area = self.saved, self.name_now("areas", area)
+        name = name.strip() or free_name("Guard", (patrol.name for patrol in heist.patrols))
+        self.commit(edits.add(heist, "patrols", {"name": name, "route": [area]}), heist)
+        self.expanded, self.first_row = name, len(heist.patrols) // ROWS_A_PAGE * ROWS_A_PAGE
 
     def on_add_hazard(self, offer: str, area: str) -> None:
-        taken = [hazard.name for hazard in self.item.hazards]
+        heist, area = self.saved, self.name_now("areas", area)
+        taken = [hazard.name for hazard in heist.hazards]
         if offer:
             row = roll_heist.placed(roll_heist.catalogue().offers(self.rules)[offer], self.site, area, taken).data()
         else:
             row = {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
-        self.commit(edits.add(self.item, "hazards", row))
+        self.commit(edits.add(heist, "hazards", row), heist)
         self.expanded, self.first_row = row["name"], len(taken) // ROWS_A_PAGE * ROWS_A_PAGE
 
     def on_image(self, name: str, content: bytes) -> None:
@@ -213,7 +210,7 @@ class HeistEditor(Editor[Heist]):
         self._pin_next()
 
     def on_pin_typed(self, name: str, axis: int, value: str) -> None:
-        pin = list(self.site.areas[name].pin or (0.5, 0.5))
+        pin = list(edits.named(self.item, "areas", self.name_now("areas", name)).pin or (0.5, 0.5))
         pin[axis] = whole_number(value, "A pin's place, in percent", 0, 100) / 100
         self.on_edit("areas", name, "pin", pin)
 
@@ -227,7 +224,7 @@ class HeistEditor(Editor[Heist]):
         self.commit(roll_heist.reroll(self.item, part, self.rules, secrets.randbits(32)))
 
     def on_play(self, allow: bool = False) -> None:
-        self.desk.start(self.item, self.rules, allow=allow)
+        self.desk.start(self.saved, self.rules, allow=allow)
 
     def on_print(self, save: bool = False) -> Download:
         return Download(f"{slug(self.name)}.html", heist_sheet(self.site, self.desk.party.read()), print=not save)
