@@ -84,7 +84,7 @@ def test_a_second_tab_moves_the_players_only_when_asked(page, server, new_page):
     second.get_by_label("Heist").select_option("The Drowned Mill")
     click(second, "Start the game")
     expect(second.get_by_label("The players' game")).to_contain_text("Players follow another game")
-    assert second.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    assert [each.get_by_label("Pages").bounding_box()["y"] for each in (page, second)] == [0, 0]
     fill(page, "Note", "A bell rings.", then=None)
     click(page, "Tell")
     click(second, "Players")

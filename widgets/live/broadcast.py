@@ -181,7 +181,9 @@ class Broadcast(Watched):
         for poll in count(1):
             if self._stopped.wait(_POLL_SECONDS) or not self.board:
                 return
-            if self.board.has_requests():
-                self.hear_requests()
-            if poll % _POLLS_A_LOOK == 0:
-                self.catch_up()
+            # A file can vanish while it is looked at, and the next poll looks again.
+            with suppress(OSError):
+                if self.board.has_requests():
+                    self.hear_requests()
+                if poll % _POLLS_A_LOOK == 0:
+                    self.catch_up()
