@@ -107,6 +107,8 @@ def test_two_tables_in_another_language_are_offered_to_be_matched(write, level):
         ("Level,OL,Title\n1,20,Apprentice\n2,2,25,Footpad\n", "D3.*a cell too many"),
         ("Level|OL|MS\n-|-|-\n1|20|30\n2|25|25|35\n", "D4.*a cell too many"),
         (html([["Level", "OL"], [1, 20], [2, 20, 25]]), "C3.*a cell too many"),
+        ("Level\tPick\nPockets\tClimb\n1\t20\t87\n2\t25\t88\n3\t30\t89\n", "C3.*a cell too many"),
+        ("<table><td>" + "<a " * 100_000, "No table"),
         ("Trap,Effect\nLog,S 5, legs only\n", "C2.*a cell too many"),
         ("Level,OL\nFirst,20\nSecond,25\nThird,30\nFourht,35\n", "A5.*“Fourht” is not a level"),
         ("Skill,First,Secnod\nOL,20,25\n", "C1.*“Secnod” is not a level"),
@@ -116,7 +118,7 @@ def test_two_tables_in_another_language_are_offered_to_be_matched(write, level):
         (workbook([["Level", "OL"], [1, 20], ["#REF!", "#REF!"]]), "A3.*formula"),
         ("<table>" + "<tr><td colspan=1000 rowspan=1000>x" * 1000, "over 200,000 cells"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_table_that_only_looks_right_is_refused(content, message):
     with pytest.raises(rw.RulesError, match=message):

@@ -109,7 +109,7 @@ def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
         return rules.variant(rules.name, **{section: {field: value}})
     if decided_by_traps(rules, skill_id):
         raise RulesError(
-            f"Under the percentile traps of {rules.name}, {rules.skill_name(skill_id)} is a "
+            f"In {rules.name}, {rules.skill_name(skill_id)} is a "
             f"{rules.played(skill_id).how} test, which no {number} changes."
         )
     skill, column = rules.skills[skill_id], edits.padded(rules, skill_id, rules.levels)

@@ -50,8 +50,8 @@ class _Page(HTMLParser):
         self._unseen: list[str] = []
         self._in_pre = False
         # A browser skips any <![…]>, where this parser raises at those that it does not know.
-        self.feed(html.replace("<![", "<! ["))
-        self.close()
+        # A last tag flushes the text before it. `close` would too, but takes minutes over tags that never end.
+        self.feed(html.replace("<![", "<! [") + "<br>")
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         told = dict(attrs)

@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, time, timedelta
+from functools import cache, cached_property
 from io import BytesIO, StringIO
 from typing import Any
 
@@ -39,7 +40,7 @@ class Cell:
     is_date: bool = False
     is_unworked: bool = False
 
-    @property
+    @cached_property
     def text(self) -> str:
         """Without footnote marks, odd dashes and spaces, or the apostrophe that guards text in a spreadsheet."""
         text = unicodedata.normalize("NFKC", _FOOTNOTE.sub("", self.raw[:300])).translate(DASHES)
@@ -165,16 +166,17 @@ def split_block(text: str, delimiter: str = "\t") -> list[list[str]]:
 def _from_markdown(text: str) -> Iterator[Rows]:
     from markdown_it import MarkdownIt
 
-    markdown, lines = MarkdownIt("commonmark").enable("table"), re.split(r"\r\n?|\n", text)
+    markdown, lines = MarkdownIt("commonmark"), re.split(r"\r\n?|\n", text)
     rows: Rows = []
-    for token in markdown.parse(text):
+    shown = cache(lambda cell: cell_text(markdown.renderInline(cell)))
+    for token in MarkdownIt("commonmark").enable("table").disable("inline").parse(text):
         if token.type == "table_open":
             rows = []
         elif token.type == "tr_open" and token.map:
             # The parser drops a row's cells past the last heading, and those show that the row has slipped.
             line = lines[token.map[0]].lstrip("> \t").removeprefix("|")
             cells = re.split(r"(?<!\\)\|", line)[: MOST_COLUMNS + 1]
-            rows.append((token.map[0], [cell_text(markdown.renderInline(cell)) for cell in cells]))
+            rows.append((token.map[0], list(map(shown, cells))))
         elif token.type == "table_close":
             yield rows
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 
 from ...rules.errors import free_name, plain
 from ...rules.ruleset import SEARCH, Ruleset
@@ -34,6 +35,7 @@ NO_SKILL = re.compile(r"xp.*|exp.*|.*title|hd|hitdi.*|hp|hitpoint|thac0|attack.*
 UNIT = re.compile(r"[(\[].*?[)\]]|%|[ _](?:x[ _-])?in[ _-]\d+$| 1?d\d+$|\b(?:chance|pct|percent)\b", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def heading_key(text: str) -> str:
     return "".join(filter(str.isalnum, UNIT.sub("", text).casefold())).removesuffix("s")
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -28,10 +28,17 @@ class Found:
         return skill_tables.read_skills(self.layout, into, columns, mechanic)
 
 
+def _separated(pages: list[Sheet]) -> Iterator[Sheet]:
+    """The lines of a text are not cut into tables where its markup has done that already."""
+    marked = any(page.name for page in pages)
+    for page in pages:
+        yield from [page] if marked and not page.name else table_layout.stacked_tables(page)
+
+
 def find_tables(pages: list[Sheet], into: Ruleset, columns: Mapping[str, str]) -> dict[str, Found]:
     """The table in each sheet that has one, by the sheet's name."""
     best: dict[str, Found] = {}
-    for sheet in (part for page in pages for part in table_layout.stacked_tables(page)):
+    for sheet in _separated(pages):
         for layout, of_traps in (
             (trap_tables.find_layout(sheet, columns), True),
             (table_layout.find_layout(sheet, into, columns), False),

@@ -75,7 +75,7 @@ def _counting_column(rows: list[list[Cell]], n: int) -> int | None:
         return None
     for column, heading in enumerate(headings[:3]):
         first, second, third = (_levels(row[column]) for row in body)
-        if heading.raw and first and second and third and first.start <= 1:
+        if any(map(str.isalpha, heading.text)) and first and second and third and first.start <= 1:
             counts = (first.stop, second.stop) == (second.start, third.start)
             headed = [other for other in range(column + 1, len(headings)) if headings[other].raw]
             if counts and any(all(_has_value(row[other]) for row in body) for other in headed):

@@ -69,7 +69,7 @@ class Compared:
         """A sentence on each skill of a ruleset whose own numbers are not used."""
         rules = self.rulesets[name]
         return {
-            key: f"Under the percentile traps of {name}, {played.name} is a {played.how} test at every level: "
+            key: f"In {name}, {played.name} is a {played.how} test at every level: "
             f"{self.character.name} has {rules.stat(self.character, played.characteristic)}."
             for key, played in rules.as_played().skills.items()
             if decided_by_traps(rules, key)
