@@ -1,0 +1,49 @@
+"""Pasting a table from the clipboard, and a comparison across reloads and tabs."""
+
+import re
+
+from importing.test_web_tables import CLIPBOARDS
+from playwright.sync_api import expect
+from served import choose, click, fill, open_dashboard
+
+import referee_widgets as rw
+
+PASTE = """(box, html) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "Level\\tPick\\nPockets\\tClimb\\nWalls\\n1\\t20%\\t87%\\n2\\t25%\\t88%");
+    clipboardData.setData("text/html", html);
+    box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+
+
+def test_the_paste_box_reads_the_clipboards_html(page):
+    click(page, "Rules")
+    choose(page, "Ruleset", "bx")
+    click(page, "Import and export")
+    for html in CLIPBOARDS.values():
+        page.get_by_label("Or paste one").evaluate(PASTE, html)
+        preview = page.get_by_label("Preview", exact=True)
+        expect(preview.locator("tr").first.locator("th")).to_have_text(["Level", "Pick Pockets", re.compile("Climb")])
+        expect(preview.locator("tr").last.locator("td")).to_have_text(["2", "25%", "88%"])
+        click(page, "Cancel")
+
+
+def test_a_reload_keeps_the_comparison_and_another_tab_outdates_it(page, server):
+    click(page, "Compare")
+    for name in ("adnd", "✓ cards"):
+        click(page, name)
+    choose(page, "Baseline", "adnd")
+    click(page, "Whole heists")
+    fill(page, "Runs", "30")
+    click(page, "Simulate")
+    results = page.get_by_label("Results", exact=True)
+    expect(results.locator("h2")).to_have_text("Results", timeout=30_000)
+    figures = results.locator(".outcomes").inner_text()
+    open_dashboard(page, server.url)
+    click(page, "Compare")
+    expect(results.locator(".outcomes")).to_have_text(figures, use_inner_text=True)
+    expect(page.locator(".compare > .chips [aria-pressed=true]")).to_have_text(["✓ odnd", "✓ bx", "✓ adnd"])
+    rw.Desk().party.save([rw.Character("Solo")])
+    expect(results).to_contain_text("Outdated: the party has changed", timeout=15_000)
+    click(page, "Skills")
+    expect(page.get_by_label("Baseline", exact=True)).to_have_value("adnd")
