@@ -83,3 +83,11 @@ def seen(played):
 
 def wren(played):
     return played.state.member("Wren")
+
+
+def effects(bearer):
+    return [effect.name for effect in bearer.effects]
+
+
+def logged(events, what):
+    return [event for event in events if event.what == what]

@@ -1,50 +1,71 @@
 """Everything that `Game.act` takes."""
 
+from .rules.actions.answers import Choose, Enter, Hurry
 from .rules.actions.corrections import (
     AddPatrol,
+    Affect,
     CallOffAlarm,
     Correct,
     DelayPatrol,
+    Dismiss,
     DivertPatrol,
     End,
+    EndEffect,
     Enlist,
     Free,
     MarkGoal,
     MarkHazard,
     MarkLink,
-    Note,
+    MarkThing,
+    PlayOn,
     Put,
     RemovePatrol,
-    Reveal,
-    Switch,
+    TakeOut,
 )
-from .rules.actions.orders import Declare, Kindle, Move, NameNext, Take, Wait
-from .rules.actions.rolls import CheckNow, Choose, Engulf, Enter, Hurry, LetOut, RollDice, SetOff, SpringTrap, Tick
-from .rules.actions.turn import RefereeTurn
+from .rules.actions.countdowns import Engulf, LetOut, Tick
+from .rules.actions.handling import Bar, Carry, Drop, Give, Noise, Take
+from .rules.actions.moves import Ambush, Move
+from .rules.actions.orders import Declare, Improvise, Kindle, NameNext, Peek, Wait
+from .rules.actions.rolls import CheckNow, RollDice, SetOff, SpringTrap, Wound
+from .rules.actions.steps import RefereeTurn
+from .rules.actions.table import Note, Reveal, Switch
 
 __all__ = [
     "AddPatrol",
+    "Affect",
+    "Ambush",
+    "Bar",
     "CallOffAlarm",
+    "Carry",
     "CheckNow",
     "Choose",
     "Correct",
     "Declare",
     "DelayPatrol",
+    "Dismiss",
     "DivertPatrol",
+    "Drop",
     "End",
+    "EndEffect",
     "Engulf",
     "Enlist",
     "Enter",
     "Free",
+    "Give",
     "Hurry",
+    "Improvise",
     "Kindle",
     "LetOut",
     "MarkGoal",
     "MarkHazard",
     "MarkLink",
+    "MarkThing",
     "Move",
     "NameNext",
+    "Noise",
     "Note",
+    "Peek",
+    "PlayOn",
     "Put",
     "RefereeTurn",
     "RemovePatrol",
@@ -54,6 +75,8 @@ __all__ = [
     "SpringTrap",
     "Switch",
     "Take",
+    "TakeOut",
     "Tick",
     "Wait",
+    "Wound",
 ]

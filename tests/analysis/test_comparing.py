@@ -31,13 +31,13 @@ def test_a_skill_on_a_characteristic_uses_the_chosen_character():
 def test_differences_and_effects_in_words():
     house = BX.variant(
         "House",
-        alarm={"pursuit": True},
+        alarm={"pursuit": False},
         skills={"climb": {"values": [37]}},
         traps={"table": {"pit": {"fall_yards": 9}}},
     )
     assert [text for _, text in differences(house, BX)] == [
         "Climb Sheer Surfaces: 37 at level 1, not 87, and 13 other levels differ.",
-        "Pursuit: on, not off.",
+        "Pursuit: off, not on.",
         "Pit: a fall of 9 yards, not a fall of 5 yards.",
     ]
     assert "level 13 Climb Sheer Surfaces: 37% against 99%" in side_by_side([BX, house]).effects()[0]
@@ -153,3 +153,21 @@ def test_any_rolled_heist_can_be_simulated(rules):
             plan=["careful", "bold"][seed % 3 % 2],
         )
         assert runs["rounds"].between(0, 60).all()
+
+
+@pytest.mark.parametrize("plan", ["careful", "bold"])
+def test_a_lock_that_needs_gloom_in_a_bright_room_is_a_dead_end(plan):
+    rules = BX.variant("Gloom", skills={"open_locks": {"needs_gloom": True}})
+    heist = site("AB", {"AB": {"lock": True}}, light={"A": "bright"}, goal=REACH_B)
+    assert not rw.simulate(heist, [WREN], rules, runs=5, plan=plan)["won"].any()
+
+
+def test_a_kill_wins_though_the_way_out_is_closed_to_the_party():
+    heist = site("ABC", {"AB": {"climb": True}}, start="B", goal={"kind": "assassinate", "area": "C"})
+    assert rw.simulate(heist, [WREN.but(heavy_armour=True)], "odnd", runs=5)["won"].all()
+
+
+def test_under_percentile_traps_the_chance_shown_for_remove_traps_is_dexterity():
+    rules = rw.ruleset("percentile-traps").variant("Edited", skills={"remove_traps": {"values": [90]}})
+    assert set(rw.odds(rules, character=WREN).query("skill == 'remove_traps'")["success"]) == {0.5}
+    assert rw.import_table(rw.table(rules), into=rules) == rules

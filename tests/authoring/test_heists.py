@@ -12,9 +12,10 @@ from table import WREN, patrol, site, turn
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.authoring import heist_edits as edits
+from referee_widgets.authoring.heist_review import warnings
 from referee_widgets.rules.actions.corrections import Overrule
 from referee_widgets.rules.actions.steps import begin, step
-from referee_widgets.rules.engine.goals import goal_met
+from referee_widgets.rules.engine.passage import moves
 from referee_widgets.rules.engine.site import Site
 from referee_widgets.rules.model.dice import seeded
 from referee_widgets.storage.heists import Heists, heist_toml
@@ -32,7 +33,7 @@ def png(size=(40, 30), mode="RGB"):
 def test_shipped_heists_are_sound_and_round_trip(name, goal):
     heist = rw.heist(name).but(image=read_map("map.png", png()))
     indexed = Site(heist, ODND)
-    assert (heist.goal.kind, indexed.problems(), indexed.warnings()) == (goal, [], [])
+    assert (heist.goal.kind, indexed.problems(), warnings(indexed)) == (goal, [], [])
     assert Heists().take_in("sent.toml", heist_toml(heist).encode()) == heist.but(name=f"{heist.name} 2")
 
 
@@ -112,11 +113,11 @@ def test_deleting_an_area_says_what_depends_on_it():
 
 def test_a_hazard_that_can_shut_the_party_in_is_pointed_out():
     heist = site(hazards=[{"name": "Gate", "area": "E", "toward": "D", "blocks": True}])
-    assert Site(heist, ODND).warnings() == ["Gate blocks the only way between E and D."]
+    assert warnings(Site(heist, ODND)) == ["Gate blocks the only way between E and D."]
 
 
 def test_a_route_through_unlinked_areas_is_pointed_out():
-    assert Site(site(patrols=[patrol("ABC")]), ODND).warnings() == ["Guard goes from C to A, which are not linked."]
+    assert warnings(Site(site(patrols=[patrol("ABC")]), ODND)) == ["Guard goes from C to A, which are not linked."]
 
 
 @given(st.integers(0, 10**6), st.integers(2, 30), st.booleans(), st.sampled_from(["odnd", "percentile-traps"]))
@@ -126,7 +127,7 @@ def test_a_rolled_heist_follows_the_rules_and_can_be_played(seed, areas, expecte
     assert heist == rw.roll_heist(str(seed), rules, areas, expected)
     assert len(heist.patrols) in (range(3, 19) if expected else range(1, 7)) and 2 <= len(heist.hazards) <= 10
     assert all(1 <= each.circuit <= 4 for each in heist.patrols) and heist.reward
-    assert indexed.problems() + indexed.warnings() == [] and rw.find_gap(heist, rules)
+    assert indexed.problems() + warnings(indexed) == [] and rw.find_gap(heist, rules)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ def test_one_part_is_rolled_again_by_itself(part, fields):
     heist = rw.heist("manor")
     again = rw.reroll(heist, part, seed=5)
     changed = {key for key, value in again.data().items() if value != heist.data()[key]}
-    assert changed and changed <= fields and not Site(again, ODND).warnings()
+    assert changed and changed <= fields and not warnings(Site(again, ODND))
 
 
 def small_site(seed):
@@ -172,7 +173,7 @@ def order_round(indexed, state, to):
     orders += [Overrule(f"{state.round}|{guard.name}|sees|Wren|1", False) for guard in state.guards]
     for action in [*orders, a.RefereeTurn()]:
         state, events = step(indexed, state, action, None, seeded(0))
-    return state, sum("misses" in event.text for event in events)
+    return state, sum(event.what == "looked" for event in events)
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -183,10 +184,10 @@ def test_the_gap_finder_agrees_with_trying_every_order(seed):
         following = {}
         for met, state in ways.values():
             me = state.party[0]
-            for to in me.route[-1:] or ["", *indexed.moves(me.area, "cautious", (), ())]:
+            for to in me.route[-1:] or ["", *moves(indexed, state, me.area, "cautious")]:
                 after, meetings = order_round(indexed, state, to)
                 key = after.party[0].area, after.party[0].route, after.prize
-                if goal_met(indexed, after):
+                if indexed.goal.met(after):
                     best = min(best or (999, 0), (met + meetings, rounds))
                 elif key not in following or met + meetings < following[key][0]:
                     following[key] = met + meetings, after

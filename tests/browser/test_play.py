@@ -50,7 +50,7 @@ def test_the_manor_is_lost_by_keys_and_cannot_be_started_again(page, tmp_path):
         settled(page)
     expect(page.locator(".ending")).to_contain_text("Mastiff attacked in Garden")
     page.keyboard.press("u")
-    expect(page.locator(".alarm")).to_contain_text("Mastiff attacks anyone in Garden in round 5")
+    expect(page.locator(".alarm")).to_contain_text("Mastiff attacks anyone not hidden, or in Garden, in round 5")
     page.keyboard.press("Control+y")
     expect(page.locator(".ending")).to_be_visible()
     assert "raises the alarm" in download(page, "Export", tmp_path).read_text("utf-8")

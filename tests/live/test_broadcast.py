@@ -40,7 +40,16 @@ def test_a_hand_shows_no_obstacle_and_a_light_no_time(table):
     table.game.act(a.Kindle("Odo"), a.CheckNow(["Wren"], "open_locks", "the hidden safe"))
     record = json.loads(table.board.read())
     assert record["hand"]["hand"]["kept"] == ["2", "2"] and "safe" not in str(record)
-    assert record["party"][1] == {"name": "Odo", "area": "A", "hp": 20, "full_hp": 20, "light": "torch", "to_act": True}
+    assert record["party"][1] == {
+        "name": "Odo",
+        "area": "A",
+        "hp": 20,
+        "full_hp": 20,
+        "light": "torch",
+        "to_act": True,
+        "carries": [],
+        "effects": [],
+    }
 
 
 def test_a_player_plays_their_own_hand_and_the_referee_can_undo_it(table):

@@ -23,8 +23,12 @@ class World:
         hazards = [
             {"name": name, "area": dice.choice(AREAS), "description": name, "trigger": dice.choice(["enter", "sound"])}
         ]
-        heist = site(AREAS + "Z", None, patrols, hazards, name=name, reward=name)
-        areas = [area.but(notes=name, light=dice.choice(["gloom", "dark"])) for area in heist.areas]
+        links = {dice.choice(["AZ", "BZ", "CZ"]): {"secret": True}} if dice.random() < 0.7 else {}
+        things = [{"name": "Cup", "area": "A"}, {"name": name, "area": dice.choice(AREAS), "hidden": True, "value": 9}]
+        patrols = [each | dice.choice([{}, {"asleep": True}, {"notices": 2}]) for each in patrols]
+        heist = site(AREAS + "Z", links, patrols, hazards, name=name, reward=name, things=things[: dice.randint(1, 2)])
+        heist = heist.but(deadline=dice.randint(50, 99), wandering=[{"name": name}])
+        areas = [area.but(notes=name, text="A room.", light=dice.choice(["gloom", "dark"])) for area in heist.areas]
         # The attack would be a public event, so it is put off beyond the end of the test.
         rules = rules.variant(name, alarm={"attack_after": 50}, lights={"torch": dice.randint(60, 99)})
         secret_dice = seeded(dice.getrandbits(30))
@@ -41,7 +45,12 @@ class World:
             a.MarkHazard(hazard),
         ]
         secrets += [a.DelayPatrol(guard), a.RemovePatrol(guard), a.CallOffAlarm(), a.MarkLink("D – Z", "blocked")]
+        bearer = dice.choice([{"who": ["Wren"]}, {"patrol": guard}, {"area": "B"}])
+        secrets += [
+            a.Affect(dice.choice(["secret curse", "invisible", "disguised"]), rounds=dice.randint(0, 2), **bearer)
+        ]
         if not game.state.pause:
+            secrets += [a.Noise("B"), a.Affect("lamps out", area="A"), a.RemovePatrol(guard, False)]
             secrets += [a.CheckNow(["Wren"], "search"), a.Correct("Odo", hidden=True)]
         for action in dice.sample(secrets, dice.randint(0, 3)):
             game.act(action)
@@ -60,7 +69,7 @@ def public_action(game, dice):
     who, member = dice.choice([[], ["Wren"], ["Odo"]]), game.state.party[0]
     if dealing := game.state.dealing:
         return dice.choice([a.Choose(dice.choice(dealing.hand.choices)), a.Note("A noise.", tell=True)])
-    to = dice.choice([end for end in game.site.ways[member.area] if end != "Z"])
+    to = dice.choice([way.end for way in game.site.ways[member.area].values() if way.end != "Z" and not way.secret])
     skill = dice.choice(["hide_in_shadows", "hear_noise"])
     return dice.choice(
         [
@@ -71,6 +80,21 @@ def public_action(game, dice):
             a.Kindle("Odo"),
             a.NameNext("Odo"),
             a.Reveal("area", "Z"),
+            dice.choice(
+                [
+                    a.Take(who, "Cup"),
+                    a.Give("Cup", "Odo"),
+                    a.Drop("Cup"),
+                    a.Improvise(who, "sings"),
+                    a.Peek(who, "A – B"),
+                    a.Reveal("text", "B"),
+                    a.Affect("blessed", who, rounds=2, tell=True),
+                    a.Wound("Odo", "-1"),
+                    a.Bar(who, "A – B"),
+                    a.Bar(who, "A – B", False),
+                    a.Declare(who, "look_around"),
+                ]
+            ),
         ]
     )
 

@@ -174,7 +174,7 @@ class TestInAGame:
         assert time_for(played.site, played.state, played.state.dealing)[0] == attempts
 
     def test_what_retries_risk(self):
-        assert wandering_risk(rw.ruleset("cards").variant("On", wandering={"on": True}), 2) == pytest.approx(11 / 36)
+        assert wandering_risk(game(rules="cards", wandering={"on": True}).site, 2) == pytest.approx(11 / 36)
 
 
 def brute_force(rules, target, short):

@@ -5,7 +5,8 @@ from table import FAIL, ODO, PASS, WREN, game, patrol, said, seen, site, turn, w
 
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.rules.engine.patrols import forecast, ladder
+from referee_widgets.rules.engine.alarm import ladder
+from referee_widgets.rules.engine.patrols import forecast
 from referee_widgets.rules.errors import Forbidden
 
 HIDE = a.Declare(skill="hide_in_shadows")
@@ -108,7 +109,7 @@ class TestRound:
 
     def test_wandering_monsters_are_off_by_default_and_one_in_six_when_on(self):
         assert "nothing else happens" in said(turn(game()))
-        played = game(None, 2, 1, wandering={"on": True})
+        played = game(None, 2, 1, 3, 3, 4, 4, wandering={"on": True})
         assert [turn(played)[0].verdict, turn(played)[0].verdict] == [False, True]
 
 
@@ -164,10 +165,10 @@ class TestSkills:
     def test_a_trap_must_be_found_and_not_yet_sprung_to_be_removed(self):
         played = game(site(hazards=[{"name": "Spike", "area": "B", "harm": "standard"}]), 2, 1, FAIL, PASS)
         remove = a.Declare(skill="remove_traps", obstacle="Spike")
-        turn(played, a.Declare(skill="search"))
+        turn(played, search := a.Declare(skill="search", obstacle="A – B"))
         with pytest.raises(Forbidden, match="has to be found"):
             played.act(remove)
-        assert "finds Spike" in said(turn(played, a.Declare(skill="search")))
+        assert "finds Spike" in said(turn(played, search))
         turn(played, remove)
         turn(played, remove)
         walk(played, "B")

@@ -115,11 +115,11 @@ def test_comments_survive_an_edit(shelf):
         '# Our table\nname = "Mine"\nextends = "cards"\n\n[hand]\nbust_above = 26 # for Sam\nstrict = false # as printed\n',
     )
     rules = shelf.get("Mine")
-    shelf.save(rules.but(hand=rules.hand.but(trade=False), alarm=rules.alarm.but(pursuit=True)), "Mine")
+    shelf.save(rules.but(hand=rules.hand.but(trade=False), alarm=rules.alarm.but(pursuit=False)), "Mine")
     assert (
         "# Our table" in path.read_text() and "26 # for Sam" in path.read_text() and "# as printed" in path.read_text()
     )
-    assert (shelf.get("Mine").hand.trade, shelf.get("Mine").alarm.pursuit) == (False, True)
+    assert (shelf.get("Mine").hand.trade, shelf.get("Mine").alarm.pursuit) == (False, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -150,7 +150,7 @@ def test_mistakes_are_reported_with_their_place_and_the_rest_still_load(shelf):
 
 @pytest.mark.parametrize("fate", ["rename", "delete"])
 def test_children_outlive_their_parent(shelf, fate):
-    parent = rw.ruleset("cards").variant("Parent", hand={"bust_above": 26}, alarm={"pursuit": True})
+    parent = rw.ruleset("cards").variant("Parent", hand={"bust_above": 26}, alarm={"pursuit": False})
     shelf.save(parent)
     shelf.save(parent.variant("Child", hand={"trade": False}))
     write(shelf, "borrower", 'extends = "bx"\nalarm = "Parent"')

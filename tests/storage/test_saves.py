@@ -166,7 +166,7 @@ def test_a_bad_save_is_named_and_left_alone(desk, spoil, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace(b'"version":1', b'"version":2', 1), "newer"),
+        (lambda text: text.replace(b'"version":2', b'"version":99', 1), "newer"),
         (lambda text: text.rpartition(b"\n")[0], "missing"),
         (lambda text: text.replace(b'"area":"Yard"', b'"area":"Moon"'), "damaged"),
         (lambda text: b"[]", "not an exported game"),

@@ -26,24 +26,24 @@ def test_each_widget_works_with_no_argument(name):
 def test_widgets_on_one_game_stay_in_step():
     game = rw.Game(site(), [WREN], seed=1)
     tracker, roller, timeline = rw.RoundTracker(game), rw.SkillRoller(game), rw.PatrolTimeline(game)
-    do(roller, "check", kind="Declare")
-    do(tracker, "act", kind="RefereeTurn")
+    do(roller, "check", kind="declare")
+    do(tracker, "act", kind="referee_turn")
     assert "Round 2" in tracker.html and "Open Locks" in tracker.html and "[2]" in str(timeline.charts)
 
 
 def test_what_is_not_allowed_says_why_and_can_be_overruled():
     roller = rw.SkillRoller(rw.Game(site(), [WREN.but(heavy_armour=True)]))
     do(roller, "form", field="skill", value="climb")
-    assert "Heavy armour" in refused(roller, "check", kind="CheckNow", rolled="35")
+    assert "Heavy armour" in refused(roller, "check", kind="check_now", rolled="35")
     do(roller, roller.notice.again[1], **roller.notice.again[2])
     assert "passes (rolled 35" in roller.html
 
 
 def test_the_roller_echoes_dice_and_never_clamps():
     roller = rw.SkillRoller()
-    do(roller, "act", kind="RollDice", dice="4D6dl1")
+    do(roller, "act", kind="roll_dice", dice="4D6dl1")
     assert "4d6 keep highest 3 →" in roller.html
-    assert "too high" in refused(roller, "check", kind="CheckNow", modifier="500")
+    assert "too high" in refused(roller, "check", kind="check_now", modifier="500")
     do(roller, "form", field="modifier", value="− 10%")
     assert "35%" in roller.html
 
@@ -93,15 +93,15 @@ def test_users_text_stays_text_in_every_widget_and_sheet():
 def test_the_dealer_shows_cards_at_once_then_advice_and_a_retry_costs_a_round():
     dealer = rw.DeckDealer()
     do(dealer, "switch", name="real_dice", value=True)
-    do(dealer, "check", kind="CheckNow")
-    do(dealer, "act", kind="Enter", typed="QS 2H")
+    do(dealer, "check", kind="check_now")
+    do(dealer, "act", kind="enter", typed="QS 2H")
     assert 'aria-label="Q♠"' in dealer.html
     do(dealer, "attempts", value="1")
     dealer.advice.wait()
     assert "★ best" in dealer.html
     do(dealer, "advice", value=False)
     assert "★ best" not in dealer.html
-    do(dealer, "act", kind="Choose", choice="stand")
+    do(dealer, "act", kind="choose", choice="stand")
     do(dealer, "retry")
     assert dealer.game.state.round == 2 and dealer.game.state.dealing
 
@@ -115,6 +115,6 @@ def test_the_trap_roller():
     assert roller.charts["harm"]["data"][0]["y"] == pytest.approx([0.1] + [0.15] * 6)
     game.act(a.Switch(real_dice=True))
     do(roller, "spring")
-    do(roller, "act", kind="Enter", typed="11")
-    do(roller, "act", kind="Enter", typed="4")
+    do(roller, "act", kind="enter", typed="11")
+    do(roller, "act", kind="enter", typed="4")
     assert "takes 4" in roller.html and game.state.member("Wren").hp == 16

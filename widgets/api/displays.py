@@ -3,10 +3,11 @@
 from typing import Any, cast
 
 from ..authoring.differences import differences
+from ..authoring.trap_words import describe
 from ..importing.tables.table_export import table_rows
 from ..live.game import Game, playable
-from ..rules.engine.harm import danger_of, describe
-from ..rules.engine.patrols import ladder
+from ..live.wording import alarm_outlook
+from ..rules.engine.harm import danger_of
 from ..rules.engine.site import legs
 from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
@@ -38,6 +39,7 @@ def _heist_html(heist: Heist) -> str:
     site = playable(heist, rulesets.ruleset())
     return _summary(
         heist=heist,
+        goal=site.goal.text,
         map=site_map(site, wide=True),
         patrols={patrol.name: legs(patrol, site.rules) for patrol in heist.patrols},
         hazards=[
@@ -47,4 +49,4 @@ def _heist_html(heist: Heist) -> str:
 
 
 def _game_html(game: Game) -> str:
-    return _summary(game=game, state=game.state, alarm=ladder(game.site, game.state).next, log=game.log(8))
+    return _summary(game=game, state=game.state, alarm=alarm_outlook(game.site, game.state), log=game.log(8))

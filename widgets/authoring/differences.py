@@ -1,8 +1,8 @@
 """What differs between two rulesets, in plain words."""
 
-from ..rules.engine.harm import describe
 from ..rules.mechanics.skill import Skill
 from ..rules.ruleset import SECTIONS, Ruleset
+from .trap_words import describe
 
 SETTINGS = {key: title for key, title in SECTIONS.items() if key != "skills"}
 _RESTRICTIONS = ("no_heavy_armour", "needs_gloom", "one_try")

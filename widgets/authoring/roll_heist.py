@@ -9,11 +9,12 @@ from typing import Any
 from ..rules.engine.site import Site
 from ..rules.errors import RulesError, free_name, pick
 from ..rules.model.dice import read_dice
-from ..rules.model.heist import GOALS, MOST_AREAS, MOST_CIRCUIT, OFF_SITE, Goal, Hazard, Heist, Link
+from ..rules.model.heist import MOST_AREAS, MOST_CIRCUIT, OFF_SITE, PRIZE, Goal, Hazard, Heist, Link
 from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
 from . import heist_edits
+from .heist_review import blocked_by, cuts_the_site, joined_without
 
 
 class Theme(Record):
@@ -107,7 +108,7 @@ class _Roll:
     def hazards(self) -> Heist:
         random, site, goal = self.random, self.site, self.heist.goal
         offers = [h for h in self.catalogue.offers(self.rules).values() if bool(h.trap) == self.rules.traps.percentile]
-        offers = [h for h in offers or self.catalogue.hazards if h.trigger != "prize" or goal.kind == "prize"]
+        offers = [h for h in offers or self.catalogue.hazards if h.trigger != "prize" or PRIZE in site.things]
         random.shuffle(offers)
         hazards: list[Hazard] = []
         closed: list[str] = []
@@ -116,8 +117,8 @@ class _Roll:
             for offer in offers[n % len(offers) :] + offers:
                 area = goal.area if offer.trigger == "prize" and goal.area else random.choice(self.names)
                 hazard = placed(offer, site, area, [each.name for each in hazards], random.choice)
-                shut = [link] if (link := site.blocked_by(hazard)) else []
-                if not shut or site.joined_without(closed + shut):
+                shut = [link] if (link := blocked_by(site, hazard)) else []
+                if not shut or joined_without(site, closed + shut):
                     hazards.append(hazard)
                     closed += shut
                     break
@@ -126,8 +127,13 @@ class _Roll:
     def goal(self) -> Heist:
         heist, random = self.heist, self.random
         door = next((area.name for area in heist.areas if area.entrance), self.names[0])
-        far = sorted(self.names, key=lambda name: len(self.site.path(name, door)))[-2:]
-        area, kind = (random.choice(far), random.choice([kind for kind in GOALS if kind != "hunter" or heist.patrols]))
+        far = [door]
+        for area in far:
+            far += [end for end in self.neighbours(area) if end not in far]
+        area, kind = (
+            random.choice(far[-2:]),
+            random.choice(["prize", "assassinate", "reach", *(["hunter"] if heist.patrols else [])]),
+        )
         prize, target = random.choice(self.theme.prizes), random.choice(self.theme.targets)
         hunter = heist.patrols[0].name if heist.patrols else ""
         fields = {
@@ -158,7 +164,7 @@ def placed(offer: Hazard, site: Site, area: str, taken: list[str], choose: Calla
     changes: dict[str, Any] = {"name": free_name(offer.name, taken), "area": area, "rolls_through": ()}
     if ends:
         if offer.blocks or offer.trigger in ("door", "trip_wire") or (trap and trap.blocks):
-            spare = [end for end in ends if not site.cuts_the_site(offer.but(area=area, toward=end))]
+            spare = [end for end in ends if not cuts_the_site(site, offer.but(area=area, toward=end))]
             changes["toward"] = choose(spare or ends)
         if offer.rolls_through:
             changes["rolls_through"] = [choose([end for end in ends if end != changes.get("toward")] or ends)]

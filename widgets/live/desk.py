@@ -4,17 +4,18 @@ from contextlib import closing
 from os import PathLike
 from pathlib import Path
 
-from ..rules.actions.corrections import Switch
-from ..rules.errors import Forbidden, RulesError, free_name, plain
+from ..rules.actions.table import Switch
+from ..rules.errors import Forbidden, RulesError, free_name
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.folders import data_folder
 from ..storage.games import Games
-from ..storage.heists import SAMPLE, Heists
+from ..storage.heists import SAMPLE, Heists, as_heist
 from ..storage.parties import PartyFile
-from ..storage.rulesets import BASE, Rulesets
-from ..storage.saves import Save
+from ..storage.rulesets import BASE, Rulesets, as_ruleset
+from ..storage.saves import Busy, Save
 from .game import Game
+from .history import History, history_at, real_games
 from .watchers import Watched
 
 
@@ -29,6 +30,7 @@ class Desk(Watched):
         self.library = Watched()
         self.problem = ""
         self._game: Game | None = None
+        self._locked_out = False
 
     @property
     def game(self) -> Game:
@@ -48,25 +50,44 @@ class Desk(Watched):
     def usual_heist(self) -> str:
         return self._game.heist.name if self._game and self._game.heist.name in self.heists.names() else SAMPLE
 
-    def _first_game(self) -> Game:
+    def _first_game(self, patience: float = 5) -> Game:
+        self._locked_out = False
         for game_id in self.games.ids():
             try:
-                return Game.of(self.games.open(game_id))
+                return Game.of(self.games.open(game_id, patience))
+            except Busy as error:
+                self._locked_out = True
+                return self._stand_in(
+                    Game(name="Waiting for your game"), f"{error} This page opens it once it is free."
+                )
             except RulesError as error:
                 self.problem = self.problem or str(error)
         sample = Game()
         try:
             return Game.of(self.games.add(sample.save))
         except RulesError as error:
-            # It can be looked at, but nothing may seem to be played that is not being saved.
-            self.problem = str(error)
-            sample.save.refuse_writes(self.folder)
-            return sample
+            return self._stand_in(sample, str(error))
+
+    def _stand_in(self, game: Game, why: str) -> Game:
+        """It can be looked at, but nothing may seem to be played that is not being saved."""
+        self.problem = why
+        game.save.refuse_writes(why)
+        return game
+
+    def refresh(self) -> None:
+        """Catch up with other tabs, or open the game that was locked."""
+        if not self._locked_out:
+            self.game.refresh()
+            return
+        game = self._first_game(patience=0)
+        if not self._locked_out:
+            self._open(game)
 
     def _open(self, game: Game) -> None:
         if self._game:
             self._game.unwatch(self.changed)
         self._game, self.problem = game, ""
+        self._locked_out = False
         game.watch(self.changed)
         self.changed()
 
@@ -79,24 +100,33 @@ class Desk(Watched):
         """Store a game that is in memory, and open it."""
         self._open(Game.of(self.games.add(save)))
 
-    def start(self, heist: Heist, rules: Ruleset, seed: int | None = None, allow: bool = False) -> None:
-        party, listings = self.party.read(), self.games.listings()
-        names = {plain(character.name) for character in party}
-        barred: dict[str, int] = {}
-        for earlier in listings:
-            if earlier.state and plain(earlier.heist) == plain(heist.name):
-                same_party = any(plain(member.name) in names for member in earlier.state.party)
-                if earlier.state.outcome == "lost" and same_party and rules.rounds.loss_closes_site and not allow:
-                    raise Forbidden(
-                        f"This party lost at {heist.name} (“{earlier.name}”), so it cannot start there again."
-                    )
-                for key, level in earlier.state.barred.items():
-                    barred[key] = max(level, barred.get(key, 0))
+    def history(self, heist: Heist) -> History:
+        """Of the party at this site."""
+        return history_at(self.games, self.games.listings(), heist.name, self.party.read())
+
+    def start(
+        self,
+        heist: Heist | str,
+        rules: Ruleset | str,
+        seed: int | None = None,
+        allow: bool = False,
+        expected: bool | None = None,
+    ) -> None:
+        """A site that `expected` the party has more patrols. Left out, it does if they have raised its alarm before."""
+        heist, rules, party, listings = as_heist(heist), as_ruleset(rules), self.party.read(), self.games.listings()
+        history = history_at(self.games, listings, heist.name, party)
+        if history.lost and rules.rounds.loss_closes_site and not allow:
+            raise Forbidden(f"This party lost at {heist.name} (“{history.lost}”), so it cannot start there again.")
         name = free_name(heist.name, (listing.name for listing in listings))
-        game = Game(heist, party, rules, seed, name=name, barred=barred)
+        game = Game(heist, party, rules, seed, name=name, beaten=history.beaten)
         # How the table likes to play goes on from one game to the next.
-        if self._game and ((last := self._game.state).real_dice or last.players_act):
+        last = next((each.state for each in real_games(listings)), None)
+        if last and (last.real_dice or last.players_act):
             game.act(Switch(last.real_dice, last.players_act))
+        if (history.expected if expected is None else expected) and not heist.expected:
+            from ..authoring.reinforcements import reinforcements
+
+            game.act(*reinforcements(game.site, game.state.seed))
         self.keep(game.save)
 
     def rename(self, game_id: str, name: str) -> None:

@@ -2,15 +2,16 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from ..rules.actions import steps as engine
+from ..rules.actions import steps
+from ..rules.actions.answers import Answer
+from ..rules.actions.base import Action, read_action
 from ..rules.actions.corrections import Overrule
-from ..rules.engine.draft import Action
-from ..rules.engine.goals import goal_met
+from ..rules.engine.position import Defeat
 from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State, Trail
 from ..rules.errors import RulesError
@@ -22,8 +23,9 @@ from ..rules.ruleset import Ruleset
 from ..storage import heists, rulesets, toml_files
 from ..storage.folders import write_file
 from ..storage.parties import sample_party
-from ..storage.saves import Head, Overtaken, Save, Step
+from ..storage.saves import Head, Overtaken, Save, Step, check_state
 from .watchers import LOCK, Watched
+from .wording import narrate
 
 
 def best_play(hand: Hand) -> Choice:
@@ -43,10 +45,12 @@ def playable(heist: Heist, rules: Ruleset) -> Site:
 class Game(Watched):
     """A heist, a party and a ruleset; the samples stand in for any left out. It lives in memory until saved.
 
-    `dice` replaces the seeded dice, for tests and experiments. `barred` carries over obstacles that were lost.
+    `dice` replaces the seeded dice, for tests and experiments. `beaten` carries over obstacles that were lost,
+    and a `replay` is a simulated run.
     """
 
     head: Head
+    heist: Heist
     site: Site
     state: State
 
@@ -59,14 +63,16 @@ class Game(Watched):
         *,
         name: str = "",
         dice: Roller | None = None,
-        barred: dict[str, int] | None = None,
+        beaten: Iterable[Defeat] = (),
+        replay: bool = False,
     ) -> None:
         heist = heists.as_heist(heist or heists.SAMPLE)
         site = playable(heist, rulesets.as_ruleset(ruleset or rulesets.BASE))
         sheets = sample_party() if party is None else [party] if isinstance(party, Character) else list(party)
-        state, events = engine.begin(site, sheets, secrets.randbits(62) if seed is None else _whole(seed))
-        state.barred = barred or {}
-        save = Save.in_memory(name or heist.name, heist)
+        state, events = steps.begin(site, sheets, secrets.randbits(62) if seed is None else _whole(seed))
+        state.beaten, state.replay = list(beaten), replay
+        narrate(site, state, events)
+        save = Save.in_memory(name or heist.name, {state.edition: heist})
         save.append(save.head(), Step(-1, 0, [], state, events), site.rules)
         self._attach(save, dice)
 
@@ -90,20 +96,22 @@ class Game(Watched):
 
     def _attach(self, save: Save, dice: Roller | None) -> None:
         Watched.__init__(self)
-        self.save, self.heist, self._dice = save, save.heist(), dice
-        self._sites: dict[int, Site] = {}
+        self.save, self._dice = save, dice
+        self._sites: dict[tuple[int, int], tuple[Heist, Site]] = {}
         self._read()
-        engine.check_state(self.site, self.state)
+        check_state(self.site, self.state)
 
     def _read(self, step: Step | None = None) -> None:
         head = self.save.head()
         step = step if step and head.revision == self.head.revision + 1 else self.save.step(head.at)
-        self.site = self._site(step.ruleset)
+        self.heist, self.site = self._site(step)
         self.head, self._step, self.state = head, step, step.state
+        self._open_verdicts: set[str] | None = None
 
-    def _site(self, key: int) -> Site:
-        if key not in self._sites:
-            self._sites[key] = playable(self.heist, self.save.ruleset(key))
+    def _site(self, step: Step) -> tuple[Heist, Site]:
+        if (key := (step.state.edition, step.ruleset)) not in self._sites:
+            heist = self.save.heist(step.state.edition)
+            self._sites[key] = heist, playable(heist, self.save.ruleset(step.ruleset))
         return self._sites[key]
 
     @property
@@ -116,7 +124,7 @@ class Game(Watched):
 
     @property
     def proposed_win(self) -> str:
-        return goal_met(self.site, self.state)
+        return self.site.goal.win if self.site.goal.met(self.state) else ""
 
     @property
     def last_events(self) -> list[Event]:
@@ -129,7 +137,7 @@ class Game(Watched):
             return ""
         kind: str = self._step.actions[-1]["kind"]
         pause = self.state.pause or (
-            kind in ("Enter", "Choose", "Hurry") and self.save.step(self._step.base).state.pause
+            kind in ("enter", "choose", "hurry") and self.save.step(self._step.base).state.pause
         )
         return pause.action["kind"] if pause else kind
 
@@ -144,14 +152,21 @@ class Game(Watched):
     def act(self, *actions: Action) -> list[Event]:
         """Do these as one step, and return what happened. If the rules refuse any, nothing changes."""
         with LOCK:
-            return self._play(self.head.at, self._step, [action.data() for action in actions])
+            return self._play(self.head.at, self._step, [action.data() for action in actions], again=False)
 
-    def _play(self, base: int, start: Step, actions: list[dict[str, Any]]) -> list[Event]:
-        site, state, events = self._site(start.ruleset), start.state, []
-        for data in actions:
-            state, happened = engine.step(site, state, engine.read_action(data), best_play, self._dice)
+    def _play(self, base: int, start: Step, actions: list[dict[str, Any]], again: bool) -> list[Event]:
+        (_, site), state, done, events = self._site(start), start.state, [], []
+        if again:
+            # The first overrule may let a paused turn finish, so the others must be in force by then.
+            state = state.copy()
+            state.verdicts |= {each["key"]: each["verdict"] for each in actions if each["kind"] == Overrule.kind}
+        for action in map(read_action, actions):
+            action = action.bound(state) if isinstance(action, Answer) and not again else action
+            state, happened = steps.step(site, state, action, best_play, self._dice)
+            narrate(site, state, happened)
+            done.append(action.data())
             events += happened
-        step = Step(base, start.ruleset, actions, state, events)
+        step = Step(base, start.ruleset, done, state, events)
         self._write(lambda: self.save.append(self.head, step), step)
         return events
 
@@ -168,7 +183,8 @@ class Game(Watched):
     def refresh(self) -> None:
         """Catch up with what another tab has done."""
         with LOCK:
-            if self.save.head().revision != self.head.revision:
+            if self.save.head() != self.head:
+                self._sites.clear()
                 self._read()
                 self.changed()
 
@@ -191,14 +207,35 @@ class Game(Watched):
             raise RulesError("A game's name has from 1 to 80 characters.")
         self._write(lambda: self.save.rename(self.head, name.strip()))
 
-    def adopt(self, ruleset: Ruleset) -> None:
+    def adopt(self, ruleset: Ruleset | str) -> None:
         """Play on under other rules. Like any step, it can be undone."""
-        state, events = engine.adopt(playable(self.heist, ruleset), self.state)
-        self._write(lambda: self.save.append(self.head, Step(self.head.at, 0, [], state, events), ruleset))
+        rules = rulesets.as_ruleset(ruleset)
+        self._refit(self.heist, rules, "adopted", rules=rules.name)
+
+    def amend(self, heist: Heist | str) -> None:
+        """Play on in the heist as it has been edited since. Like any step, it can be undone."""
+        heist = heists.as_heist(heist)
+        self._refit(heist, self.ruleset, "amended", heist=heist.name)
+
+    def _refit(self, heist: Heist, rules: Ruleset, what: str, /, **facts: str) -> None:
+        from .amending import refitted
+
+        with LOCK:
+            state = refitted(self.site, site := playable(heist, rules), self.state)
+            narrate(site, state, events := [Event(state.round, what, facts)])
+            self._write(lambda: self.save.append(self.head, Step(self.head.at, 0, [], state, events), rules, heist))
 
     def can_overrule(self, event: Event) -> bool:
-        """Verdicts of this round and the last can be turned. Further back, undo."""
-        return bool(event.key) and event.round >= self.state.round - 1
+        """Verdicts of this round and the last can be turned, back to any change of rules or heist."""
+        if not event.key or event.round < self.state.round - 1:
+            return False
+        if self._open_verdicts is None:
+
+            def is_open(each: Event) -> bool:
+                return each.round >= self.state.round - 1 and each.what not in ("adopted", "amended")
+
+            self._open_verdicts = {each.key for each in takewhile(is_open, self.recent())}
+        return event.key in self._open_verdicts
 
     def overrule(self, event: Event | str) -> list[Event]:
         """Turn a verdict the other way, and play everything since again with the same dice."""
@@ -210,11 +247,13 @@ class Game(Watched):
             step = self._step
             later: list[dict[str, Any]] = []
             while step.actions and step.state.round >= self.state.round - 1:
-                later = [a for a in step.actions if a["kind"] != "Overrule" or a["key"] != key] + later
+                later = [a for a in step.actions if a["kind"] != Overrule.kind or a["key"] != key] + later
                 base = self.save.step(step.base)
                 if found := next((each for each in step.events if key and each.key == key), None):
                     try:
-                        return self._play(step.base, base, [Overrule(key, not found.verdict).data(), *later])
+                        return self._play(
+                            step.base, base, [Overrule(key, not found.verdict).data(), *later], again=True
+                        )
                     except RulesError as error:
                         if isinstance(error, Overtaken) or len(later) <= len(step.actions):
                             raise

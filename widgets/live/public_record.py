@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from ..rules.actions.answers import Choose
+from ..rules.actions.base import Action
 from ..rules.actions.orders import NameNext
-from ..rules.actions.rolls import Choose
-from ..rules.engine.draft import Action
 from ..rules.engine.site import Site
 from ..rules.engine.state import Dealing, State
 from ..rules.mechanics.hands import FaceUp
@@ -20,6 +20,8 @@ class Seat:
     full_hp: int
     light: str
     to_act: bool
+    carries: tuple[str, ...]
+    effects: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class ShownHand:
 
 @dataclass(frozen=True)
 class PublicRecord:
-    """`namers` are those who may say who goes next."""
+    """`namers` are those who may say who goes next. `room` is the area whose text is being shown, with that text."""
 
     goal: str
     round: int
@@ -44,6 +46,7 @@ class PublicRecord:
     namers: tuple[str, ...]
     areas: tuple[str, ...]
     revealed: tuple[tuple[str, str], ...]
+    room: tuple[str, str] | None
     told: tuple[tuple[int, str], ...]
     hand: ShownHand | None
     last_hand: ShownHand | None
@@ -65,25 +68,28 @@ def public_record(site: Site, state: State) -> PublicRecord:
             m.hp,
             site.rules.stat(m.sheet, "hit_points"),
             m.lit or "",
-            m.hp > 0 and m.name not in state.acted and not state.outcome,
+            m.hp > 0 and m.name not in state.acted and not state.over,
+            (*map(site.label, state.things_of(m.name)), *filter(None, [m.carrying])),
+            tuple(effect.name for effect in m.effects if not effect.secret),
         )
         for m in state.party
     )
-    shown = [key.split(":", 1) for key in state.revealed]
+    shown = state.revealed
     revealed = [(name, site.hazards[name].description) for what, name in shown if what == "hazard"]
     revealed += [(name, f"Last in {state.guard(name).at}.") for what, name in shown if what == "patrol"]
     last = state.last_face_up
-    choosing = not (state.up or state.outcome) and any(seat.to_act for seat in party)
+    choosing = not (state.up or state.over) and any(seat.to_act for seat in party)
     return PublicRecord(
-        goal=site.heist.goal_text,
+        goal=site.goal.text,
         round=state.round,
         clock=state.clock,
-        outcome=state.outcome,
+        outcome=state.outcome if state.over else "",
         party=party,
         up=state.up,
         namers=tuple(state.acted[-1:] or [seat.name for seat in party]) if choosing else (),
         areas=tuple(dict.fromkeys([*state.visited, *(name for what, name in shown if what == "area")])),
         revealed=tuple(revealed),
+        room=next(((name, site.areas[name].text) for what, name in shown if what == "text"), None),
         told=tuple(state.told),
         hand=_shown(site, state.dealing),
         last_hand=_shown(site, last if last and last.round >= state.round - 1 else None),

@@ -20,8 +20,9 @@ MOST_SKILLS = 40
 # The skills that the game acts on.
 OPEN_LOCKS, REMOVE_TRAPS, PICK_POCKETS, CLIMB = "open_locks", "remove_traps", "pick_pockets", "climb"
 MOVE_SILENTLY, HIDE, LISTEN = "move_silently", "hide_in_shadows", "hear_noise"
-# Not in the skill table: the settings decide it.
-SEARCH = "search"
+# Checks that are not in the skill table. A look is a search that finds no traps, which anyone can make.
+SEARCH, LOOK, AMBUSH, HIDE_BODY = "search", "look_around", "spring_ambush", "hide_a_body"
+OTHER_CHECKS = {SEARCH: "Search", LOOK: "Look around", AMBUSH: "Ambush", HIDE_BODY: "Hide a body"}
 HEADER = ("name", "extends", "about")
 
 
@@ -45,8 +46,8 @@ class Ruleset(Record):
     @field_validator("skills")
     @classmethod
     def _check_skills(cls, skills: dict[str, Skill]) -> dict[str, Skill]:
-        if SEARCH in skills:
-            raise RulesError("the id “search” is taken by the search for traps. Use another.", (SEARCH,))
+        for key in OTHER_CHECKS.keys() & skills:
+            raise RulesError(f"the id “{key}” is taken by one of the game's own checks. Use another.", (key,))
         names = [plain(skill.name) for skill in skills.values()]
         for skill_id, skill in skills.items():
             if names.count(plain(skill.name)) > 1:
@@ -56,7 +57,7 @@ class Ruleset(Record):
     def variant(self, name: str, **changes: Any) -> Self:
         """A house rule. Give a section a dict of changes, or another ruleset to take it from.
 
-        `remove=["skills.climb"]` takes rows out of the two tables.
+        `remove=["skills.climb"]` takes rows out of the tables.
         """
         return self.read(laid_over(self.data() | {"about": ""}, changes) | {"name": name, "extends": self.name})
 
@@ -70,6 +71,7 @@ class Ruleset(Record):
         ):
             table.update({key: row.brief() for key, row in rows.items() if key not in old})
         gone = [f"skills.{key}" for key in parent.skills if key not in self.skills]
+        gone += [f"lights.{key}" for key in theirs["lights"] if key not in mine["lights"]]
         gone += [f"traps.table.{key}" for key in parent.traps.table if key not in self.traps.table]
         return ({"remove": gone} if gone else {}) | _without_empty(changes)
 
@@ -82,7 +84,7 @@ class Ruleset(Record):
 
     def skill_name(self, skill_id: str) -> str:
         skill = self.skills.get(skill_id)
-        return skill.name if skill else skill_id.replace("_", " ").title()
+        return skill.name if skill else OTHER_CHECKS.get(skill_id) or skill_id.replace("_", " ").title()
 
     def trap_id(self, name: str) -> str:
         """The id of the trap with this id or name."""
@@ -97,7 +99,7 @@ class Ruleset(Record):
         if self.traps.percentile and skill_id in (SEARCH, REMOVE_TRAPS):
             test = Characteristic("initiative" if skill_id == SEARCH else "dexterity")
             return _level_free(self.skill_name(skill_id), test, 0)
-        if skill_id == SEARCH:
+        if skill_id in (SEARCH, LOOK):
             sides = self.hazards.search_sides
             return _level_free("Search", XInN(sides), min(self.hazards.search_chance, sides))
         return self.skills[skill_id]
@@ -149,8 +151,8 @@ def laid_over(parent: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str
     paths = changes.get("remove", [])
     for path in [paths] if not isinstance(paths, list | tuple) else paths:
         section, _, key = str(path).partition(".")
-        if section == "skills" and isinstance(data.get("skills"), dict):
-            data["skills"] = {k: row for k, row in data["skills"].items() if k != key}
+        if section in ("skills", "lights") and isinstance(data.get(section), dict):
+            data[section] = {k: row for k, row in data[section].items() if k != key}
         elif section == "traps" and key.startswith("table.") and isinstance(_trap_table(data), dict):
             rows = {k: row for k, row in _trap_table(data).items() if f"table.{k}" != key}
             data["traps"] = data["traps"] | {"table": rows}

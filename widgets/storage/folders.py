@@ -115,10 +115,3 @@ def write_file(path: Path, content: bytes, durable: bool = True) -> None:
             os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
-
-
-def check_version(version: object, known: int, what: str) -> None:
-    if not str(version).isdecimal() or not int(str(version)[:9]):
-        raise RulesError(f"{what} has no valid version number, so it was left alone.")
-    if int(str(version)[:9]) > known:
-        raise RulesError(f"{what} was saved by a newer Referee Widgets. Upgrade to open it; it was left alone.")

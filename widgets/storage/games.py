@@ -1,5 +1,6 @@
 """The folder of saved games."""
 
+import glob
 import os
 import secrets
 from contextlib import closing, suppress
@@ -32,7 +33,8 @@ class Games:
 
     def ids(self) -> list[str]:
         """The one played last comes first."""
-        paths = sorted(self.folder.glob("*.sqlite"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+        # macOS keeps a file's attributes in a hidden twin, on disks that are not its own.
+        paths = sorted(self.folder.glob("[!.]*.sqlite"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
         return [path.stem for path in paths]
 
     def _path(self, game_id: str) -> Path:
@@ -40,8 +42,8 @@ class Games:
             raise RulesError("That game is no longer in the data folder.")
         return self.folder / f"{game_id}.sqlite"
 
-    def open(self, game_id: str) -> Save:
-        return Save.open(self._path(game_id))
+    def open(self, game_id: str, patience: float = 5) -> Save:
+        return Save.open(self._path(game_id), patience)
 
     def add(self, save: Save) -> Save:
         """Store a game that was in memory. Its file appears whole or not at all."""
@@ -58,16 +60,17 @@ class Games:
         path = self._path(game_id)
         with saving(path):
             path.unlink()
-            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+            for beside in self.folder.glob(f"{glob.escape(path.name)}?*"):  # Its journal, and older formats.
+                beside.unlink()
 
     def listings(self) -> list[Listing]:
         return [self._listing(game_id) for game_id in self.ids()]
 
     def _listing(self, game_id: str) -> Listing:
         try:
-            with closing(Save.open(self.folder / f"{game_id}.sqlite")) as save:
+            with closing(Save.open(self.folder / f"{game_id}.sqlite", patience=0.5)) as save:
                 head = save.head()
                 step = save.step(head.at)
-                return Listing(game_id, head.name, head.played, *save.titles(step.ruleset), step.state)
+                return Listing(game_id, head.name, head.played, *save.titles(step), step.state)
         except RulesError as error:
             return Listing(game_id, f"{game_id}.sqlite", 0, problem=str(error))

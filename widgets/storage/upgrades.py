@@ -18,7 +18,9 @@ Upgrade = Mapping[Kind, Callable[[Data], Data]]
 
 
 def _from_1() -> Upgrade:
-    return {}
+    from . import format_1
+
+    return {"game": format_1.game}
 
 
 # Each is loaded only when a file needs it.

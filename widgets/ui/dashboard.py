@@ -38,7 +38,7 @@ class TopBar(TabBar):
         if self._files != self._files_now():
             self.desk.library.changed()
         try:
-            self.desk.game.refresh()
+            self.desk.refresh()
         except RulesError as error:
             self.notice = Notice(str(error))
             self.redraw()

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
-from math import ceil, lcm
+from math import lcm
 from typing import NamedTuple, TypeAlias
 
+from ...rules.engine.goals import Left
+from ...rules.engine.passage import moves, walks_of
 from ...rules.engine.patrols import future, meets
-from ...rules.engine.site import Route, Site
-from ...rules.engine.state import empty_site
+from ...rules.engine.position import Position, Route
+from ...rules.engine.site import Site
 from ...rules.model.heist import OFF_SITE
 
 MOST_ROUNDS = 600
@@ -42,7 +44,7 @@ class _Schedule:
     """Who is met where, by round. It repeats with every patrol's circuit."""
 
     def __init__(self, site: Site) -> None:
-        empty = empty_site(site)
+        empty = site.empty()
         self.site, self.period = site, lcm(*(len(guard.legs) for guard in empty.guards))
         self._future, self._at = future(site, empty), {guard.name: guard.at for guard in empty.guards}
         self._steps: list[dict[str, list[tuple[str, str]]]] = []
@@ -59,7 +61,7 @@ class _Schedule:
         met: list[str] = []
         for stop in walk:
             for patrol, came_from in self._steps[phase].get(stop, ()):
-                if patrol not in met and meets(self.site, came_from, stop, walk[-1], walk):
+                if patrol not in met and meets(self.site, came_from, stop, walk):
                     met.append(patrol)
         return tuple(met)
 
@@ -79,21 +81,27 @@ _Reached: TypeAlias = tuple[int, int, str, bool, _Order | None, "_Reached | None
 
 
 class GapFinder:
-    def __init__(self, site: Site) -> None:
-        self.site, self._schedule, goal = site, _Schedule(site), site.heist.goal
-        self.period = self._schedule.period
-        self.escort = goal.patrol if goal.kind == "assassinate" else ""
-        self._goal_area = goal.area
-        self._must_leave = goal.kind != "reach" and any(area.exit for area in site.heist.areas)
+    """It knows the secret doors."""
+
+    def __init__(self, site: Site, left: Left) -> None:
+        self.site, self._schedule = site, _Schedule(site)
+        self.period, self.escort, self._goal_area, self._must_leave = (
+            self._schedule.period,
+            left.patrol,
+            left.area,
+            left.leave,
+        )
         self._known: dict[tuple[str, frozenset[str]], list[_Order]] = {}
+        self._secret = [name for name, way in site.links.items() if way.secret]
 
     def _orders(self, area: str, shut: frozenset[str]) -> list[_Order]:
         if (area, shut) not in self._known:
             site, orders = self.site, []
-            for to, route in site.moves(area, "cautious", (), shut).items():
-                way = site.ways[area][route[0]]
-                rounds = ceil(way.feet / site.paces["cautious"])
-                orders.append(_Order(to, to, rounds, way.name, [(area,)] * (rounds - 1) + [(area, *route)]))
+            for to, route in moves(
+                site, Position(closed=list(shut), found_links=self._secret), area, "cautious"
+            ).items():
+                walks = walks_of(site, area, route, "cautious")
+                orders.append(_Order(to, to, len(walks), site.ways[area][route[0]].name, walks))
             self._known[area, shut] = [*orders, _Order("", area, 1, "", [(area,)])]
         return self._known[area, shut]
 
@@ -166,4 +174,8 @@ class GapFinder:
 
 def find_gap(site: Site) -> Gap | None:
     """None if no way at all leads to the goal and out within MOST_ROUNDS."""
-    return None if site.problems() else GapFinder(site).way(site.start, 1, site.heist.goal.kind == "hunter")
+    if site.problems() or (left := site.goal.left(site.empty())) == Left():
+        return None
+    # Whoever has killed the target will want to know the way out too.
+    left = left._replace(leave=left.leave or (left.kill and any(area.exit for area in site.heist.areas)))
+    return GapFinder(site, left).way(site.start, 1, not (left.area or left.patrol), frozenset(site.empty().barred))

@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ...rules.actions.base import Action
 from ...rules.actions.corrections import End
-from ...rules.actions.steps import begin
-from ...rules.actions.turn import RefereeTurn
-from ...rules.engine.draft import Action, Play
-from ...rules.engine.goals import goal_met
+from ...rules.actions.steps import RefereeTurn, begin
+from ...rules.engine.draft import Draft
 from ...rules.engine.site import Site
 from ...rules.mechanics.hands import Choice, Hand, Player
 from ...rules.model.character import Character
@@ -64,36 +63,31 @@ class Simulator:
         state, _ = begin(self.site, self.party, seed)
         state.hurried = True
         # One draft for the whole run: nothing is undone here, so nothing needs copying.
-        play, planner, turn = (
-            Play(self.site, state, seeded(seed), player or self._expert_choice, quiet=True),
-            self._planner,
-            RefereeTurn(),
-        )
-        health, alarm, rounds, cause = sum([member.hp for member in state.party]), False, 0, ""
+        draft = Draft(self.site, state, seeded(seed), player or self._expert_choice, quiet=True)
+        planner, turn = self._planner, RefereeTurn()
+        health, rounds, cause = sum([member.hp for member in state.party]), 0, ""
         done = [] if record is None else record
         outcome: Outcome = "too long"
         try:
             while not state.outcome and rounds < self.round_limit:
-                held = [member.name for member in state.party if member.held_by]
+                held = [member.name for member in state.party if member.effects and member.held_by]
                 for action in planner.orders(state):
-                    action.apply(play)
+                    action.apply(draft)
                     done.append(action)
-                turn.apply(play)
+                turn.apply(draft)
                 done.append(turn)
-                rounds, alarm = rounds + 1, alarm or bool(state.alarm)
+                rounds += 1
                 for action in planner.rulings(state, held):
-                    action.apply(play)
+                    action.apply(draft)
                     done.append(action)
-                if goal_met(self.site, state):
+                if self.site.goal.met(state):
                     done.append(End(won=True))
-                    done[-1].apply(play)
+                    done[-1].apply(draft)
         except Stuck as stuck:
             outcome, cause = "stuck", stuck.args[0]
-        if state.outcome == "lost":
-            down = all(member.hp <= 0 for member in state.party)
-            cause = state.felled_by if down or not state.alarm else state.alarm.by
+        cause = state.cause if state.outcome == "lost" else cause
         harm = health - sum([member.hp for member in state.party])
-        return Run(number, seed, state.outcome or outcome, state.outcome == "won", alarm, rounds, harm, cause)
+        return Run(number, seed, state.outcome or outcome, state.outcome == "won", state.alarmed, rounds, harm, cause)
 
 
 @dataclass(frozen=True)

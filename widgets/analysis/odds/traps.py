@@ -1,7 +1,7 @@
 """The exact distribution of the harm that a trap does."""
 
 from ...rules.engine.harm import Blow, Danger, attack, blows
-from ...rules.engine.site import Pace
+from ...rules.engine.position import Pace
 from ...rules.mechanics.contract import Roll
 from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset

@@ -2,10 +2,17 @@
 
 from functools import partial
 
-from ..mechanics.contract import Chance, Term, Trial
+from ..mechanics.contract import Chance, Trial, terms
 from ..mechanics.skill import Skill
+from ..mechanics.x_in_n import x_in_n
 from ..model.character import Character
-from ..ruleset import PICK_POCKETS, Ruleset
+from ..model.heist import Thing
+from ..ruleset import AMBUSH, LISTEN, LOOK, PICK_POCKETS, Ruleset
+from .position import Check, Effect, Guard, Member, Position
+from .site import Site
+
+# Bonuses in percent, each with its source.
+Helps = tuple[tuple[int, str], ...]
 
 
 def _row(rules: Ruleset, skill: Skill, level: int) -> tuple[float, str]:
@@ -18,10 +25,39 @@ def _row(rules: Ruleset, skill: Skill, level: int) -> tuple[float, str]:
     return number, f"{skill.base} + {counted} {word} × {skill.per_level}{cap}"
 
 
-def skill_chance(rules: Ruleset, character: Character, skill_id: str, modifier: int = 0, victim: int = 0) -> Chance:
-    """A positive modifier always helps."""
-    skill = rules.played(skill_id)
-    bonuses: tuple[Term, ...] = ((modifier, "modifier"),)
+def skill_chance(
+    rules: Ruleset, character: Character, skill_id: str, modifier: int = 0, victim: int = 0, helps: Helps = ()
+) -> Chance:
+    """A positive modifier, in the mechanic's own unit, always helps."""
+    # Someone with no skills can still put an ear to a door.
+    skill = rules.played(LOOK if skill_id == LISTEN and not character.skilled_as else skill_id)
+    how, in_percent = skill.how, ((character.bonuses.get(skill_id, 0), "bonus"), *helps)
+    bonuses = (*((how.points(percent, rules.hand), why) for percent, why in in_percent), (modifier, "modifier"))
     pockets = rules.pockets if skill_id == PICK_POCKETS else None
     row, stat = partial(_row, rules, skill), partial(rules.stat, character)
-    return skill.how.chance(Trial(row, character.level, bonuses, stat, rules.checks, rules.hand, pockets, victim))
+    return how.chance(Trial(row, character.skilled_as or 1, bonuses, stat, rules.checks, rules.hand, pockets, victim))
+
+
+def chance_for(site: Site, state: Position, member: Member, check: Check) -> Chance:
+    """In a game, where effects and things help."""
+    sheet, skill = member.sheet, check.skill
+    if skill == AMBUSH:
+        return _ambush_chance(site, state.guard(check.obstacle), member, check.modifier)
+    helps: Helps = ()
+    if member.effects or state.places or state.carried:
+        things = (site.things[name] for name in state.things_of(member.name) if name in site.things)
+        sources: list[Effect | Thing] = [*member.effects, *state.places.get(member.area, ()), *things]
+        helps = tuple((each.percent, each.name) for each in sources if each.skill == skill and each.percent)
+    numbers = sheet.level, sheet.skill_level, sheet.initiative, sheet.dexterity, sheet.bonuses.get(skill)
+    key = skill, check.modifier, check.victim, helps, numbers
+    if (chance := site.chances.get(key)) is None:
+        chance = site.chances[key] = skill_chance(site.rules, sheet, skill, check.modifier, check.victim, helps)
+    return chance
+
+
+def _ambush_chance(site: Site, guard: Guard, member: Member, modifier: int) -> Chance:
+    rules, patrol = site.rules.patrols, site.patrols.get(guard.name)
+    usual = patrol.ambush if patrol and patrol.ambush is not None else rules.ambush
+    stealthy = member.hidden or member.quiet or guard.heedless or any(e.unseen or e.unnoticed for e in member.effects)
+    edge = rules.ambush_unseen - rules.ambush if stealthy and member.name not in guard.knows else 0
+    return x_in_n(usual + edge + modifier, rules.sides, f"{usual}{terms((edge, 'unawares'), (modifier, 'modifier'))}")

@@ -1,172 +1,141 @@
-"""Skill checks: when one is ruled out, how it is rolled or dealt, and what follows."""
+"""How a check is rolled or dealt, and what follows from it."""
 
-from ..mechanics.contract import Chance, Deal, Roll
-from ..mechanics.hands import Hand, HandRules
-from ..model.heist import OFF_SITE
-from ..ruleset import SEARCH
-from .chances import skill_chance
-from .draft import Play, Waiting
-from .patrols import forecast
-from .site import Site
-from .state import Check, Dealing, Member, State, attempt_key
+from typing import cast
 
-PRIZE = "the prize"
-
-
-def chance_for(site: Site, member: Member, check: Check) -> Chance:
-    sheet = member.sheet
-    key = (check.skill, check.modifier, check.victim, sheet.level, sheet.initiative, sheet.dexterity)
-    if (chance := site.chances.get(key)) is None:
-        chance = site.chances[key] = skill_chance(site.rules, sheet, check.skill, check.modifier, check.victim)
-    return chance
+from ..errors import RulesError
+from ..mechanics.contract import Deal, Roll
+from ..mechanics.hands import Choice, Hand
+from ..model.heist import PRIZE
+from ..ruleset import CLIMB, HIDE, HIDE_BODY, LISTEN, MOVE_SILENTLY, OPEN_LOCKS, PICK_POCKETS, REMOVE_TRAPS, SEARCH
+from .attempts import AIMED, bodies, obstacles, ruled_out
+from .chances import chance_for
+from .draft import Draft, Waiting
+from .effects import impose
+from .hazards import unlock
+from .position import Check, Defeat, Effect, Member, mark
+from .senses import listen, search
+from .state import Dealing
+from .things import take
 
 
-def ruled_out(site: Site, state: State, member: Member, check: Check) -> str:
-    """Why this check cannot be made, or nothing if it can."""
-    rules, name = site.rules, member.name
-    skill = rules.skills.get(check.skill)
-    if member.hp <= 0 or member.held_by:
-        return f"{name} is down." if member.hp <= 0 else f"{name} is held by {member.held_by}."
-    if skill and skill.no_heavy_armour and member.sheet.heavy_armour:
-        return f"Heavy armour rules out {skill.name} for {name}."
-    if skill and skill.needs_gloom:
-        if member.lit:
-            return f"{skill.name} needs gloom, and {name} is holding a lit {member.lit}."
-        if member.area != OFF_SITE and site.areas[member.area].light == "bright":
-            return f"{skill.name} needs gloom, and {member.area} is brightly lit."
-    if check.obstacle:
-        key = attempt_key(name, check)
-        if state.barred.get(key, 0) >= member.sheet.level:
-            return f"{check.obstacle} has beaten {name}, who cannot try it again until gaining a level."
-        if state.retry.get(key, 0) > state.round:
-            return f"A retry takes time: {name} can try {check.obstacle} again in round {state.retry[key]}."
-    if rules.traps.percentile and check.skill in (SEARCH, "remove_traps") and not member.sheet.spot_trap:
-        return "Only a character with Spot Trap on the party sheet can find or disarm a trap."
-    if check.skill == "remove_traps":
-        hazard = site.hazards.get(check.obstacle)
-        status = state.hazards.get(check.obstacle)
-        if status == "sprung":
-            return f"{check.obstacle} has already gone off, and no roll helps now."
-        if status != "found":
-            return "A trap has to be found before it can be removed."
-        if hazard and rules.traps.percentile and not site.is_booby(hazard):
-            return f"{hazard.name} is a large trap, which is disarmed only on the referee's say."
-    return ""
+def _title(draft: Draft, member: Member, check: Check) -> str:
+    return " · ".join(filter(None, (member.name, draft.rules.skill_name(check.skill), check.obstacle)))
 
 
-def title(site: Site, who: str, check: Check) -> str:
-    text = f"{who} · {site.rules.skill_name(check.skill)}"
-    return f"{text} · {check.obstacle}" if check.obstacle else text
-
-
-def resolve(play: Play, member: Member, check: Check, rolled: str = "") -> bool:
-    """Make the check and apply its result. `rolled` is the referee's own roll."""
-    site, state, name = play.site, play.state, member.name
+def resolve(draft: Draft, member: Member, check: Check) -> None:
+    site, state, name, skill = draft.site, draft.state, member.name, check.skill
     if not check.allow and (reason := ruled_out(site, state, member, check)):
-        play.log("check", f"{title(site, name, check)}: no roll. {reason}")
-        return False
-    chance = chance_for(site, member, check)
-    key, hand = play.key(f"{name}|{check.skill}"), None
+        draft.log("no_roll", who=name, skill=skill, obstacle=check.obstacle, why=reason)
+        return
+    if skill == HIDE_BODY:
+        _hide_body(draft, member, check.obstacle)
+        return
+    chance, hand = chance_for(site, state, member, check), None
+    # Whether a hand is dealt face up must not depend on a secret, such as who is hidden.
+    face_up = (
+        isinstance(chance, Deal) and draft.rules.hand.face_up and not (skill == HIDE and name in state.seen_hiding)
+    )
+    safe = skill == HIDE and member.hidden and not check.allow
+    key, facts = draft.key(f"{name}|{skill}"), {"who": name, "skill": skill, "obstacle": check.obstacle}
+    if safe and key not in state.hands and (state.hurried or not face_up):
+        draft.log("still_hidden", who=name)
+        return
     if isinstance(chance, Deal):
-        hand = _deal(play, key, member, check, chance, chance.rules)
-        passed = hand.ending == "success"
-    elif isinstance(chance, Roll):
-        asks = f"{title(site, name, check)} ({chance.label})"
-        total = chance.dice.read_total(rolled) if rolled else play.roll(chance.dice, key, asks)
-        passed = total in chance.passing
-    if key in state.verdicts:
-        passed = state.verdicts[key]
-    if not play.quiet:
-        how = hand or f"rolled {total}"
-        play.log(
-            "check", f"{title(site, name, check)}: {'passes' if passed else 'fails'} ({how}; {chance}).", key, passed
-        )
-    if check.obstacle and not passed:
-        _set_back(play, member, check, hand)
-    _follow(play, member, check, passed)
-    return passed
-
-
-def _set_back(play: Play, member: Member, check: Check, hand: Hand | None) -> None:
-    """A failure at an obstacle costs time, and may close it to the character."""
-    rules, state, key = play.rules, play.state, attempt_key(member.name, check)
-    state.retry[key] = state.round + (rules.hand.retry_rounds if hand else 1)
-    if hand:
-        closes = hand.ending == "bust" and rules.hand.bust_locks
+        hand = _deal(draft, key, member, check, chance, face_up)
+        words = {} if draft.quiet else {"hand": str(hand), "chance": str(chance)}
+        passed = draft.judge(key, hand.ending == "success", "dealt", **facts, **words)
     else:
-        by_table = check.skill in rules.skills and not (rules.traps.percentile and check.skill == "remove_traps")
-        closes = by_table and rules.skills[check.skill].one_try
-    if closes:
-        state.barred[key] = member.sheet.level
-        play.log("check", f"{member.name} cannot try {check.obstacle} again until gaining a level.")
+        draft.supply(key, check.rolled)
+        passed = draft.test(cast(Roll, chance), key, lambda: _title(draft, member, check), "checked", **facts)
+    if safe and not passed:
+        draft.log("still_hidden", who=name)
+    if check.obstacle and not passed and skill not in AIMED:
+        _set_back(draft, member, check, hand)
+    member.hidden = skill == HIDE and (passed or safe)
+    _follow(draft, member, check, passed)
 
 
-def _deal(play: Play, key: str, member: Member, check: Check, chance: Deal, rules: HandRules) -> Hand:
-    state = play.state
-    dealing = state.hands.get(key)
-    if dealing is None:
-        secret = state.hurried or not play.rules.hand.face_up
-        dealing = state.hands[key] = Dealing(key, member.name, check, str(chance), Hand(rules, chance.target), secret)
+def _set_back(draft: Draft, member: Member, check: Check, hand: Hand | None) -> None:
+    """A failure at an obstacle costs time, and may close it to the character."""
+    rules, state = draft.rules, draft.state
+    if hand.ending == "bust" and rules.hand.bust_locks if hand else rules.played(check.skill).one_try:
+        state.beaten.append(Defeat(member.name, check.skill, check.obstacle, member.sheet.skilled_as))
+        draft.log("beaten", who=member.name, obstacle=check.obstacle)
+    else:
+        until = state.round + (rules.hand.retry_rounds if hand else 1) - 1
+        impose(draft, member, Effect(check.obstacle, until, skill=check.skill, bars=True))
+
+
+def _deal(draft: Draft, key: str, member: Member, check: Check, chance: Deal, face_up: bool) -> Hand:
+    state = draft.state
+    if (dealing := state.hands.get(key)) is None:
+        hand = Hand(chance.rules, chance.target)
+        dealing = state.hands[key] = Dealing(key, state.round, member.name, member.area, check, "", hand, not face_up)
+        dealing.working = "" if draft.quiet else str(chance)
+    for how, answer in state.answers.pop(key, ()):
+        if not state.real_dice or how != "typed":
+            dealing.hand = dealing.hand.dealt(draft.roller, key)
+        if how == "secret":
+            dealing.secret = True
+        elif how == "choice":
+            dealing.hand = dealing.hand.after(cast(Choice, answer))
+        elif answer and dealing.hand.choices:
+            raise RulesError("This hand is waiting for a choice, and not for a card.")
+        else:
+            dealing.hand = dealing.hand.entered(answer) if answer else dealing.hand.dealt(draft.roller, key)
+    dealing.secret = dealing.secret or (state.hurried and not dealing.hand.finished)
     if dealing.secret:
-        dealing.hand = dealing.hand.played_out(play.player, play.roller, key)
+        dealing.hand = dealing.hand.played_out(draft.player, draft.roller, key)
     elif not state.real_dice:
-        dealing.hand = dealing.hand.dealt(play.roller, key)
-    hand = dealing.hand
-    if not dealing.secret and not hand.finished:
-        raise Waiting(key, title(play.site, member.name, check))
+        dealing.hand = dealing.hand.dealt(draft.roller, key)
+    if not dealing.secret and not dealing.hand.finished:
+        raise Waiting(key, _title(draft, member, check))
+    if not draft.quiet:
+        _remember(draft, dealing)
+    return dealing.hand
+
+
+def _remember(draft: Draft, dealing: Dealing) -> None:
+    state, hand, check = draft.state, dealing.hand, dealing.check
     state.last_hand = dealing
+    tried = dealing.who, check.skill, check.obstacle
+    state.short_hands = [old for old in state.short_hands if (old.who, old.check.skill, old.check.obstacle) != tried]
+    if hand.ending == "short" and check.obstacle and check.skill not in AIMED:
+        state.short_hands.append(dealing)
     if not dealing.secret:
         state.last_face_up = dealing
-        play.tell(f"{member.name} · {play.rules.skill_name(check.skill)}, target {hand.target}: {hand}.")
-    return hand
+        mark(state.seen_hiding, dealing.who, check.skill == HIDE and hand.ending == "success")
+        draft.tell("hand_shown", who=dealing.who, skill=check.skill, target=hand.target, hand=str(hand))
 
 
-def _follow(play: Play, member: Member, check: Check, passed: bool) -> None:
-    site, state, skill, obstacle = play.site, play.state, check.skill, check.obstacle
-    member.hidden = passed and skill == "hide_in_shadows"
-    if skill == "move_silently":
+def _follow(draft: Draft, member: Member, check: Check, passed: bool) -> None:
+    site, state, skill, obstacle = draft.site, draft.state, check.skill, check.obstacle
+    if skill == MOVE_SILENTLY:
         member.silent = passed
-    elif skill == "climb":
+    elif skill == CLIMB:
         member.climbed = obstacle if passed else ""
-    elif skill == "pick_pockets" and obstacle == PRIZE:
-        member.taking = True
-        if passed:
-            state.hazards.update(
-                {
-                    h.name: "safe"
-                    for h in site.heist.hazards
-                    if h.trigger == "prize" and state.hazards.get(h.name) != "sprung"
-                }
-            )
-    elif skill == "remove_traps" and obstacle in site.hazards:
+    elif skill == PICK_POCKETS and obstacle in obstacles(site, state, member.area, skill):
+        for hazard in site.heist.hazards if passed else ():
+            if hazard.trigger == "prize" and state.is_live(hazard.name):
+                state.hazards[hazard.name] = "safe"
+        take(draft, member, PRIZE)
+    elif skill == REMOVE_TRAPS and obstacle in site.hazards:
         if passed:
             state.hazards[obstacle] = "safe"
-        elif play.rules.traps.percentile and play.rules.traps.failed_disarm_fires:
-            state.fumbled[obstacle] = member.name
-    elif not passed:
-        return
-    elif skill == "open_locks" and obstacle in site.links and obstacle not in state.opened:
-        state.opened.append(obstacle)
-    elif skill == SEARCH:
-        found = [h.name for h in site.hazards_near(member.area) if state.hazards.get(h.name, "armed") == "armed"]
-        state.hazards.update(dict.fromkeys(found, "found"))
-        play.log("hazard", f"{member.name} finds {', '.join(found) or 'nothing'}.")
-    elif skill == "hear_noise":
-        play.log("patrol", f"{member.name} hears {'; '.join(_audible(site, state, member.area)) or 'nothing'}.")
+        elif draft.rules.traps.percentile and draft.rules.traps.failed_disarm_fires:
+            draft.trip(site.hazards[obstacle], [member], "a failed disarm")
+    elif passed and skill == OPEN_LOCKS and obstacle in site.links:
+        unlock(draft, member, site.links[obstacle])
+    elif passed and skill in AIMED:
+        aim = site.way_from(member.area, obstacle) if obstacle in site.links else None
+        if skill == LISTEN:
+            listen(draft, member, aim)
+        else:
+            search(draft, member, aim, for_traps=skill == SEARCH)
 
 
-def _audible(site: Site, state: State, area: str) -> list[str]:
-    near = {area, *site.ways[area]}
-    now, following = forecast(site, state, 2)
-    heard = []
-    for guard in state.guards:
-        if guard.removed:
-            continue
-        if guard.at in near:
-            heard.append(f"{guard.name} in {guard.at}")
-        elif coming := [stop for stop in now[guard.name] if stop in near]:
-            heard.append(f"{guard.name} coming into {coming[0]}")
-        elif coming := [stop for stop in following[guard.name] if stop in near]:
-            heard.append(f"{guard.name}, due in {coming[0]} next round")
-    live = (h for h in site.hazards_near(area) if state.hazards.get(h.name, "armed") in ("armed", "found"))
-    return heard + [f"danger in {hazard.area} ({hazard.name})" for hazard in live]
+def _hide_body(draft: Draft, member: Member, name: str) -> None:
+    for _, body in bodies(draft.state):
+        if body.name == name:
+            body.body, member.hidden = "hidden", False
+            draft.log("body_hidden", who=member.name, body=name)

@@ -1,16 +1,19 @@
-"""The workbench of one action: the site, a draft of the state, the dice and the log."""
+"""What one action works on: the site, a draft of the state, the dice and the log."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import Any
 
-from ..errors import RulesError
+from ..mechanics.contract import Roll
 from ..mechanics.hands import Player
-from ..model.dice import Dice, Roller, die
+from ..model.dice import Dice, Roller
+from ..model.heist import OFF_SITE, Hazard
+from .position import Member
 from .site import Site
-from .state import Event, EventKind, Member, State
+from .state import Event, State
 
-TOLD_LINES = 12
+# What a roll is for, or a way to put that in words if the referee has to be asked.
+Asks = str | Callable[[], str]
 
 
 class Waiting(Exception):
@@ -20,28 +23,34 @@ class Waiting(Exception):
         self.key, self.asks, self.dice = key, asks, dice
 
 
-class Play:
-    __slots__ = ("events", "player", "quiet", "roller", "rules", "site", "state")
+@dataclass(slots=True)
+class Trip:
+    """A hazard that has been set off, and has yet to strike."""
+
+    hazard: Hazard
+    victims: list[Member]
+    why: str = ""
+    came_from: str = ""
+
+
+class Draft:
+    __slots__ = ("events", "player", "quiet", "roller", "rules", "site", "state", "trips")
 
     def __init__(self, site: Site, state: State, roller: Roller, player: Player, quiet: bool = False) -> None:
-        """A `quiet` play is one whose log nobody will read, so the busiest lines are not even worded."""
+        """A `quiet` draft is one whose log nobody will read."""
         self.site, self.rules, self.state = site, site.rules, state
         self.roller, self.player, self.quiet = roller, player, quiet
         self.events: list[Event] = []
+        self.trips: dict[str, Trip] = {}
 
-    def log(self, kind: EventKind, text: str, key: str = "", verdict: bool = False) -> None:
-        if self.quiet:
-            return
-        if key and key in self.state.verdicts:
-            text += " (The referee's ruling.)"
-        self.events.append(Event(self.state.round, kind, text, False, key, verdict))
+    def log(self, what: str, /, **facts: Any) -> None:
+        if not self.quiet:
+            self.events.append(Event(self.state.round, what, facts))
 
-    def tell(self, text: str, kind: EventKind = "told") -> None:
+    def tell(self, what: str, /, **facts: Any) -> None:
         """Log something that the players know."""
-        state = self.state
-        self.events.append(Event(state.round, kind, text, True))
-        state.told.append((state.round, text))
-        del state.told[:-TOLD_LINES]
+        if not self.quiet:
+            self.events.append(Event(self.state.round, what, facts, public=True))
 
     def key(self, purpose: str) -> str:
         """A name for one roll or verdict, the same whenever this round is played again."""
@@ -49,47 +58,73 @@ class Play:
         count = rolls[purpose] = rolls.get(purpose, 0) + 1
         return f"{self.state.round}|{purpose}|{count}"
 
-    def roll(self, dice: Dice, key: str, asks: str) -> int:
+    def judge(self, key: str, verdict: bool, what: str, /, **facts: Any) -> bool:
+        """Log a verdict of the rules, and return it, unless the referee has ruled otherwise."""
+        state = self.state
+        if key in state.verdicts:
+            verdict, facts["ruled"] = state.verdicts[key], True
+        if not self.quiet:
+            self.events.append(Event(state.round, what, facts, key=key, verdict=verdict))
+        return verdict
+
+    def supply(self, key: str, typed: str) -> None:
+        if typed:
+            self.state.answers[key] = [("typed", typed)]
+
+    def typed(self, key: str) -> str:
+        """What the referee typed for a roll, if anything."""
+        answers = self.state.answers.get(key)
+        return answers[-1][1] if answers else ""
+
+    def roll(self, dice: Dice, key: str, asks: Asks, needs: str = "") -> int:
         state = self.state
         if (total := state.totals.get(key)) is not None:
             return total
-        if state.real_dice and dice.pools and not state.hurried and key not in state.totals:
-            raise Waiting(key, asks, str(dice))
-        total = state.totals[key] = dice.roll(self.roller, key)[0]
+        if state.answers and (typed := self.typed(key)):
+            total = dice.read_total(typed)
+        elif state.real_dice and dice.pools and not state.hurried and key not in state.answers:
+            purpose = asks if isinstance(asks, str) else asks()
+            raise Waiting(key, f"{purpose} ({needs})" if needs else purpose, str(dice))
+        else:
+            total = dice.total(self.roller, key)
+        state.totals[key] = total
         return total
 
-    def roll_die(self, sides: int, key: str, asks: Callable[[], str]) -> int:
-        """`roll` for one die. It is most of all rolls, so the usual case skips the rest of the work."""
-        if self.state.real_dice or key in self.state.totals:
-            return self.roll(die(sides), key, asks())
-        total = self.state.totals[key] = self.roller(f"{key}|0", sides)
-        return total
+    def test(self, chance: Roll, key: str, asks: Asks, what: str, /, **facts: Any) -> bool:
+        """Roll against a chance, and judge it."""
+        total = self.roll(chance.dice, key, asks, chance.label)
+        if not self.quiet:
+            facts |= {"rolled": total, "chance": str(chance), "typed": bool(self.typed(key))}
+        return self.judge(key, total in chance.passing, what, **facts)
 
-    def members(self, names: list[str]) -> list[Member]:
-        """These characters, or with no names, all who can act."""
-        if names:
-            return list({member.name: member for member in map(self.state.member, names)}.values())
-        if able := [member for member in self.state.party if member.able]:
-            return able
-        raise RulesError("Nobody in the party can act.")
+    def trip(self, hazard: Hazard, victims: list[Member], why: str = "", came_from: str = "") -> None:
+        if self.state.is_live(hazard.name):
+            trip = self.trips.setdefault(hazard.name, Trip(hazard, [], why, came_from))
+            trip.victims += [member for member in victims if not any(member is each for each in trip.victims)]
 
+    def put(self, member: Member, area: str) -> None:
+        """Move a character, and whomever they carry."""
+        state = self.state
+        if state.countdowns and area != member.area:
+            self.let_out(member.name)
+        member.escaped = area == OFF_SITE and (member.escaped or member.area != OFF_SITE)
+        member.area, member.route, member.feet_gone, member.hidden = area, (), 0, False
+        state.visit(area)
+        if member.name in state.seen_hiding:
+            state.seen_hiding.remove(member.name)
+        if member.carrying:
+            self.put(state.member(member.carrying), area)
 
-@dataclass
-class Action:
-    """Something that happens in a game. It changes the draft state, or raises RulesError."""
+    def let_out(self, name: str) -> None:
+        """From under any ceiling. One with nobody under it no longer counts down."""
+        for countdown in self.state.countdowns:
+            if not countdown.gas and name in countdown.caught:
+                countdown.caught.remove(name)
+        self.state.countdowns = [each for each in self.state.countdowns if each.gas or each.caught]
 
-    kinds: ClassVar[dict[str, type["Action"]]] = {}
-    # One that rolls may have to pause, and is then played again from its start.
-    rolls: ClassVar[bool] = False
-    while_paused: ClassVar[bool] = True
-    after_the_end: ClassVar[bool] = False
-    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "str_strip_whitespace": True}
-
-    def __init_subclass__(cls) -> None:
-        Action.kinds[cls.__name__] = cls
-
-    def apply(self, play: Play) -> None:
-        raise NotImplementedError
-
-    def data(self) -> dict[str, Any]:
-        return {"kind": type(self).__name__} | asdict(self)
+    def finish(self, won: bool, what: str, /, **facts: Any) -> None:
+        """End the game, for the reason that `what` and its facts give."""
+        state = self.state
+        state.outcome, state.playing_on = "won" if won else "lost", False
+        self.log(what, **facts)
+        self.tell("ended", outcome=state.outcome, reward=self.site.heist.reward if won else "")

@@ -10,9 +10,10 @@ from ..model.dice import Dice, read_dice
 from ..model.heist import HARM_CLASSES, Hazard
 from ..model.traps import Trap
 from ..ruleset import Ruleset
-from .draft import Play
-from .site import CARE, Pace, Site
-from .state import Countdown, Member
+from .draft import Draft
+from .effects import impose
+from .position import Countdown, Effect, Member, Pace
+from .site import CARE, Site
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,90 +103,87 @@ def danger_of(site: Site, hazard: Hazard) -> Danger:
     return Danger(hazard.name, hazard.trap, trap, site.is_booby(hazard), hazard.skilled_setter)
 
 
-def describe(trap: Trap) -> str:
-    """A trap's effects in a few words."""
-    parts = [
-        trap.strength is not None and f"a Strength {trap.strength} attack{', legs only' * trap.legs_only}",
-        trap.fall_yards and f"a fall of {trap.fall_yards} yards",
-        trap.spikes is not None and f"Strength {trap.spikes} spikes",
-        trap.wounds and f"{trap.wounds} damage",
-        trap.crush_rounds and f"crushes in {trap.crush_rounds} trap rounds",
-        trap.gas_spreads and f"spreads {trap.gas_spreads} times",
-        trap.blocks and "shuts the way",
-        trap.chute and "drops its victim elsewhere",
-        trap.holds and "leaves its victim helpless",
-        trap.condition and trap.condition + f" for {trap.condition_turns} turns" * bool(trap.condition_turns),
-    ]
-    return "; ".join(part for part in parts if isinstance(part, str) and part) or "no damage"
-
-
-def spring(play: Play, danger: Danger, victims: list[Member], area: str, pace: Pace | None = None) -> list[Member]:
+def spring(draft: Draft, danger: Danger, victims: list[Member], area: str, pace: Pace | None = None) -> list[Member]:
     """Set a trap off on these characters, and return those whom it catches."""
-    trap, caught = danger.trap, []
+    trap, name, caught = danger.trap, danger.name, []
     for member in victims:
-        tests = danger.tests(play.rules, member.sheet, pace or member.pace)
-        if tests and _avoids(play, member, danger.name, tests[0]):
+        tests = danger.tests(draft.rules, member.sheet, pace or member.pace)
+        if tests and _avoids(draft, member, name, tests[0]):
             continue
         caught.append(member)
-        suffer(play, member, trap, danger.name)
-        if trap.spikes is not None and not (tests and _avoids(play, member, "the spikes", tests[1])):
-            strike(play, member, attack(play.rules, member.sheet, trap.spikes), "the spikes")
+        suffer(draft, member, trap, name)
+        spikes = f"the spikes of {name}"
+        if trap.spikes is not None and not (tests and _avoids(draft, member, spikes, tests[1])):
+            strike(draft, member, attack(draft.rules, member.sheet, trap.spikes), spikes)
     for dice, gas in ((trap.crush_rounds, False), (trap.gas_spreads, True)):
         if dice and (gas or caught):
-            asks = f"{danger.name} · {'times that it spreads' if gas else 'rounds until it is down'}"
-            left = play.roll(read_dice(dice), play.key(f"{danger.name}|countdown"), asks)
-            when = (
-                f"will spread {left} times"
-                if gas
-                else f"will be down in {left} × {play.rules.traps.round_seconds} seconds"
-            )
-            play.log("hazard", f"{danger.name} {when}.")
+            asks = f"{name} · {'times that it spreads' if gas else 'rounds until it is down'}"
+            left = draft.roll(read_dice(dice), draft.key(f"{name}|countdown"), asks)
+            seconds = draft.rules.traps.round_seconds
+            draft.log("gas_released" if gas else "ceiling_released", hazard=name, left=left, seconds=seconds)
+            for member in () if gas else caught:
+                member.halt()
             names = [member.name for member in caught]
-            play.state.countdowns.append(Countdown(danger.name, area, trap, gas, max(left, 1), names))
+            draft.state.countdowns.append(Countdown(name, area, draft.state.round, trap, gas, max(left, 1), names))
     return caught
 
 
-def _avoids(play: Play, member: Member, what: str, chance: Roll) -> bool:
-    key = play.key(f"{member.name}|avoids|{what}")
-    roll = play.roll(chance.dice, key, f"{member.name} · avoid {what} ({chance.label})")
-    avoided = play.state.verdicts.get(key, roll in chance.passing)
-    verb = "avoids" if avoided else "is caught by"
-    play.log("check", f"{member.name} {verb} {what} (rolled {roll}; {chance}).", key, avoided)
-    return avoided
+def _avoids(draft: Draft, member: Member, what: str, chance: Roll) -> bool:
+    key = draft.key(f"{member.name}|avoids|{what}")
+    return draft.test(chance, key, lambda: f"{member.name} · avoid {what}", "avoided", who=member.name, hazard=what)
 
 
-def suffer(play: Play, member: Member, trap: Trap, cause: str) -> None:
+def suffer(draft: Draft, member: Member, trap: Trap, cause: str) -> None:
     member.hidden = False
-    for blow in blows(play.rules, trap, member.sheet):
-        strike(play, member, blow, cause)
+    for blow in blows(draft.rules, trap, member.sheet):
+        strike(draft, member, blow, cause)
     if trap.holds:
-        hold(play, member, cause, "")
+        hold(draft, member, cause, "")
     if trap.condition:
         condition, until = trap.condition, 0
         if trap.condition_turns:
-            key = play.key(f"{member.name}|{condition}")
-            turns = play.roll(read_dice(trap.condition_turns), key, f"{member.name} · turns {condition}")
+            key = draft.key(f"{member.name}|{condition}")
+            turns = draft.roll(read_dice(trap.condition_turns), key, f"{member.name} · turns {condition}")
             # A turn is a minute, and the trap goes off as the round ends.
             condition += f" for {turns} min"
-            until = play.state.round - (-turns // play.rules.rounds.minutes)
-        member.conditions[condition] = until
-        play.log("hazard", f"{member.name}: {condition}.")
+            until = draft.state.round - (-turns // draft.rules.rounds.minutes)
+        impose(draft, member, Effect(condition, until))
+        draft.log("afflicted", who=member.name, effect=condition)
 
 
-def hold(play: Play, member: Member, cause: str, damage: str) -> None:
-    member.held_by, member.held_damage = cause, damage
-    member.route, member.feet_gone = (), 0
-    play.log("hazard", f"{cause} holds {member.name} until freed{f', for {damage} a round' * bool(damage)}.")
+def hold(draft: Draft, member: Member, cause: str, damage: str) -> None:
+    impose(draft, member, Effect(cause, still=True, damage=damage))
+    draft.log("held", who=member.name, hazard=cause, damage=damage)
 
 
-def strike(play: Play, member: Member, blow: Blow, cause: str) -> None:
-    roll = play.roll(blow.dice, play.key(f"{member.name}|harm|{cause}"), f"{member.name} · damage from {cause}")
-    wound(play, member, blow.wounds(roll), cause, f" ({blow.working.format(roll)})")
+def strike(draft: Draft, member: Member, blow: Blow, cause: str) -> None:
+    roll = draft.roll(blow.dice, draft.key(f"{member.name}|harm|{cause}"), f"{member.name} · damage from {cause}")
+    wound(draft, member, blow.wounds(roll), cause, blow.working.format(roll))
 
 
-def wound(play: Play, member: Member, wounds: int, cause: str, working: str = "") -> None:
-    excess, member.hp = wounds - member.hp, max(0, member.hp - wounds)
-    result = f"{member.hp} left" if member.hp else "down" + f", with a critical of {excess}" * (excess > 0)
-    play.log("hazard", f"{member.name} takes {wounds} from {cause}{working}: {result}.")
-    if not member.hp:
-        member.route, member.feet_gone, play.state.felled_by = (), 0, cause
+def wound(draft: Draft, member: Member, wounds: int, cause: str, working: str = "") -> None:
+    facts = {"who": member.name, "wounds": wounds, "cause": cause, "working": working}
+    if wounds < member.hp:
+        draft.log("wounded", **facts, left=member.hp - wounds)
+    else:
+        draft.log("downed", **facts, critical=wounds - member.hp)
+        draft.state.cause = cause
+    set_hit_points(draft, member, max(0, member.hp - wounds))
+
+
+def set_hit_points(draft: Draft, member: Member, hp: int) -> None:
+    """At 0 a character is a body, and drops whomever they carried. Above it, they are on their own feet."""
+    member.hp = hp
+    if hp:
+        member.body = ""
+        for carrier in draft.state.party:
+            if carrier.carrying == member.name:
+                carrier.carrying = ""
+    else:
+        member.body, member.carrying, member.hidden = member.body or "lying", "", False
+        member.halt()
+
+
+def check_survivors(draft: Draft) -> None:
+    if not draft.state.over and not any(member.hp for member in draft.state.party):
+        draft.finish(False, "all_down", cause=draft.state.cause)

@@ -1,144 +1,178 @@
-"""Where patrols walk, whom they discover, and the alarm that follows."""
+"""Where patrols walk, and whom they discover."""
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import NoReturn
 
-from ..model.dice import seeded
-from ..model.heist import OFF_SITE
-from .draft import Play
-from .goals import finish
-from .site import Route, Site
-from .state import Alarm, Guard, Member, State
+from ..mechanics.x_in_n import x_in_n
+from ..ruleset import AMBUSH
+from . import alarm
+from .ambush import ambush, discover, lure
+from .attempts import bodies
+from .draft import Draft
+from .effects import expire
+from .moving import Walks
+from .passage import patrol_way
+from .position import Guard, Member, Position, Route
+from .site import Site
+from .state import State
 
 # How many rounds ahead an area is called safe.
 HORIZON = 12
-
+# The stops of each patrol that is keeping watch.
 Sweeps = dict[str, Route]
-Walks = dict[str, Route]
 
 
-def patrol_step(play: Play, walks: Walks) -> Sweeps:
-    """Move every patrol. `walks` has the areas of each character who moved, from where they began."""
-    state = play.state
-    lingering = _alarm_runs_out(play) if state.alarm else ()
-    if state.outcome:
-        return {guard.name: (guard.at,) for guard in state.guards if not guard.removed}
-    # A patrol can only meet someone in an area that they were in at some point this round.
-    occupied = {member.area for member in state.party}.union(*walks.values())
+def patrol_step(draft: Draft, walks: Walks) -> Sweeps:
+    state = draft.state
+    ambushed = {check.obstacle for member in state.party for check in member.checks if check.skill == AMBUSH}
+    for guard in state.guards if ambushed else ():
+        if guard.name in ambushed and not guard.removed:
+            ambush(draft, guard, guard.at)
+    if state.lying:
+        lure(draft)
+    looked_over = alarm.run_out(draft) if state.alarm else ""
+    if state.over:
+        return {guard.name: (guard.at,) for guard in state.guards if not guard.heedless}
+    # A patrol can only meet something in an area where a character or a body has been this round.
+    occupied = {member.area for member in state.party}.union(*walks.values(), [g.at for g in state.guards if g.body])
     sweeps: Sweeps = {}
     for guard in state.guards:
         if guard.removed:
             continue
         if guard.saw:
-            sweeps[guard.name] = (guard.at,)
-            continue
-        stops = lingering + _stops(play.site, state, guard)
-        if not occupied.isdisjoint(stops):
-            stops = _sweep(play, guard, stops, walks)
+            stops: Route = (guard.at,)
+            guard.knows = tuple(sorted({*guard.knows, *_in_view(draft, guard)}))
+        elif guard.effects and guard.heedless:
+            if not _wakes(draft, guard, walks):
+                guard.at = _stops(draft, guard)[-1]
+                continue
+            stops = _sweep(draft, guard, (guard.at,), walks, False)
+        else:
+            stops = (looked_over, *_stops(draft, guard)) if guard.at == looked_over else _stops(draft, guard)
+            if not occupied.isdisjoint(stops):
+                stops = _sweep(draft, guard, stops, walks, guard.name in ambushed)
         sweeps[guard.name], guard.at = stops, stops[-1]
-    _count(play)
+    alarm.count(draft)
     return sweeps
 
 
-def _stops(site: Site, state: State, guard: Guard) -> Route:
-    if guard.post_until >= state.round:
-        return (guard.post,)
-    if alarm := state.alarm:
-        path = site.path(guard.at, alarm.area) or (alarm.area,)
-        rounds_left = max(1, alarm.round + site.rules.alarm.gather_after - state.round + 1)
+def _in_view(draft: Draft, guard: Guard) -> list[str]:
+    """Those who walk in on a patrol that has stopped to raise the alarm."""
+    there = (member for member in draft.state.party if member.area == guard.at and not (member.hidden or member.quiet))
+    return [member.name for member in there if not alarm.disguise(draft.site, draft.state, guard, member)]
+
+
+def _stops(draft: Draft, guard: Guard) -> Route:
+    site, state = draft.site, draft.state
+    if guard.effects and (post := guard.post):
+        return _make_for(draft, guard, guard.at, post)[0] or (guard.at,)
+    if called := state.alarm:
+        path, _ = _make_for(draft, guard, guard.at, called.area)
+        rounds_left = max(1, called.round + site.rules.alarm.gather_after - state.round + 1)
         return path[: len(path) // rounds_left] or (guard.at,)
-    return guard.legs[(state.round - guard.start) % len(guard.legs)]
+    leg = guard.legs[(state.round - guard.start) % len(guard.legs)]
+    if not (state.closed or state.barred or site.has_one_way):
+        return leg
+    stops: Route = ()
+    for stop in leg:
+        path, hindered = _make_for(draft, guard, stops[-1] if stops else guard.at, stop)
+        stops += path if hindered else (stop,)
+        if stops[-1:] != (stop,):
+            break
+    return stops or (guard.at,)
 
 
-def meets(site: Site, came_from: str, stop: str, area: str, walk: Route) -> bool:
-    """Whether a patrol's step sweeps someone who ends this round in `area`, after `walk`."""
-    return area == stop or (site.rules.patrols.swap_is_sweep and (stop, came_from) in pairwise(walk))
+def _make_for(draft: Draft, guard: Guard, start: str, end: str) -> tuple[Route, bool]:
+    """The way that it takes, and whether a shut link has hindered it."""
+    if start == end:
+        return (), False
+    path, link = patrol_way(draft.site, draft.state, guard, start, end)
+    if link:
+        what = "went_round" if path[-1:] == (end,) else "waited_at"
+        draft.log(what, patrol=guard.name, link=link, area=path[-1] if path else start, by=list(path[:-1]))
+    return path, bool(link)
 
 
-def _sweep(play: Play, guard: Guard, stops: Route, walks: Walks) -> Route:
-    """The stops that the patrol gets through: it halts where it discovers someone."""
-    state, came_from = play.state, guard.at
-    passed = []
+def _wakes(draft: Draft, guard: Guard, walks: Walks) -> bool:
+    noisy = [name for name, walk in walks.items() if guard.at in walk and not draft.state.member(name).quiet]
+    if not noisy or not any(effect.dozing for effect in guard.effects):
+        return False
+    chance, key = x_in_n(draft.rules.patrols.wakes, draft.rules.patrols.sides), draft.key(f"{guard.name}|wakes")
+    if draft.test(chance, key, f"{guard.name} · wakes", "stirred", patrol=guard.name, who=noisy, area=guard.at):
+        guard.effects = tuple(effect for effect in guard.effects if not effect.dozing)
+    return not guard.heedless
+
+
+def meets(site: Site, came_from: str, stop: str, walk: Route) -> bool:
+    """Whether a patrol's step sweeps someone who has been along `walk` this round, which is one area if they stayed."""
+    return stop in (walk[1:] or walk) or (site.rules.patrols.swap_is_sweep and (stop, came_from) in pairwise(walk))
+
+
+def _sweep(draft: Draft, guard: Guard, stops: Route, walks: Walks, ambushed: bool) -> Route:
+    """The stops that the patrol gets through: it halts where it makes a discovery."""
+    state, came_from, unmet = draft.state, guard.at, [member for member in draft.state.party if member.hp > 0]
     for n, stop in enumerate(stops):
-        discovered = False
-        for member in state.party:
-            walk = walks.get(member.name, ())
-            if member.name not in passed and meets(play.site, came_from, stop, member.area, walk):
-                passed.append(member.name)
-                discovered |= _look(play, guard, member, stop, moved=bool(walk))
-        if discovered and not state.alarm:
-            guard.saw = state.round
+        if ambushed and ambush(draft, guard, stop):
+            return stops[: n + 1]
+        met = [m for m in unmet if meets(draft.site, came_from, stop, walks.get(m.name) or (m.area,))]
+        if met:
+            unmet = [member for member in unmet if not any(member is each for each in met)]
+            _look(draft, guard, met, stop, walks)
+        for area, body in bodies(state):
+            if area == stop and body.body == "lying":
+                key = draft.key(f"{guard.name}|finds|{body.name}")
+                if draft.judge(key, True, "body_found", patrol=guard.name, body=body.name, area=stop):
+                    body.body = "found"
+                    discover(state, guard)
+        if guard.saw:
             return stops[: n + 1]
         came_from = stop
     return stops
 
 
-def _look(play: Play, guard: Guard, member: Member, stop: str, moved: bool) -> bool:
-    if member.lit and play.rules.patrols.light_always_seen:
-        seen, why = True, f"a lit {member.lit} is always seen"
-    elif moved:
-        seen, why = not member.silent, "moved silently" if member.silent else "moved, and not silently"
-    else:
-        seen, why = not member.hidden, "hidden" if member.hidden else "not hidden"
-    key = play.key(f"{guard.name}|sees|{member.name}")
-    seen = play.state.verdicts.get(key, seen)
-    where = f"in {stop}" if member.area == stop else f"on the way out of {stop}"
-    play.log("patrol", f"{guard.name} {'discovers' if seen else 'misses'} {member.name} {where}: {why}.", key, seen)
-    return seen
+def _why_seen(draft: Draft, guard: Guard, member: Member, moved: bool) -> tuple[bool, str, str]:
+    if (member.effects or draft.state.carried) and (guise := alarm.disguise(draft.site, draft.state, guard, member)):
+        return False, "disguised", guise
+    if member.lit and draft.rules.patrols.light_always_seen:
+        return True, "lit", member.lit
+    if moved:
+        return (False, "silent", "") if member.quiet else (True, "loud", "")
+    return (False, "hidden", "") if member.hidden else (True, "in_view", "")
 
 
-def _count(play: Play) -> None:
-    state = play.state
-    if alarm := state.alarm:
-        if state.round == alarm.round + play.rules.alarm.gather_after:
-            play.log("patrol", f"Every patrol has reached {alarm.area}.")
-        return
-    for guard in state.guards:
-        if guard.saw and state.round >= guard.saw + play.rules.alarm.raise_after:
-            state.alarm = Alarm(guard.at, state.round, guard.name)
-            play.log("patrol", f"{guard.name} raises the alarm in {guard.at}.")
-            for each in state.guards:
-                each.saw = each.post_until = 0
-            return
+def _look(draft: Draft, guard: Guard, members: list[Member], stop: str, walks: Walks) -> None:
+    rules, patrol, name = draft.rules.patrols, draft.site.patrols.get(guard.name), guard.name
+    looks = [_why_seen(draft, guard, member, member.name in walks) for member in members]
+    notices = patrol.notices if patrol and patrol.notices is not None else rules.notices
+    if notices < rules.sides and any(seen for seen, _, _ in looks):
+        chance, key = x_in_n(notices, rules.sides), draft.key(f"{name}|notices")
+        if not draft.test(chance, key, f"{name} · notices", "noticed", patrol=name, area=stop):
+            looks = [(False, "inattentive", "") if look[0] else look for look in looks]
+    for member, (seen, why, by) in zip(members, looks, strict=True):
+        key, passing = draft.key(f"{name}|sees|{member.name}"), member.area != stop
+        if draft.judge(key, seen, "looked", patrol=name, who=member.name, area=stop, passing=passing, why=why, by=by):
+            discover(draft.state, guard, member.name)
 
 
-def _alarm_runs_out(play: Play) -> Route:
-    """Attack or stand down when the count ends. Returns the area that the patrols look over first."""
-    state, alarm = play.state, play.state.alarm
-    if not alarm or state.round < alarm.round + play.rules.alarm.attack_after:
-        return ()
-    there = [member for member in state.party if member.area == alarm.area]
-    exposed = [member for member in state.party if member.area != OFF_SITE and not member.hidden]
-    caught = there or (exposed if play.rules.alarm.pursuit else [])
-    if caught and not state.guard(alarm.by).removed:
-        key = play.key("attack")
-        if state.verdicts.get(key, True):
-            play.log("patrol", f"{alarm.by} attacks {', '.join(member.name for member in caught)}.", key, True)
-            finish(play, won=False, why=f"{alarm.by} attacked in {caught[0].area}.")
-            return ()
-        play.log("patrol", f"{alarm.by} does not attack.", key, False)
-    state.alarm = None
-    play.log("patrol", f"The alarm in {alarm.area} dies down, and the patrols go back to their schedule.")
-    return (alarm.area,)
+def _unasked(*_: object, **__: object) -> NoReturn:
+    raise AssertionError("With nobody standing on the site, patrols need no die and no hand.")
 
 
-def _nobody_plays(_: object) -> NoReturn:
-    raise AssertionError("An empty site deals no hands.")
-
-
-def future(site: Site, state: State) -> Iterator[Sweeps]:
+def future(site: Site, state: Position) -> Iterator[Sweeps]:
     """Each round's sweeps from this one on, if nobody else is discovered."""
-    empty = State(0, guards=[copy(guard) for guard in state.guards], round=state.round, alarm=state.alarm)
-    play = Play(site, empty, seeded(0), _nobody_plays, quiet=True)
+    down = [copy(body) for _, body in bodies(state) if isinstance(body, Member)]
+    ahead = State(down, [copy(guard) for guard in state.guards], state.round, alarm=state.alarm)
+    ahead.closed, ahead.barred, ahead.lying = state.closed, state.barred, dict(state.lying)
+    draft = Draft(site, ahead, _unasked, _unasked, quiet=True)
     while True:
-        yield patrol_step(play, {})
-        empty.round += 1
+        yield patrol_step(draft, {})
+        expire(draft)
+        ahead.round += 1
 
 
-def forecast(site: Site, state: State, rounds: int) -> list[Sweeps]:
+def forecast(site: Site, state: Position, rounds: int) -> list[Sweeps]:
     return list(islice(future(site, state), rounds))
 
 
@@ -152,30 +186,13 @@ def safe_rounds(sweeps: list[Sweeps]) -> dict[str, int]:
     return safe
 
 
-@dataclass(frozen=True)
-class Ladder:
-    """The alarm's rungs with their rounds (0 while all is quiet), how many are reached, and what comes next."""
-
-    rungs: dict[str, int]
-    reached: int
-    next: str
-
-
-def ladder(site: Site, state: State) -> Ladder:
-    delays = site.rules.alarm
-    watcher = min((guard for guard in state.guards if guard.saw), key=lambda guard: guard.saw, default=None)
-    alarm = state.alarm or (watcher and Alarm(watcher.at, watcher.saw + delays.raise_after, watcher.name))
-    if not alarm:
-        return Ladder(dict.fromkeys(("seen", "raised", "gathered", "combat"), 0), 0, "All is quiet.")
-    gather, attack = alarm.round + delays.gather_after, alarm.round + delays.attack_after
-    rungs = {"seen": alarm.round - delays.raise_after, "raised": alarm.round, "gathered": gather, "combat": attack}
-    if not state.alarm:
-        return Ladder(rungs, 1, f"{alarm.by} raises the alarm in round {alarm.round}, unless removed.")
-    if state.outcome == "lost" and state.round >= attack:
-        return Ladder(rungs, 4, state.ending)
-    if state.round <= gather:
-        return Ladder(rungs, 2, f"Every patrol reaches {alarm.area} in round {gather}.")
-    if state.guard(alarm.by).removed:
-        return Ladder(rungs, 3, f"The others search {alarm.area} in round {attack}.")
-    who = "anyone not hidden or" if delays.pursuit else "anyone"
-    return Ladder(rungs, 3, f"{alarm.by} attacks {who} in {alarm.area} in round {attack}.")
+def first_meeting(site: Site, state: Position, sweeps: list[Sweeps], walks: list[Route]) -> tuple[int, str] | None:
+    """How many rounds pass before a patrol meets someone who takes these walks and then stays, and which it is."""
+    at = {guard.name: guard.at for guard in state.guards}
+    for wait, patrols in enumerate(sweeps):
+        walk = walks[wait] if wait < len(walks) else walks[-1][-1:]
+        for name, stops in patrols.items():
+            if any(meets(site, came_from, stop, walk) for came_from, stop in pairwise((at[name], *stops))):
+                return wait, name
+            at[name] = stops[-1]
+    return None

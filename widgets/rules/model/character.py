@@ -5,17 +5,23 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, Field
 
 from ..errors import RulesError, plain
-from .records import Blank, Name, Record, Tidy, plain_errors
+from .records import Blank, Name, Prose, Record, Tidy, plain_errors
 
 MOST_CHARACTERS = 50
 MOST_LEVEL = 100
 
 Percentile = Annotated[Annotated[int, Field(ge=0, le=100), Tidy] | None, Blank]
+Bonus = Annotated[int, Field(ge=-200, le=200), Tidy]
+Value = Annotated[int, Field(ge=0, le=10**9), Tidy]
 Points = Annotated[Annotated[int, Field(ge=0, le=20)] | None, Blank]
 
 
 class Character(Record):
-    """Numbers left out take the ruleset's defaults. `level` is Hit Dice in `odnd`."""
+    """Numbers left out take the ruleset's defaults. `level` is Hit Dice in `odnd`.
+
+    `skill_level` is for one whose skills are not those of their level, and 0 is for one with none. `bonuses` are
+    in percent, by skill id. `damage` and `loot` (each thing with its value) are what they bring from earlier games.
+    """
 
     name: Name
     level: int = Field(default=1, ge=1, le=MOST_LEVEL)
@@ -30,10 +36,22 @@ class Character(Record):
     leg_armour: Points = None
     spot_trap: bool = False
     set_trap: bool = False
+    skill_level: Annotated[Annotated[int, Field(ge=0, le=MOST_LEVEL)] | None, Blank] = None
+    bonuses: dict[Name, Bonus] = Field(default_factory=dict, max_length=50)
+    damage: int = Field(default=0, ge=0, le=999)
+    loot: dict[Name, Value] = Field(default_factory=dict, max_length=2000)
+    notes: Prose = ""
 
     def __init__(self, name: str = "", level: int = 1, **sheet: Any) -> None:
         with plain_errors():
             super().__init__(**{"name": name, "level": level} | sheet)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def skilled_as(self) -> int:
+        return self.level if self.skill_level is None else self.skill_level
 
 
 def check_party(party: list[Character]) -> list[Character]:

@@ -101,6 +101,12 @@ class Dice:
             total += sum(faces) * pool.times
         return total, shown
 
+    def total(self, roller: Roller, key: str) -> int:
+        # One plain die is most of all rolls.
+        if len(self.pools) == 1 and (pool := self.pools[0]).count == pool.times == 1:
+            return roller(f"{key}|0", pool.sides) + self.bonus
+        return self.roll(roller, key)[0]
+
     def read_total(self, typed: str) -> int:
         """A total that the referee rolled on real dice."""
         text = typed.strip().translate(DASHES).removesuffix("%").strip()

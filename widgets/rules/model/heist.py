@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from ..errors import Place, RulesError, pick, plain
-from .records import Blank, Loose, MaybeDice, Name, Record, Words
+from .character import Bonus, Value
+from .records import Blank, Loose, MaybeDice, Name, Prose, Record, Words
 from .traps import Trap
 
 OFF_SITE = "Off site"
+PRIZE = "the prize"
 MOST_AREAS = 500
 MOST_CIRCUIT = 12
 MOST_IMAGE_BYTES = 5_000_000
@@ -27,19 +29,14 @@ TRIGGERS: dict[Trigger, str] = {
     "trip_wire": "someone passes its wire",
     "weight": "enough creatures are there",
 }
-GoalKind = Literal["prize", "assassinate", "reach", "hunter"]
-GOALS: dict[GoalKind, str] = {
-    "prize": "Escape with the prize",
-    "assassinate": "Assassinate a target",
-    "reach": "Reach a place to hide or rest",
-    "hunter": "Escape a hunter",
-}
+GoalKind = Literal["prize", "assassinate", "reach", "hunter", "explore"]
 HARM_CLASSES = ("non_lethal", "standard", "supernatural")
 # The keys, anywhere in a heist, whose values are names of areas.
 AREA_KEYS = frozenset(("start", "area", "a", "b", "route", "toward", "chute_to", "rolls_through"))
 Lighting = Literal["gloom", "bright", "dark"]
 
 MaybeName = Annotated[str, Field(max_length=80)]
+Pips = Annotated[Annotated[int, Field(ge=0, le=100)] | None, Blank]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -50,20 +47,29 @@ def _image(uri: str) -> str:
 
 
 class Area(Record):
+    """`text` is read aloud, and `notes` are the referee's own."""
+
     name: Name
     light: Annotated[Lighting, Loose] = "gloom"
     entrance: bool = False
     exit: bool = False
-    notes: Words = ""
+    text: Prose = ""
+    notes: Prose = ""
     pin: tuple[Fraction, Fraction] | None = None
 
 
 class Link(Record):
+    """`key` names the thing that opens its lock. `one_way` is from `a` to `b`, and a bar is on the side of `a`."""
+
     a: Name
     b: Name
     feet: Annotated[Annotated[int, Field(ge=1, le=5000)] | None, Blank] = None
     lock: bool = False
     climb: bool = False
+    key: MaybeName = ""
+    secret: bool = False
+    one_way: bool = False
+    barred: bool = False
 
     @property
     def name(self) -> str:
@@ -71,14 +77,20 @@ class Link(Record):
 
 
 class Patrol(Record):
-    """`split` is how many stops each round takes. `start` is a round in which the circuit begins."""
+    """`split` is how many stops each round takes. `start` is a round in which the circuit begins.
+
+    A route of one stop is a post. `notices` and `ambush` are its own X of X-in-6, in place of the ruleset's.
+    """
 
     name: Name
     route: tuple[Name, ...] = Field(min_length=1, max_length=100)
     circuit: int = Field(default=1, ge=1, le=MOST_CIRCUIT)
     split: tuple[Annotated[int, Field(ge=0)], ...] = ()
     start: int = Field(default=1, ge=1, le=9999)
-    notes: Words = ""
+    asleep: bool = False
+    notices: Pips = None
+    ambush: Pips = None
+    notes: Prose = ""
 
     @model_validator(mode="after")
     def _check_split(self) -> Self:
@@ -110,6 +122,8 @@ class Hazard(Record):
     chute_to: MaybeName = ""
     creatures: int = Field(default=2, ge=1, le=50)
     rolls_through: tuple[Name, ...] = Field(default=(), max_length=100)
+    # Whether listening hears it. Left out, traps and mechanisms are silent and the rest are not.
+    audible: Annotated[bool | None, Blank] = None
     inches: int = Field(default=60, ge=1, le=1000)
 
     @model_validator(mode="after")
@@ -117,6 +131,33 @@ class Hazard(Record):
         if bool(self.harm) + bool(self.damage) + bool(self.trap) > 1:
             raise RulesError("give only one of a class, damage dice and a trap.", ("harm",))
         return self
+
+
+class Thing(Record):
+    """A key, a tool or loot. One with no `area` starts with the party.
+
+    Its carrier adds `percent` to `skill`, and goes unnoticed by the patrol that it `fools`. Once dropped, it keeps
+    the patrol that it `lures` busy for some `rounds`.
+    """
+
+    name: Name
+    area: MaybeName = ""
+    hidden: bool = False
+    value: Value = 0
+    skill: MaybeName = ""
+    percent: Bonus = 0
+    fools: MaybeName = ""
+    lures: MaybeName = ""
+    rounds: int = Field(default=2, ge=1, le=999)
+    notes: Prose = ""
+
+
+class Wanderer(Record):
+    """A row of the site's wandering monster table."""
+
+    name: Name
+    number: MaybeDice = "1"
+    notes: Prose = ""
 
 
 class Goal(Record):
@@ -130,18 +171,21 @@ class Goal(Record):
 
 
 class Heist(Record):
-    """Names must agree, but a draft may be unfinished: `Site.problems` says what stops play."""
+    """Names must agree, but a draft may be unfinished. The game is lost when round `deadline` ends."""
 
     name: Name
     announcement: Words = ""
     reward: Words = ""
     start: MaybeName = ""
     expected: bool = False
+    deadline: Annotated[Annotated[int, Field(ge=1, le=9999)] | None, Blank] = None
     goal: Goal = Field(default_factory=Goal)
     areas: tuple[Area, ...] = Field(default=(), max_length=MOST_AREAS)
     links: tuple[Link, ...] = Field(default=(), max_length=4 * MOST_AREAS)
     patrols: tuple[Patrol, ...] = Field(default=(), max_length=200)
     hazards: tuple[Hazard, ...] = Field(default=(), max_length=MOST_AREAS)
+    things: tuple[Thing, ...] = Field(default=(), max_length=2 * MOST_AREAS)
+    wandering: tuple[Wanderer, ...] = Field(default=(), max_length=100)
     # Copies of the trap rows in use, for rulesets that lack them.
     traps: dict[Name, Trap] = Field(default_factory=dict, max_length=200)
     image: Annotated[str, Field(max_length=MOST_IMAGE_BYTES * 4 // 3 + 99), AfterValidator(_image)] = ""
@@ -151,12 +195,16 @@ class Heist(Record):
         _check_unique("areas", [area.name for area in self.areas], taken=OFF_SITE)
         _check_unique("patrols", [patrol.name for patrol in self.patrols])
         _check_unique("hazards", [hazard.name for hazard in self.hazards])
+        _check_unique("things", [thing.name for thing in self.things], taken=PRIZE)
+        _check_unique("wandering", [row.name for row in self.wandering])
         areas = dict.fromkeys(area.name for area in self.areas)
         for place, name in self.mentions():
             if name not in areas:
                 raise RulesError(_unknown(name, list(areas), "area"), place)
-        if self.goal.patrol and self.goal.patrol not in (patrols := [p.name for p in self.patrols]):
-            raise RulesError(_unknown(self.goal.patrol, patrols, "patrol"), ("goal", "patrol"))
+        patrols = [patrol.name for patrol in self.patrols]
+        for place, name in self.patrol_mentions():
+            if name not in patrols:
+                raise RulesError(_unknown(name, patrols, "patrol"), place)
         joined = set()
         for n, link in enumerate(self.links):
             if link.a == link.b:
@@ -176,11 +224,14 @@ class Heist(Record):
         for n, hazard in enumerate(self.hazards):
             places += [(("hazards", n, key), getattr(hazard, key)) for key in ("area", "toward", "chute_to")]
             places += [(("hazards", n, "rolls_through", k), stop) for k, stop in enumerate(hazard.rolls_through)]
+        places += [(("things", n, "area"), thing.area) for n, thing in enumerate(self.things)]
         return ((place, name) for place, name in places if name)
 
-    @property
-    def goal_text(self) -> str:
-        return self.goal.text or GOALS[self.goal.kind]
+    def patrol_mentions(self) -> Iterator[tuple[Place, str]]:
+        places: list[tuple[Place, str]] = [(("goal", "patrol"), self.goal.patrol)]
+        for n, thing in enumerate(self.things):
+            places += [(("things", n, "fools"), thing.fools), (("things", n, "lures"), thing.lures)]
+        return ((place, name) for place, name in places if name)
 
 
 def with_areas_renamed(value: Any, rename: Callable[[str], str], key: str = "") -> Any:

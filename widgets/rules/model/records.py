@@ -76,6 +76,7 @@ Tidy = BeforeValidator(tidy_number)
 Blank = BeforeValidator(lambda value: None if isinstance(value, str) and not value.strip() else value)
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Words = Annotated[str, Field(max_length=2000)]
+Prose = Annotated[str, Field(max_length=20_000)]
 MaybeDice = Annotated[str, AfterValidator(_dice_text), AfterValidator(_unsigned_dice_text)]
 DiceText = Annotated[MaybeDice, Field(min_length=1)]
 
@@ -105,7 +106,7 @@ class Record(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """A checked copy with some fields changed."""
-        return self.read({name: getattr(self, name) for name in type(self).model_fields} | changes)
+        return self.read(dict(self) | changes)
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

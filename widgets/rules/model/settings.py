@@ -5,7 +5,7 @@ No field has a default: every number comes from a ruleset file.
 
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ..errors import RulesError
 from .dice import read_dice
@@ -13,6 +13,7 @@ from .records import DiceText, Name, Record
 from .traps import Trap
 
 MOST_TARGET = 60
+Forever = BeforeValidator(lambda rounds: 0 if str(rounds).strip().lower() in ("", "for ever", "forever") else rounds)
 
 
 def rule(title: str, help: str, least: int | None = None, most: int | None = None) -> Any:
@@ -33,6 +34,7 @@ class Rounds(Record):
     failure_stops_move: bool = ruling(
         "A failed lock or climb stops the move", "Off: the character gets through, but never silently."
     )
+    haste_is_loud: bool = ruling("Haste is never silent", "Nobody moves silently at more than a cautious pace.")
     loss_closes_site: bool = ruling(
         "A loss closes the site", "That party cannot start there again unless the referee allows it."
     )
@@ -95,6 +97,14 @@ class Patrols(Record):
     )
     swap_is_sweep: bool = ruling("Swapping areas is a meeting", "Passing a patrol on a link counts as swept.")
     light_always_seen: bool = ruling("A carried light is always seen", "Even by moving silently.")
+    sides: int = ruling("Sides of the patrols' die", "The N of the four X-in-N chances below.", 2, 100)
+    notices: int = ruling("Chance that a patrol notices", "What it would discover. A patrol can have its own.", 0, 100)
+    wakes: int = ruling("Chance that a sleeper wakes", "At a move in its area that is not silent.", 0, 100)
+    ambush: int = ruling("Chance of an ambush", "For each attacker. A patrol can have its own.", 0, 100)
+    ambush_unseen: int = ruling("The same, if hidden or silent", "For an attacker whom it has not discovered.", 0, 100)
+    knockout: DiceText = ruling("Rounds that a knockout lasts", "A patrol that wakes has made a discovery.")
+    noise_links: int = ruling("Links that a noise carries", "It draws the nearest patrol within this many.", 0, 50)
+    noise_rounds: int = ruling("Rounds spent on a noise", "After the one in which the patrol gets there.", 0, 50)
 
 
 class Alarm(Record):
@@ -102,19 +112,27 @@ class Alarm(Record):
     gather_after: int = ruling("Rounds until all patrols arrive", "Counted from the alarm.", 1, 50)
     attack_after: int = ruling("Rounds until the attack", "Counted from the alarm.", 1, 50)
     pursuit: bool = ruling(
-        "Pursuit", "The attack also catches anyone on the site who is not hidden, not just those in its area."
+        "Pursuit", "The attack catches anyone on the site who is not hidden. Off: only those in its area."
     )
 
 
 class Lights(Record):
-    torch: int = rule("Rounds in a torch", "A doused torch keeps what is left.", 1, 999)
-    lantern: int = rule("Rounds in a lantern", "A doused lantern keeps what is left.", 1, 999)
+    """A table of how many rounds each burns, to which a house rule can add rows. 0 is for ever."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Annotated[int, Field(ge=0, le=999), Forever]] = Field(init=False)
+
+    torch: Annotated[int, Forever] = rule("Rounds in a torch", "A doused torch keeps what is left.", 0, 999)
+    lantern: Annotated[int, Forever] = rule("Rounds in a lantern", "A doused lantern keeps what is left.", 0, 999)
 
 
 class Wandering(Record):
-    on: bool = rule("Wandering monsters", "Check each round. Usually patrols take their place.")
+    on: bool = rule("Wandering monsters", "Usually patrols take their place. A site with a table always has them.")
+    every: int = rule("Rounds between checks", "1 is every round.", 1, 100)
     chance: int = rule("Chance of one", "The X of X-in-N.", 0, 100)
     sides: int = rule("Sides of that die", "The N of X-in-N.", 2, 100)
+    distance: DiceText = rule("Its distance, in feet", "Rolled when one appears.")
+    reaction: DiceText = rule("Its reaction", "Rolled when one appears.")
 
 
 class Hazards(Record):
@@ -145,7 +163,9 @@ class Traps(Record):
     reckless: int = rule("Reckless", "Modifier to avoid a booby-trap.", -100, 100)
     spot_trap: int = ruling("Spot Trap", "Added to the chance, not to the roll.", -100, 100)
     skilled_setter: int = rule("Set by someone with Set Trap", "Modifier to avoid it.", -100, 100)
-    standard_inches: int = ruling("Standard pace, in inches", "A cautious pace is the usual move.", 1, 100)
+    standard_inches: int = ruling(
+        "Standard pace, in inches", "Under any rules. A cautious pace is the usual move.", 1, 100
+    )
     running_inches: int = ruling("Running, in inches", "How far a runner goes in a round.", 1, 100)
     failed_disarm_fires: bool = rule("A failed disarm sets it off", "For booby-traps.")
     spikes_use_modifiers: bool = ruling("Spikes use the same modifiers", "Off: that test is bare Initiative.")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from ...rules.engine.patrols import HORIZON, forecast, ladder, safe_rounds
+from ...rules.engine.alarm import ladder
+from ...rules.engine.patrols import HORIZON, forecast, safe_rounds
 from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
 from .look import DANGER, PARTY, SAFE, Figure, axis, figure, short, text

@@ -7,13 +7,16 @@ from functools import lru_cache
 from io import BytesIO
 from statistics import fmean
 
+from ...rules.engine.passage import passage
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE, Area
+from ...rules.ruleset import CLIMB, OPEN_LOCKS
 from ..charts.timeline import tags
 
 _COLUMN, _ROW = 98, 72
 _PICTURE_WIDTH = 700
+_CHECKS = {OPEN_LOCKS: "lock", CLIMB: "climb"}
 
 
 @dataclass(frozen=True)
@@ -133,11 +136,11 @@ def site_map(site: Site, state: State | None = None, wide: bool = False) -> Site
             " ".join(found) if len(found := patrols[area.name]) <= 3 else f"×{len(found)}",
             here[0][:8] if len(here := party[area.name]) == 1 else str(len(here) or ""),
             sum(hazard.area == area.name for hazard in site.hazards_at.get(area.name, ())),
-            area.name == heist.goal.area,
+            area.name == site.goal.area,
         )
         for area in heist.areas
     ]
-    lines = []
+    lines, position = [], state or site.empty()
     for link in heist.links:
         (x1, y1), (x2, y2) = at[link.a], at[link.b]
         (depth_a, across_a), (depth_b, across_b) = places[link.a], places[link.b]
@@ -145,12 +148,8 @@ def site_map(site: Site, state: State | None = None, wide: bool = False) -> Site
         bow = 70 * (not heist.image and depth_a == depth_b and abs(across_a - across_b) > 1)
         dx, dy = (bow * 1.8, 0) if wide else (0, bow)
         x, y = (x1 + x2) / 2, (y1 + y2) / 2
-        notes = {
-            "blocked": state and link.name in state.closed,
-            "lock": link.lock and not (state and link.name in state.opened),
-            "climb": link.climb,
-            f"{link.feet}′": link.feet,
-        }
-        note = " ".join(word for word, applies in notes.items() if applies)
+        through = passage(position, site.links[link.name])
+        notes = [through.shut, *(_CHECKS[skill] for skill in through.checks), f"{link.feet}′" if link.feet else ""]
+        note = " ".join(filter(None, notes))
         lines.append(Line(f"M{x1} {y1}Q{x + dx} {y + dy} {x2} {y2}", x + dx / 2, y + dy / 2, note))
     return SiteMap(width, height, spots, lines, bool(heist.image))

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-from ...rules.actions.orders import Attempt, obstacles
-from ...rules.actions.steps import read_action
-from ...rules.engine.checks import chance_for, ruled_out
+from ...rules.actions.base import read_action
+from ...rules.actions.orders import Attempt
+from ...rules.engine.attempts import obstacles, ruled_out
+from ...rules.engine.chances import chance_for
 from ...rules.mechanics.contract import Chance
 from ...rules.ruleset import SEARCH
 from .game_panel import GamePanel
@@ -40,7 +41,7 @@ class CheckForm(PartyForm):
         self.form: dict[str, Any] = {}
 
     def skills(self) -> dict[str, str]:
-        return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {SEARCH: "Search for traps"}
+        return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {SEARCH: "Search"}
 
     def _order(self, kind: str, form: dict[str, Any]) -> dict[str, Any]:
         skills = self.skills()
@@ -52,7 +53,7 @@ class CheckForm(PartyForm):
 
     def form_view(self) -> dict[str, Any]:
         site, state = self.game.site, self.game.state
-        attempt = cast(Attempt, read_action(self._order("Declare", self.form)))
+        attempt = cast(Attempt, read_action(self._order("declare", self.form)))
         members = [state.member(name) for name in self.who]
         checks = [(member, attempt.check_for(site, state, member)) for member in members]
         return {
@@ -62,7 +63,7 @@ class CheckForm(PartyForm):
             "prospects": [
                 Prospect(
                     member.name,
-                    chance_for(site, member, check),
+                    chance_for(site, state, member, check),
                     check.obstacle,
                     ruled_out(site, state, member, check),
                 )
@@ -73,10 +74,9 @@ class CheckForm(PartyForm):
     def on_form(self, field: str, value: str) -> None:
         # A modifier and an obstacle belong to one skill: +20 means something else on a d6.
         form = {"skill": value} if field == "skill" else self.form | {field: value}
-        read_action(self._order("Declare", form))
+        read_action(self._order("declare", form))
         self.form = form
 
     def on_check(self, kind: str, rolled: str = "", allow: bool = False, **typed: str) -> None:
         """`typed` is the fields as they stand, so that a refused value is never passed over in silence."""
-        extra = {"rolled": rolled} if kind == "CheckNow" else {}
-        self.on_act(**self._order(kind, self.form | typed), **extra, allow=allow)
+        self.on_act(**self._order(kind, self.form | typed), rolled=rolled, allow=allow)

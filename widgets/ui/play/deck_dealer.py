@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ...analysis.hands.advice import time_for, wandering_risk
 from ...rules.actions.orders import Declare
-from ...rules.actions.turn import RefereeTurn
-from ...rules.engine.state import Dealing, attempt_key
+from ...rules.actions.steps import RefereeTurn
+from ...rules.engine.attempts import obstacles
+from ...rules.engine.state import Dealing
 from ...rules.errors import RulesError
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
+from ...rules.model.heist import PRIZE
 from ...rules.model.records import whole_number
 from ..base.background import Background, Progress
 from ..base.markup import render
@@ -68,7 +70,9 @@ class DeckDealer(CheckForm):
             "deals": bool(self.skills()),
             "dealing": state.dealing,
             "last": last,
-            "locked": bool(last and attempt_key(last.who, last.check) in state.barred),
+            "locked": last
+            and any((each.who, each.obstacle) == (last.who, last.check.obstacle) for each in state.beaten),
+            "retries": self._retries(),
         }
         if state.dealing:
             view |= self._advice_view(state.dealing)
@@ -83,7 +87,7 @@ class DeckDealer(CheckForm):
         hand, advice = dealing.hand, None
         if self.show_advice and hand.choices:
             advice = self.advice.answer((hand, attempts), lambda progress: _advise(hand, attempts, progress))
-        risks = [wandering_risk(self.game.ruleset, retries) for retries in (1, attempts - 1)]
+        risks = [wandering_risk(self.game.site, retries) for retries in (1, attempts - 1)]
         return {"attempts": attempts, "why": why, "advice": advice, "risks": risks}
 
     def _sheet(self) -> dict[str, Any] | None:
@@ -100,15 +104,26 @@ class DeckDealer(CheckForm):
     def on_advice(self, value: bool) -> None:
         self.show_advice = value
 
-    def on_retry(self, allow: bool = False) -> None:
+    def _retries(self) -> list[Dealing]:
+        """The hands that stood short at an obstacle which is still there, and still at hand."""
+        site, state = self.game.site, self.game.state
+
+        def at_hand(dealing: Dealing) -> bool:
+            member, check = state.member(dealing.who), dealing.check
+            if check.obstacle in (*site.links, *site.hazards, PRIZE):
+                return member.able and check.obstacle in obstacles(site, state, member.area, check.skill)
+            return member.able and member.area == dealing.area
+
+        return [] if state.over else [each for each in state.short_hands if at_hand(each)]
+
+    def on_retry(self, key: str = "", allow: bool = False) -> None:
         """Declared for the referee's turn. With no tracker to take that turn, the dealer takes it."""
-        if not (last := self.game.state.last_hand):
+        if not (last := next((each for each in reversed(self._retries()) if key in ("", each.key)), None)):
             raise RulesError("There is no hand to try again.")
-        state = self.game.state
-        wait = max(0, state.retry.get(attempt_key(last.who, last.check), 0) - state.round)
-        check = last.check
+        state, check = self.game.state, last.check
+        due = max((effect.until + 1 for effect in state.member(last.who).effects if effect.bars), default=state.round)
         again = Declare([last.who], check.skill, check.obstacle, check.modifier, check.victim, allow)
-        self.game.act(*([*[RefereeTurn()] * wait, again, RefereeTurn()] if self.alone else [again]))
+        self.game.act(*([*[RefereeTurn()] * (due - state.round), again, RefereeTurn()] if self.alone else [again]))
 
     def on_card(self, shown: bool) -> None:
         self.show_card = shown

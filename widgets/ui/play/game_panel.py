@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from ...live.desk import Desk, game_of
 from ...live.game import Game
-from ...rules.actions.steps import read_action
+from ...rules.actions.base import read_action
 from ...rules.engine.state import Event
 from ...rules.errors import RulesError
 from ..base.panel import Panel
@@ -49,12 +49,18 @@ class GamePanel(Panel):
     def on_act(self, **action: Any) -> None:
         self.game.act(read_action({name: value for name, value in action.items() if value != ""}))
 
+    def on_enter(self, key: str, typed: str) -> None:
+        """A stray Enter must not roll the next die: that takes its own button."""
+        if not typed.strip():
+            raise RulesError("Type what came up, or use the button beside the field to have it done for you.")
+        self.on_act(kind="enter", key=key, typed=typed)
+
     def on_each(self, kind: str, who: list[str]) -> None:
         """One action for each of these characters, as one step."""
         self.game.act(*(read_action({"kind": kind, "who": name}) for name in who))
 
     def on_switch(self, name: str, value: bool) -> None:
-        self.on_act(kind="Switch", **{name: value})
+        self.on_act(kind="switch", **{name: value})
 
     def on_overrule(self, key: str) -> None:
         self.game.overrule(key)

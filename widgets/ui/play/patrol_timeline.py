@@ -59,7 +59,7 @@ class PatrolTimeline(GamePanel):
             "height": 40 + ROW_PIXELS * len(self._areas()),
             "large": len(site.areas) > AREAS_SHOWN,
             "guards": state.guards,
-            "goal": site.heist.goal,
+            "goal": site.goal,
             "tags": tags(guard.name for guard in state.guards),
             "at_start": state.round - ROUNDS_BEHIND + self.shift <= 1,
             "map": site_map(site, state) if self.show_map else None,

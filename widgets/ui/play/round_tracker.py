@@ -1,33 +1,29 @@
 """The round tracker: the clock and the alarm, the party's orders, the referee's turn and the log."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
+from ...authoring.trap_words import carried_over, describe
 from ...live.desk import Desk
-from ...rules.actions.orders import obstacles, prize_at
-from ...rules.actions.rolls import gas_radius
-from ...rules.engine.checks import PRIZE
-from ...rules.engine.harm import danger_of, describe
-from ...rules.engine.hazards import carried_over
-from ...rules.engine.patrols import HORIZON, forecast, ladder, safe_rounds
-from ...rules.engine.site import CARE, Pace, read_pace
-from ...rules.engine.state import Member
+from ...live.wording import alarm_outlook
+from ...rules.actions.countdowns import gas_radius
+from ...rules.actions.handling import Take
+from ...rules.actions.legal import offers
+from ...rules.actions.orders import Declare
+from ...rules.engine.alarm import ladder
+from ...rules.engine.attempts import AIMED
+from ...rules.engine.harm import danger_of
+from ...rules.engine.position import Member, Pace
+from ...rules.engine.site import CARE, read_pace
 from ...rules.errors import RulesError
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
 from ..base.panel import Download
+from .destinations import destinations, link_state
 from .game_panel import GamePanel, Source
 
 LOG_LINES = 20
 MOST_LOG_LINES = 1000
-
-
-@dataclass(frozen=True)
-class Destination:
-    area: str
-    hints: list[str]
-    safe: int | None
 
 
 class RoundTracker(GamePanel):
@@ -71,7 +67,7 @@ class RoundTracker(GamePanel):
         areas = list(dict.fromkeys(member.area for member in chosen))
         waiting = [member.name for member in state.party if member.able and member.name not in state.acted]
         log = game.log(self.log_lines + 1)[::-1]
-        prize = prize_at(site, state)
+        offered = offers(site, state, chosen, self.pace, self.sneak) if not (state.pause or state.over) else []
         return self._rules_on_offer() | {
             "game": game,
             "state": state,
@@ -83,16 +79,15 @@ class RoundTracker(GamePanel):
             "waiting": waiting,
             "next_up": next((name for name in waiting if [name] != self.picked), ""),
             "here": [site.areas[area] for area in areas if area != OFF_SITE],
-            "destinations": self._destinations(chosen),
+            "destinations": destinations(site, state, offered),
             "jobs": [
-                (skill, obstacle, [m.name for m in chosen if m.area == area])
-                for area in areas
-                for skill in ("open_locks", "remove_traps", "pick_pockets")
-                for obstacle in obstacles(site, state, area, skill)
-                if skill in site.rules.skills
+                o.order
+                for o in offered
+                if isinstance(o.order, Declare) and o.order.obstacle and o.order.skill not in AIMED
             ],
-            "can_take": any(prize in (member.area, *member.route[-1:]) for member in chosen),
-            "paces": CARE if site.rules.traps.percentile else {},
+            "takes": [offer.order for offer in offered if isinstance(offer.order, Take)],
+            "outlook": alarm_outlook(site, state),
+            "paces": CARE,
             "countdown": state.countdowns[0] if state.countdowns else None,
             "gas_radius": gas_radius,
             "carried_over": carried_over(site) if state.round == 1 or self.last_word else [],
@@ -103,41 +98,19 @@ class RoundTracker(GamePanel):
             "log": log[: self.log_lines],
             "more_log": self.log_lines < min(len(log), MOST_LOG_LINES),
             "OFF_SITE": OFF_SITE,
-            "PRIZE": PRIZE,
+            "link_state": lambda way: link_state(state, way),
         }
 
     def _just_sprung(self) -> list[str]:
-        keys = [event.key for event in self.latest("RefereeTurn") if event.verdict]
-        return [name for name in self.game.state.hazards if any(f"|{name}|fires|" in key for key in keys)]
-
-    def _destinations(self, chosen: list[Member]) -> list[Destination]:
-        """A blocked link is listed too, so that the referee sees why it cannot be taken, and may allow it."""
-        site, state = self.game.site, self.game.state
-        safe, found = safe_rounds(forecast(site, state, HORIZON)), {}
-        areas = list(dict.fromkeys(member.area for member in chosen))
-        moves = {area: site.moves(area, self.pace, state.opened, state.closed) for area in areas}
-        for area in areas:
-            for end, route in ({end: (end,) for end in site.ways[area]} | moves[area]).items():
-                way = site.ways[area][route[0]]
-                going = [member.name for member in chosen if end in moves[member.area]]
-                hints = {
-                    "blocked": way.name in state.closed,
-                    "locked": way.lock and way.name not in state.opened,
-                    "climb": way.climb,
-                    f"{way.feet} ft": way.feet > site.paces[self.pace],
-                    f"{len(route)} links": len(route) > 1,
-                    f"only {', '.join(going)}": 0 < len(going) < len(chosen),
-                }
-                if end not in found or end in moves[area]:
-                    found[end] = Destination(end, [hint for hint, applies in hints.items() if applies], safe.get(end))
-        return sorted(found.values(), key=lambda destination: destination.area == OFF_SITE)
+        events = self.latest("referee_turn", "check_now")
+        return [event.facts["hazard"] for event in events if event.what == "fired" and event.verdict]
 
     def on_choose(self, who: list[str]) -> None:
         """Choosing one character who has yet to act is the popcorn pick, which the players' screen shows."""
         state = self.game.state
         self.picked = who
         if len(who) == 1 and who[0] not in (*state.acted, state.up) and not (state.pause or state.outcome):
-            self.on_act(kind="NameNext", who=who[0])
+            self.on_act(kind="name_next", who=who[0])
 
     def on_include(self, who: str, value: bool) -> None:
         self.picked = [member.name for member in self.chosen() if member.name != who] + [who] * value
@@ -150,13 +123,13 @@ class RoundTracker(GamePanel):
 
     def on_move(self, to: str, allow: bool = False) -> None:
         who = [member.name for member in self.chosen()]
-        self.on_act(kind="Move", who=who, to=to, sneak=self.sneak, pace=self.pace, allow=allow)
+        self.on_act(kind="move", who=who, to=to, sneak=self.sneak, pace=self.pace, allow=allow)
 
     def on_last_word(self, page: str) -> None:
         self.last_word = page
 
     def on_correct(self, who: str, what: str, value: str | bool) -> None:
-        self.on_act(kind="Correct", who=who, **{what: value})
+        self.on_act(kind="correct", who=who, **{what: value})
 
     def on_set(self, field: str, value: str, **action: Any) -> None:
         self.on_act(**action, **{field: value})

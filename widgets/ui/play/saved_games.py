@@ -4,9 +4,9 @@ from contextlib import closing
 from datetime import datetime
 from typing import Any
 
+from ...authoring.trap_words import carried_over
 from ...live.desk import Desk
 from ...live.game import playable
-from ...rules.engine.hazards import carried_over
 from ...rules.errors import RulesError
 from ...storage import game_files
 from ...storage.folders import slug

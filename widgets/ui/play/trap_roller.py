@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from ...rules.actions.rolls import gas_radius
-from ...rules.engine.harm import danger_named, dangers, describe
-from ...rules.engine.site import CARE, Pace, read_pace
+from ...authoring.trap_words import describe
+from ...rules.actions.countdowns import gas_radius
+from ...rules.engine.harm import danger_named, dangers
+from ...rules.engine.position import Pace
+from ...rules.engine.site import CARE, read_pace
 from ...rules.model.records import whole_number
 from ..charts.harm import harm_chart
 from .check_form import PartyForm
@@ -43,7 +45,7 @@ class TrapRoller(PartyForm):
                 for m in members
             ],
             "charts": {"harm": harm_chart(odds)},
-            "results": self.latest("SpringTrap", "Tick", "LetOut", "Engulf"),
+            "results": self.latest("spring_trap", "tick", "let_out", "engulf"),
             "gas_radius": gas_radius,
         }
 
@@ -62,7 +64,7 @@ class TrapRoller(PartyForm):
     def on_spring(self, modifier: str = "") -> None:
         self.on_modifier(modifier)
         self.on_act(
-            kind="SpringTrap",
+            kind="spring_trap",
             trap=self.trap,
             who=self.who,
             pace=self.pace,

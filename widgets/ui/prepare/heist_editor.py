@@ -7,16 +7,17 @@ from typing import Any
 from ...analysis.heists.gaps import Gap, find_gap
 from ...authoring import heist_edits as edits
 from ...authoring import roll_heist
+from ...authoring.heist_review import warnings
 from ...authoring.merging import merge_sequences
+from ...authoring.trap_words import carried_over
 from ...live.desk import Desk
 from ...live.game import playable
+from ...rules.engine.goals import GOALS
 from ...rules.engine.harm import dangers
-from ...rules.engine.hazards import carried_over
 from ...rules.engine.site import Site, legs
-from ...rules.engine.state import empty_site
 from ...rules.errors import RulesError, free_name
 from ...rules.model.dice import read_dice
-from ...rules.model.heist import GOALS, HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
+from ...rules.model.heist import HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
 from ...rules.model.records import tidy_number, whole_number
 from ...rules.ruleset import Ruleset
 from ...storage import map_images
@@ -72,7 +73,7 @@ class HeistEditor(Editor[Heist]):
 
     def view(self) -> dict[str, Any]:
         view, site = self.editor_view(), self.site
-        heist, rules, empty = site.heist, site.rules, empty_site(site)
+        heist, rules, empty = site.heist, site.rules, site.empty()
         if self.show_gap and not self._gap:
             self._gap = [find_gap(site)]
         gap = self._gap[0] if self.show_gap else None
@@ -88,7 +89,7 @@ class HeistEditor(Editor[Heist]):
             "rows": rows[self.first_row : self.first_row + ROWS_A_PAGE],
             "row_pages": range(0, len(rows), ROWS_A_PAGE),
             "problems": site.problems(),
-            "warnings": site.warnings(),
+            "warnings": warnings(site),
             "carried_over": carried_over(site),
             "depending": edits.depending_on(heist, self.doomed) if self.doomed else [],
             "legs": lambda patrol: legs(patrol, rules),
@@ -97,7 +98,7 @@ class HeistEditor(Editor[Heist]):
             | dangers(rules),
             "catalogue": list(roll_heist.catalogue().offers(rules)) if self.page == "Hazards" else [],
             "triggers": TRIGGERS,
-            "goals": GOALS,
+            "goals": {key: kind.title for key, kind in GOALS.items()},
             "parts": roll_heist.PARTS,
             "gap": gap,
             "map": site_map(site, wide=True),

@@ -1,11 +1,11 @@
 """A heist on one printed page."""
 
 from ...analysis.odds.skills import outlooks
+from ...authoring.trap_words import describe
 from ...rules.engine.chances import skill_chance
-from ...rules.engine.harm import danger_of, describe
+from ...rules.engine.harm import danger_of
 from ...rules.engine.patrols import HORIZON, forecast
 from ...rules.engine.site import Site
-from ...rules.engine.state import empty_site
 from ...rules.model.character import Character
 from ...rules.model.heist import TRIGGERS
 from ..base.markup import render
@@ -14,7 +14,7 @@ from ..maps.site_map import site_map
 
 
 def heist_sheet(site: Site, party: list[Character]) -> str:
-    rules, empty = site.rules, empty_site(site)
+    rules, empty = site.rules, site.empty()
     chances = {}
     for character in party:
         row = [skill_chance(rules, character, skill) for skill in rules.skills]
@@ -23,6 +23,7 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
     body = render(
         "heist_sheet",
         heist=site.heist,
+        goal=site.goal.text,
         rules=rules,
         map=site_map(site, wide=True),
         guards=empty.guards,

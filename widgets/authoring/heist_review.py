@@ -1,0 +1,64 @@
+"""What is odd about a heist, though it can be played."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from ..rules.engine.site import Site
+from ..rules.errors import plain
+from ..rules.model.heist import OFF_SITE, Hazard
+
+
+def unlinked(site: Site, route: Sequence[str]) -> list[tuple[str, str]]:
+    """The steps of a circuit, the way back to its start included, that no link joins."""
+    return [(a, b) for a, b in pairwise([*route, route[0]]) if a != b and b not in site.ways[a]]
+
+
+def blocked_by(site: Site, hazard: Hazard) -> str:
+    """The link that a hazard is set to block, if any."""
+    trap, way = site.trap(hazard), site.ways[hazard.area].get(hazard.toward)
+    return way.name if way and (hazard.blocks or (trap and trap.blocks)) else ""
+
+
+def cuts_the_site(site: Site, hazard: Hazard) -> bool:
+    """Whether it can shut the party in. A goal that needs no way out is left to the referee."""
+    link = blocked_by(site, hazard)
+    return bool(link) and site.goal.left(site.empty()).leave and not joined_without(site, [link])
+
+
+def joined_without(site: Site, closed: Collection[str]) -> bool:
+    """Whether the site stays in one piece, as far as it was, with these links shut."""
+    first = next(iter(site.areas))
+    return _reachable(site, first, closed, indoors=True) == _reachable(site, first, (), indoors=True)
+
+
+def _reachable(site: Site, start: str, closed: Collection[str] = (), indoors: bool = False) -> set[str]:
+    seen, ahead = {start, OFF_SITE} if indoors else {start}, [start]
+    while ahead:
+        for end, way in site.ways[ahead.pop()].items():
+            if end not in seen and way.name not in closed and not way.against:
+                seen.add(end)
+                ahead.append(end)
+    return seen
+
+
+def warnings(site: Site) -> list[str]:
+    found, reachable = [], _reachable(site, site.start)
+    if cut_off := [name for name in site.areas if name not in reachable]:
+        found.append(f"The party has no way to {', '.join(cut_off[:8])}{'…' if len(cut_off) > 8 else ''}.")
+    for patrol in site.heist.patrols:
+        found += [f"{patrol.name} goes from {a} to {b}, which are not linked." for a, b in unlinked(site, patrol.route)]
+    things = {plain(site.label(thing)) for thing in site.things}
+    for way in site.links.values():
+        if way.key and plain(way.key) not in things:
+            found.append(f"{way.name} opens with “{way.key}”, and the site has no such thing.")
+    for hazard in site.heist.hazards:
+        trap = site.trap(hazard)
+        if hazard.toward and hazard.toward not in site.ways[hazard.area]:
+            found.append(f"{hazard.name} is on a link from {hazard.area} to {hazard.toward}, and there is none.")
+        if (hazard.blocks or (trap and trap.blocks)) and not hazard.toward:
+            found.append(f"{hazard.name} has no link chosen, so it will shut the way that its victim came in by.")
+        elif cuts_the_site(site, hazard):
+            found.append(f"{hazard.name} blocks the only way between {hazard.area} and {hazard.toward}.")
+        if trap and trap.chute and not hazard.chute_to:
+            found.append(f"{hazard.name} is a chute with no area to land in.")
+    return found

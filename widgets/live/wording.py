@@ -1,0 +1,248 @@
+"""The rules' events in words, for the log."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ..rules.engine.alarm import ladder
+from ..rules.engine.site import Site
+from ..rules.engine.state import Event, State
+from ..rules.model.heist import OFF_SITE
+from ..rules.ruleset import CLIMB, OPEN_LOCKS
+
+TOLD_LINES = 12
+_CHECK = "{who} · {skill}[ · {obstacle}]"
+_ROLL = "(rolled {rolled}; {chance})."
+
+# By the kind of line. {x} is a fact, {x:round} counts it in rounds, [text] is left out if a fact in it is empty,
+# and <this|that> goes by the verdict.
+_LINES = {
+    "told": {
+        "told": "{text}",
+        "read_aloud": "{area}. {text}",
+        "began": "The Thief Game begins. The goal: {goal}",
+        "ended": "The game is {outcome}.[ The reward: {reward}]",
+        "played_on": "Play goes on.",
+        "hand_shown": "{who} · {skill}, target {target}: {hand}.",
+        "joined": "{who} joins the party.",
+        "left": "{who} leaves the party.",
+        "renamed": "{was} is now called {who}.",
+    },
+    "note": {"noted": "{text}", "improvised": "{who}: {text} (yours to rule on)."},
+    "order": {
+        "move_ordered": "{who}: move to {to}.[ {notes}]",
+        "sneak_ordered": "{who}: sneak to {to}.[ {notes}]",
+        "stranded": "{who} cannot go. {why}",
+        "check_ordered": _CHECK + "[, with your roll of {rolled}].",
+        "already_rolled": "{who} · {skill} has been rolled this round, and that roll stands.",
+        "ambush_ordered": "{who}: ambush {patrol}, {for_good}.",
+        "take_ordered": "{who}: take {thing}.",
+        "wait_ordered": "{who}: wait.",
+        "improvisation_ordered": "{who}: {text}",
+        "kindled": "{who} lights a {light}.",
+        "doused": "{who} douses the {light}.",
+        "barred": "{who} bars {link}.",
+        "unbarred": "{who} lifts the bar from {link}.",
+    },
+    "check": {
+        "checked": _CHECK + ": <passes|fails> " + _ROLL,
+        "dealt": _CHECK + ": <passes|fails> ({hand}; {chance}).",
+        "no_roll": _CHECK + ": no roll. {why}",
+        "left_out": "{why}",
+        "still_hidden": "{who} is hidden already, and stays so.",
+        "beaten": "{who} cannot try {obstacle} again until gaining a level.",
+        "avoided": "{who} <avoids|is caught by> {hazard} " + _ROLL,
+        "dice_rolled": "{dice} → {total}[ (rolled {faces})]",
+        "heard": "{who} hears {sounds}.",
+        "searched": "{who} finds {finds}.",
+        "peeked": "{who} peeks into {area}, and sees {sights}.",
+        "peeked_in_the_dark": "{who} peeks into {area}, but it is too dark to see.",
+        "body_hidden": "{who} hides the body of {body}.",
+        "ambush_missed": "{who} never meets {patrol}, so there is no ambush.",
+    },
+    "move": {
+        "moved": "{who}: {arrived}.",
+        "never_left": "{who}: still at {area}.",
+        "stopped": "{who}: still at {area}, since {stop}.",
+        "on_the_way": "{who}: {gone} of {feet} feet from {area} to {to}.",
+        "unlocked": "{who} unlocks {link} with {key}.",
+        "took": "{who} takes {thing}.",
+        "handed_over": "{who} hands {thing} to {to}.",
+        "given": "{to} now has {thing}.",
+        "dropped": "{who} drops {thing}.",
+        "thrown": "{who} throws {thing}.",
+        "picked_up": "{who} picks up {friend}.",
+        "put_down": "{who} puts {friend} down.",
+    },
+    "patrol": {
+        "looked": "{patrol} <discovers|misses> {who} {where}: {because}.",
+        "noticed": "{patrol} is <paying|not paying> attention in {area} " + _ROLL,
+        "stirred": "{patrol} <wakes|sleeps on> as {who} moves in {area} " + _ROLL,
+        "woken": "The alarm wakes {patrol}.",
+        "body_found": "{patrol} <finds|misses> the body of {body} in {area}.",
+        "ambush_failed": "The ambush fails, and {patrol} has discovered {who} in {area}.",
+        "taken_out": "{patrol} is out for good, and lies in {area}.",
+        "knocked_out": "{patrol} is knocked out for {rounds:round}, and lies in {area}.",
+        "came_round": "{patrol} comes round in {area}, which counts as a discovery.",
+        "drawn": "A noise in {area} draws {patrol}, who goes back to the schedule in round {back}.",
+        "noise_unheeded": "A noise in {area} draws no patrol.",
+        "lured": "{patrol} goes after {thing} in {area}, and heeds nothing else for {rounds:round}.",
+        "went_round": "{patrol} finds {link} shut, and goes round[ by {by}].",
+        "waited_at": "{patrol} finds {link} shut and no way round, and waits in {area}.",
+        "alarm_raised": "{patrol} raises the alarm in {area}.",
+        "gathered": "Every patrol[ but {missing}] has reached {area}.",
+        "attack_waits": "{patrol} is {hindered}, so the attack waits.",
+        "attacked": "{patrol} <attacks {who}|does not attack>.",
+        "alarm_over": "The alarm in {area} dies down, and the patrols go back to their schedule.",
+        "wandered": "<A wandering monster appears|No wandering monster> " + _ROLL,
+        "encounter": "[{name}, {number} of them. ]It is {feet} feet away, with a reaction of {reaction}.[ {notes}]",
+    },
+    "hazard": {
+        "fired": "{hazard} <goes off|does not go off> in {area}: {why}.",
+        "set_off": "{hazard} goes off in {area}, on the referee's say.",
+        "trap_sprung": "{hazard} goes off.",
+        "described": "{text}",
+        "link_blocked": "{link} is blocked.",
+        "way_shut": "The way is shut. Say where, under Last word.",
+        "dropped_elsewhere": "They drop into another area. Say where, under Last word.",
+        "landed": "{who} lands in {area}.",
+        "rolled_on": "{hazard} rolls through {areas}.",
+        "wounded": "{who} takes {wounds}[ from {cause}][ ({working})]: {left} left.",
+        "downed": "{who} takes {wounds}[ from {cause}][ ({working})]: down[, with a critical of {critical}].",
+        "held": "{hazard} holds {who} until freed[, for {damage} a round].",
+        "afflicted": "{who}: {effect}.",
+        "gas_released": "{hazard} will spread {left:time}.",
+        "gas_spread": "{hazard} spreads to {yards:yard}.",
+        "gas_settled": "{hazard} spreads no further.",
+        "engulfed": "{hazard} reaches {who}.",
+        "ceiling_released": "{hazard} will be down in {left} × {seconds} seconds.",
+        "ceiling_lower": "{hazard}: {left} to go.",
+        "ceiling_down": "{hazard} is down.",
+        "let_out": "{who} gets clear of {hazard}. If they left the area, move them under Last word.",
+    },
+    "round": {
+        "quiet_round": "The patrols move on, and nothing else happens.",
+        "light_low": "{who}'s {light} will go out at the end of the next round.",
+        "burnt_out": "{who}'s {light} burns out.",
+        "effect_ended": "{on}: no longer {effect}.",
+        "time_up": "<Time is up|Time is not up yet>.",
+    },
+    "referee": {
+        "adopted": "The game now follows {rules}.",
+        "amended": "The game now follows {heist} as it was edited.",
+        "put": "{who}: put at {area}.",
+        "hp_set": "{who} has {hp:hit point}.",
+        "healed": "{who} is healed by {amount}[ ({working})], and has {hp:hit point}.",
+        "fuel_set": "{who}'s {light} has {rounds:round} left.",
+        "now_hidden": "{who} is hidden.",
+        "not_hidden": "{who} is not hidden.",
+        "affected": "{on}: {effect}[ for {rounds:round}].",
+        "freed": "{who} is free of {of}.",
+        "sheet_updated": "{who}'s sheet is brought up to date.",
+        "patrol_removed": "{patrol} is removed.",
+        "patrol_back": "{patrol} is back.",
+        "patrol_added": "{patrol} joins the patrols: {route}.",
+        "delayed": "{patrol} is delayed until round {back}.",
+        "diverted": "{patrol} is diverted to {area} until round {back}.",
+        "called_off": "Every discovery is forgotten, and the patrols go back to their schedule.",
+        "marked": "{name} is marked as {status}.",
+        "revealed": "The players' screen shows {name}.",
+        "covered": "The players' screen no longer shows {name}.",
+        "ended_by_referee": "{verdict}[ Left inside: {left_behind}.]",
+        "lost_to_attack": "{patrol} attacked in {area}.",
+        "lost_to_time": "Round {deadline} has ended, with the goal unmet.",
+        "all_down": "The whole party is down[, the last to {cause}].",
+    },
+}
+LINES = {what: (kind, line) for kind, lines in _LINES.items() for what, line in lines.items()}
+
+Facts = dict[str, Any]
+_SEEN = {
+    "disguised": "thanks to {by}",
+    "lit": "a lit {by} is always seen",
+    "silent": "moved silently",
+    "loud": "moved, and not silently",
+    "hidden": "hidden",
+    "in_view": "not hidden",
+    "inattentive": "it is not paying attention",
+}
+_DUE = {"in": "{} in {}", "coming": "{} coming into {}", "next": "{}, due in {} next round"}
+_STOPS = {OPEN_LOCKS: "{} is locked", CLIMB: "the climb failed"}
+
+
+def _either(found: Iterable[str], nothing: str) -> str:
+    return "; ".join(found) or nothing
+
+
+# Phrases that take more than one fact, or a choice of words.
+_PHRASES: dict[str, Callable[[Facts], str]] = {
+    "arrived": lambda f: "off site" if f["area"] == OFF_SITE else f"now at {f['area']}",
+    "stop": lambda f: _STOPS.get(f["why"], "{} is " + f["why"]).format(f["link"]),
+    "where": lambda f: f"{'on the way through' if f['passing'] else 'in'} {f['area']}",
+    "because": lambda f: _SEEN[f["why"]].format(by=f["by"]),
+    "for_good": lambda f: "for good" if f["for_good"] else "to knock it out",
+    "hindered": lambda f: "shut out" if f["shut_out"] else "kept away",
+    "verdict": lambda f: f["why"] or "The referee ends the game.",
+    "sights": lambda f: _either((f"{name} ({how})" if how else name for name, how in f["seen"]), "nobody"),
+    "finds": lambda f: _either([*f["hazards"], *f["things"], *(f"a secret door, {n}" for n in f["links"])], "nothing"),
+    "sounds": lambda f: _either(
+        [_DUE[when].format(name, area) for name, when, area in f["patrols"]]
+        + [f"danger in {area} ({name})" for name, area in f["dangers"]],
+        "nothing",
+    ),
+}
+_FACT = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def _text(site: Site, event: Event) -> str:
+    facts = event.facts
+
+    def fill(found: re.Match[str]) -> str:
+        name, noun = found.groups()
+        value: Any = _PHRASES[name](facts) if name in _PHRASES else facts[name]
+        if name in ("skill", "obstacle"):
+            return site.rules.skill_name(value) if name == "skill" else site.label(value)
+        return counted(value, noun) if noun else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+    def optional(part: re.Match[str]) -> str:
+        return part[1] if all(facts[name] for name, _ in _FACT.findall(part[1])) else ""
+
+    line = re.sub(r"<(.*?)\|(.*?)>", lambda pair: pair[1 if event.verdict else 2], LINES[event.what][1])
+    text = _FACT.sub(fill, re.sub(r"\[(.*?)\]", optional, line))
+    remarks = {"typed": " (Your roll.)", "ruled": " (The referee's ruling.)"}
+    return text + "".join(remark for fact, remark in remarks.items() if facts.get(fact))
+
+
+def narrate(site: Site, state: State, events: list[Event]) -> None:
+    """Word what a step has done, and add to the story that its state keeps."""
+    for event in (*events, *(state.pause.so_far if state.pause else ())):
+        if not event.text:
+            event.kind, event.text = LINES[event.what][0], _text(site, event)
+    for n, event in enumerate(events):
+        if event.what == "ended":
+            state.ending = state.ending or events[n - 1].text
+        if event.public:
+            state.told = [*state.told, (event.round, event.text)][-TOLD_LINES:]
+
+
+def alarm_outlook(site: Site, state: State) -> str:
+    """What comes next in the count."""
+    count = ladder(site, state)
+    if not (alarm := count.alarm):
+        return "All is quiet."
+    if count.reached == 1:
+        return f"{alarm.by} raises the alarm in round {alarm.round}, unless taken out."
+    if count.reached == 2:
+        return f"Every patrol reaches {alarm.area} in round {count.rungs['gathered']}."
+    if count.reached == 4:
+        return state.ending
+    due = max(state.round, count.rungs["combat"])
+    if state.guard(alarm.by).heedless:
+        return f"The others search {alarm.area} in round {due}."
+    who = "anyone not hidden, or" if site.rules.alarm.pursuit else "anyone"
+    when = f"in round {due}" if due == count.rungs["combat"] else "as soon as it can"
+    return f"{alarm.by} attacks {who} in {alarm.area}{',' if site.rules.alarm.pursuit else ''} {when}."

@@ -1,0 +1,75 @@
+"""What a paused action waits for. An answer belongs to one roll or hand, and never to whichever is asked next."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
+
+from ..engine.draft import Draft
+from ..engine.state import State
+from ..errors import RulesError
+from ..mechanics.hands import Choice
+from ..model.records import Loose
+from .base import Action, Short
+
+
+class Answer(Action):
+    key: str
+
+    def bound(self, state: State) -> Self:
+        """Tied to what play is waiting for now. Played again after an overrule, it waits until that is asked."""
+        if not state.pause:
+            raise RulesError("Nothing is waiting for a roll or a hand.")
+        if self.key not in ("", state.pause.key):
+            raise RulesError(f"That has been settled. Play is now waiting for: {state.pause.asks}.")
+        if self.is_for_a_hand and not state.dealing:
+            raise RulesError("There is no hand on the table.")
+        return replace(self, key=state.pause.key)  # type: ignore[call-arg]
+
+    @property
+    def is_for_a_hand(self) -> bool:
+        return False
+
+    def give(self, state: State, how: str, answer: str = "") -> None:
+        if state.pause:
+            state.answers.setdefault(self.key or state.pause.key, []).append((how, answer))
+
+
+@dataclass
+class Enter(Answer, kind="enter"):
+    """The real dice or cards that play is waiting for. Left blank, they are rolled or dealt."""
+
+    typed: Short = ""
+    key: str = ""
+
+    def apply(self, draft: Draft) -> None:
+        self.give(draft.state, "typed", self.typed)
+
+
+@dataclass
+class Choose(Answer, kind="choose"):
+    choice: Annotated[Choice, Loose] = "stand"
+    key: str = ""
+
+    @property
+    def is_for_a_hand(self) -> bool:
+        return True
+
+    def apply(self, draft: Draft) -> None:
+        self.give(draft.state, "choice", self.choice)
+
+
+@dataclass
+class Hurry(Answer, kind="hurry"):
+    """Finish the hand in secret by best play. With `all`, do so for every roll and hand still to come."""
+
+    all: bool = False
+    key: str = ""
+
+    @property
+    def is_for_a_hand(self) -> bool:
+        return not self.all
+
+    def apply(self, draft: Draft) -> None:
+        if not self.all:
+            self.give(draft.state, "secret")
+        elif draft.state.pause:
+            draft.state.hurried = True

@@ -1,0 +1,66 @@
+"""Timed effects on characters, patrols and areas: how they begin and end."""
+
+from collections.abc import Callable
+
+from .draft import Draft
+from .position import ASLEEP, Effect, Effects, Guard, Member
+
+# An area is its name.
+Bearer = Member | Guard | str
+USUAL = {
+    effect.name: effect
+    for effect in (
+        Effect("invisible", unseen=True),
+        Effect("disguised", unnoticed=True),
+        Effect("silenced", silent=True),
+        ASLEEP,
+        Effect("lamps out", light="dark"),
+    )
+}
+
+
+def effects_on(draft: Draft, bearer: Bearer) -> Effects:
+    return draft.state.places.get(bearer, ()) if isinstance(bearer, str) else bearer.effects
+
+
+def _set(draft: Draft, bearer: Bearer, effects: Effects) -> None:
+    if not isinstance(bearer, str):
+        bearer.effects = effects
+    elif effects:
+        draft.state.places[bearer] = effects
+    else:
+        draft.state.places.pop(bearer, None)
+
+
+def impose(draft: Draft, bearer: Bearer, effect: Effect) -> None:
+    """It takes the place of an earlier one of its name, and a patrol has one post at a time."""
+    others = (each for each in effects_on(draft, bearer) if (each.name, each.skill) != (effect.name, effect.skill))
+    _set(draft, bearer, (*(each for each in others if not (each.post and effect.post)), effect))
+    if isinstance(bearer, Member) and effect.still:
+        bearer.halt()
+    elif isinstance(bearer, Guard) and effect.heedless:
+        bearer.saw, bearer.knows = 0, ()
+
+
+def lift(draft: Draft, bearer: Bearer, ends: Callable[[Effect], bool], rouse_in: int = 0) -> Effects:
+    """End some effects, and return them. A patrol that comes round makes its discovery `rouse_in` rounds from now."""
+    state, effects = draft.state, effects_on(draft, bearer)
+    if ended := tuple(filter(ends, effects)):
+        _set(draft, bearer, tuple(effect for effect in effects if effect not in ended))
+    for effect in ended:
+        name = bearer if isinstance(bearer, str) else bearer.name
+        if effect.rouses and isinstance(bearer, Guard):
+            bearer.body, bearer.saw = "", 0 if state.alarm else state.round + rouse_in
+            draft.log("came_round", patrol=name, area=bearer.at)
+        elif not effect.bars:
+            (draft.log if effect.secret else draft.tell)("effect_ended", on=name, effect=effect.name)
+    return ended
+
+
+def expire(draft: Draft) -> None:
+    """At the end of a round."""
+    state = draft.state
+    bearers: list[Bearer] = [each for each in state.party if each.effects]
+    bearers += [each for each in state.guards if each.effects]
+    for bearer in (*bearers, *state.places):
+        lift(draft, bearer, lambda effect: 0 < effect.until <= state.round, rouse_in=1)

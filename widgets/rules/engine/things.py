@@ -1,0 +1,48 @@
+"""Keys, tools, loot and the prize: where each is, and taking one."""
+
+from ..model.heist import PRIZE
+from .draft import Draft
+from .position import Member, Position
+from .site import Site
+
+
+def lies_in(site: Site, state: Position, thing: str) -> str:
+    """Where a thing is to be picked up, which for one on a character who cannot act is where they are."""
+    if carrier := state.carried.get(thing):
+        return "" if (member := state.member(carrier)).able else member.area
+    return state.lying.get(thing, site.things[thing].area if thing in site.things else "")
+
+
+def is_untouched(state: Position, thing: str) -> bool:
+    return thing not in state.carried and thing not in state.lying
+
+
+def is_hidden(site: Site, state: Position, thing: str) -> bool:
+    return is_untouched(state, thing) and site.things[thing].hidden and thing not in state.found_things
+
+
+def things_in(site: Site, state: Position, area: str) -> list[str]:
+    """Hidden ones too."""
+    return [thing for thing in {**site.things, **state.lying, **state.carried} if lies_in(site, state, thing) == area]
+
+
+def place(state: Position, thing: str, carrier: str = "", area: str = "") -> None:
+    state.carried.pop(thing, None)
+    state.lying.pop(thing, None)
+    if carrier:
+        state.carried[thing] = carrier
+    else:
+        state.lying[thing] = area
+
+
+def take(draft: Draft, member: Member, thing: str) -> None:
+    """The prize sets off its traps when it first leaves its place."""
+    site, state = draft.site, draft.state
+    if thing == PRIZE and is_untouched(state, thing):
+        for hazard in site.heist.hazards:
+            if hazard.trigger == "prize":
+                there = [each for each in state.party if each.area == hazard.area]
+                draft.trip(hazard, [member] if site.is_booby(hazard) else there)
+    place(state, thing, member.name)
+    member.hidden = False
+    draft.tell("took", who=member.name, thing=site.label(thing))

@@ -1,0 +1,59 @@
+"""The moves on offer, each with what the rules will make of it."""
+
+from dataclasses import dataclass
+
+from ...rules.actions.legal import Offer
+from ...rules.actions.moves import Move
+from ...rules.engine.passage import keys_at, passage, walks_of
+from ...rules.engine.patrols import HORIZON, Sweeps, first_meeting, forecast
+from ...rules.engine.site import Site, Way
+from ...rules.engine.state import State
+from ...rules.model.heist import OFF_SITE
+from ...rules.ruleset import CLIMB, OPEN_LOCKS
+
+_NEEDS = {OPEN_LOCKS: "locked", CLIMB: "climb"}
+
+
+@dataclass(frozen=True)
+class Destination:
+    """`safe` is how many rounds pass before a patrol meets those who go, on the way or there."""
+
+    area: str
+    hints: list[str]
+    safe: int | None
+
+
+def link_state(state: State, way: Way) -> str:
+    through = passage(state, way)
+    return through.shut or ("locked" if OPEN_LOCKS in through.checks else "open")
+
+
+def destinations(site: Site, state: State, offered: list[Offer]) -> list[Destination]:
+    """A shut link is listed too, so that the referee sees why it cannot be taken, and may allow it."""
+    moves = [(offer.order, offer.refusal) for offer in offered if isinstance(offer.order, Move)]
+    sweeps = forecast(site, state, HORIZON) if moves else []
+    found = [_destination(site, state, Move(m.who, m.to, m.sneak, m.pace, bool(no)), sweeps) for m, no in moves]
+    return sorted(found, key=lambda destination: destination.area == OFF_SITE)
+
+
+def _destination(site: Site, state: State, move: Move, sweeps: list[Sweeps]) -> Destination:
+    (goings, stranded), hints, waits = move.plan(site, state), list[str](), []
+    for going in goings:
+        first, route = going.members[0], going.route
+        way = site.ways[first.area][route[0]]
+        through = passage(state, way, keys_at(site, state, first.area))
+        walks = walks_of(site, first.area, route, move.pace, first.feet_gone if first.route[:1] == route[:1] else 0)
+        hints += [through.shut, *(_NEEDS[skill] for skill in through.checks), "key" if through.keyed else ""]
+        hints += [f"{way.feet} ft" if len(walks) > 1 else "", f"{len(route)} links" if len(route) > 1 else ""]
+        hints += [
+            f"{guard.name} asleep"
+            for guard in state.guards
+            if guard.at in route and any(e.dozing for e in guard.effects)
+        ]
+        if meeting := first_meeting(site, state, sweeps, walks):
+            waits.append(meeting[0])
+    if stranded or any(going.behind for going in goings):
+        hints.append(
+            f"only {', '.join(m.name for going in goings for m in going.members if m.name not in going.behind)}"
+        )
+    return Destination(move.to, list(dict.fromkeys(filter(None, hints))), min(waits, default=None))
