@@ -152,7 +152,7 @@ def goal_on(board):
 
 def test_with_one_tab_the_players_come_along(board):
     tab = Tab(board)
-    assert goal_on(board) == tab.desk.game.heist.goal_text
+    assert goal_on(board) == tab.desk.game.site.goal.text
     ruby = tab.start("ruby")
     assert goal_on(board) == "ruby"
     tab.start("crown")
