@@ -184,6 +184,16 @@ def test_a_second_tab_moves_nobody_until_it_is_asked_to(board):
     assert first.desk.game_id == second.desk.game_id and not first.banner.html.strip()
 
 
+def test_a_simulated_run_never_moves_them(board):
+    tab = Tab(board)
+    tab.start("ruby")
+    tab.desk.keep(rw.Game(replay=True).save)
+    tab.desk.game.act(a.RefereeTurn())
+    assert goal_on(board) == "ruby" and "ruby job" in tab.banner.html
+    tab.start("crown")
+    assert goal_on(board) == "crown"
+
+
 def test_a_closed_tab_no_longer_holds_the_players_back(board):
     first, second = Tab(board), Tab(board)
     second.broadcast.stop()

@@ -44,7 +44,7 @@ class Broadcast(Watched):
         self._seen: object = None
         if self.board:
             self._tab = self.board.sign_in()
-            if self._desk and not self.followed_id and not self._is_replay():
+            if self._desk and not self.followed_id and not self.game.state.replay:
                 with suppress(RulesError):
                     self.bring_players()
             source.watch(self._follow)
@@ -108,14 +108,11 @@ class Broadcast(Watched):
         else:
             yield None
 
-    def _is_replay(self) -> bool:
-        return bool(getattr(self.game.state, "replay", False))
-
     def _follow(self) -> None:
         if self._desk and self._desk.game_id != self._open_id:
             left, self._open_id = self._open_id, self._desk.game_id
             # The game that opens when another is deleted was not chosen.
-            chosen = left in self._desk.games.ids() and not self._is_replay()
+            chosen = left in self._desk.games.ids() and not self.game.state.replay
             if chosen and self.board and self.board.is_alone(self._tab):
                 with suppress(RulesError):  # They stay, and the banner offers the move.
                     Following(self._desk.folder).choose(self._open_id)
