@@ -18,6 +18,7 @@ from referee_widgets.rules.actions.steps import begin, step
 from referee_widgets.rules.engine.passage import moves
 from referee_widgets.rules.engine.site import Site
 from referee_widgets.rules.model.dice import seeded
+from referee_widgets.storage import pictures
 from referee_widgets.storage.heists import Heists, heist_toml
 from referee_widgets.storage.map_images import read_map
 
@@ -31,7 +32,7 @@ def png(size=(40, 30), mode="RGB"):
 
 @pytest.mark.parametrize(("name", "goal"), [("manor", "prize"), ("tomb", "reach"), ("mill", "hunter")])
 def test_shipped_heists_are_sound_and_round_trip(name, goal):
-    heist = rw.heist(name).but(image=read_map("map.png", png()))
+    heist = rw.heist(name).but(image=pictures.address(png()))
     indexed = Site(heist, ODND)
     assert (heist.goal.kind, indexed.problems(), warnings(indexed)) == (goal, [], [])
     assert Heists().take_in("sent.toml", heist_toml(heist).encode()) == heist.but(name=f"{heist.name} 2")
@@ -72,7 +73,7 @@ def test_a_bad_file_names_the_cause_and_saves_nothing(text, message):
     [
         (lambda: b"<svg/>", "not a PNG"),
         (lambda: png()[:60], "damaged"),
-        (lambda: bytes(21_000_000), "at most 20 MB"),
+        (lambda: bytes(61_000_000), "at most 60 MB"),
         (lambda: png((8000, 8000), "1"), "million pixels"),
     ],
 )

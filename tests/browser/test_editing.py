@@ -41,9 +41,9 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     expect(page.locator(".gap-way")).to_contain_text("3 rounds, meeting no patrol")
 
     click(page, "Map")
-    (tmp_path / "huge.png").write_bytes(bytes(21_000_000))
+    (tmp_path / "huge.png").write_bytes(bytes(61_000_000))
     page.get_by_label("Upload a map image").set_input_files(tmp_path / "huge.png")
-    expect(page.get_by_role("alert")).to_contain_text("the limit here is 20 MB")
+    expect(page.get_by_role("alert")).to_contain_text("the limit here is 60 MB")
     Image.effect_noise((4000, 3000), 80).save(tmp_path / "map.png")  # About 12 MB: more than one message takes.
     page.get_by_label("Upload a map image").set_input_files(tmp_path / "map.png")
     page.locator(".pinning").click()

@@ -1,6 +1,5 @@
 """Map images keep their walls, whatever kind of file they come in."""
 
-import base64
 from io import BytesIO
 
 import numpy as np
@@ -13,16 +12,16 @@ from referee_widgets.storage.map_images import read_map
 
 def stored(image, format="PNG", **options):
     image.save(content := BytesIO(), format, **options)
-    return Image.open(BytesIO(base64.b64decode(read_map("map", content.getvalue()).partition(",")[2])))
+    return Image.open(BytesIO(read_map("map", content.getvalue())[0]))
 
 
 @pytest.mark.parametrize("mode", ["P", "1", "L", "RGBA"])
 def test_every_thin_wall_survives(mode):
-    plan = np.full((600, 4800), 255, np.uint8)
+    plan = np.full((300, 9600), 255, np.uint8)
     for wall in range(60):
-        plan[:, 40 + 79 * wall : 42 + 79 * wall] = 0
+        plan[:, 40 + 159 * wall : 42 + 159 * wall] = 0
     dark = np.asarray(stored(Image.fromarray(plan).convert(mode)).convert("L"))[100] < 200
-    assert (len(dark), np.sum(dark[1:] & ~dark[:-1])) == (1600, 60)
+    assert (len(dark), np.sum(dark[1:] & ~dark[:-1])) == (4800, 60)
 
 
 @pytest.mark.parametrize("width", [300, 4800])
@@ -36,9 +35,9 @@ def test_a_photograph_is_turned_upright():
     exif = Image.Exif()
     exif[0x0112] = 6
     upright = stored(Image.new("RGB", (4000, 2000)), "JPEG", exif=exif)
-    assert (upright.size, dict(upright.getexif())) == ((800, 1600), {})
+    assert (upright.size, dict(upright.getexif())) == ((2000, 4000), {})
 
 
 def test_a_webp_that_would_take_too_much_memory_is_refused():
-    with pytest.raises(RulesError, match=r"20 million pixels.*PNG or JPEG"):
-        stored(Image.new("RGB", (5000, 4001)), "WEBP", lossless=True, method=0, quality=0)
+    with pytest.raises(RulesError, match=r"24 million pixels.*PNG or JPEG"):
+        stored(Image.new("RGB", (6000, 4001)), "WEBP", lossless=True, method=0, quality=0)

@@ -10,17 +10,20 @@ from io import BytesIO
 from itertools import islice
 from typing import Any
 
+from pydantic import Field
+
 from ..rules.engine.site import Site
 from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.model.records import Name, Record
 from ..rules.ruleset import Ruleset
+from . import pictures
 from .rulesets import stored_ruleset
 from .saves import Save, check_state, reading, steps_reader
 from .upgrades import VERSION, read_version, upgraded
 
 SUFFIX = ".thiefgame"
-MOST_BYTES = 40_000_000
+MOST_BYTES = 80_000_000
 MOST_UNPACKED = 300_000_000
 MOST_STEPS = 100_000
 _PIECE = 1_000_000
@@ -35,6 +38,7 @@ class _Cover(Record):
     steps: int
     heists: dict[int, Heist]
     rulesets: dict[int, Ruleset]
+    pictures: dict[str, str] = Field(default_factory=dict)
 
 
 def pack(save: Save) -> bytes:
@@ -48,7 +52,14 @@ def pack(save: Save) -> bytes:
         if step.state.edition not in heists:
             heists[step.state.edition] = save.heist(step.state.edition)
     cover = _Cover(
-        format=_FORMAT, version=VERSION, name=head.name, at=head.at, steps=len(lines), heists=heists, rulesets=rulesets
+        format=_FORMAT,
+        version=VERSION,
+        name=head.name,
+        at=head.at,
+        steps=len(lines),
+        heists=heists,
+        rulesets=rulesets,
+        pictures=pictures.packed(*heists.values()),
     )
     return gzip.compress(b"\n".join([cover.model_dump_json().encode(), *lines]), compresslevel=6, mtime=0)
 
@@ -90,4 +101,5 @@ def unpack(content: bytes) -> Save:
             save.append(save.head(), replace(step, ruleset=known or 0), None if known else cover.rulesets[step.ruleset])
             keys[step.ruleset] = known or save.step(number).ruleset
     save.go_to(save.head(), cover.at)
+    pictures.unpack(cover.pictures)
     return save

@@ -10,6 +10,7 @@ from time import time_ns
 
 from ..rules.engine.state import State
 from ..rules.errors import RulesError
+from . import pictures
 from .folders import data_folder, saving, write_file
 from .saves import Save
 
@@ -30,6 +31,7 @@ class Listing:
 class Games:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or data_folder()) / "games"
+        pictures.look_in(self.folder.parent)
 
     def ids(self) -> list[str]:
         """The one played last comes first."""
@@ -48,6 +50,7 @@ class Games:
     def add(self, save: Save) -> Save:
         """Store a game that was in memory. Its file appears whole or not at all."""
         path = self.folder / f"{secrets.token_hex(6)}.sqlite"
+        pictures.copy_to(self.folder.parent, *save.heists())
         write_file(path, save.image())
         return Save.open(path)
 

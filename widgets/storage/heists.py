@@ -1,20 +1,24 @@
 """Heist files: the shipped ones, the referee's own, and the catalogue that new ones are rolled from."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..rules.errors import plain
 from ..rules.model.heist import Heist, with_areas_renamed
-from . import toml_files
+from . import pictures, toml_files
 from .folders import RULESETS, data_folder
 from .library import Entry, Library
 
 SAMPLE = "manor"
+_PICTURES = "pictures"
 
 
 def _heist(data: dict[str, Any]) -> Heist:
     """In a file typed by hand, “great hall” means the area called “Great Hall”."""
+    if _PICTURES in data:
+        pictures.unpack(data.pop(_PICTURES))
     areas = data.get("areas")
     names = [str(a["name"]) for a in areas if isinstance(a, dict) and "name" in a] if isinstance(areas, list) else []
     spelling = {plain(name): name for name in names}
@@ -22,12 +26,16 @@ def _heist(data: dict[str, Any]) -> Heist:
 
 
 def heist_toml(heist: Heist) -> str:
-    return toml_files.dump(heist.brief())
+    """One file, with its pictures at the end. They are in literal strings, which are read far faster."""
+    rows = "".join(f"{picture} = '{text}'\n" for picture, text in pictures.packed(heist).items())
+    return toml_files.dump(heist.brief()) + (f"\n[{_PICTURES}]\n{rows}" if rows else "")
 
 
 class Heists:
     def __init__(self, folder: Path | None = None) -> None:
-        self.files = Library(RULESETS / "samples", (folder or data_folder()) / "heists", "heist", first=(SAMPLE,))
+        self._folder = folder or data_folder()
+        pictures.look_in(self._folder)
+        self.files = Library(RULESETS / "samples", self._folder / "heists", "heist", first=(SAMPLE,))
         self._built: dict[Path, tuple[Entry, Heist]] = {}
 
     def names(self) -> list[str]:
@@ -48,6 +56,7 @@ class Heists:
 
     def save(self, heist: Heist, replacing: str | None = None) -> None:
         old = self.files.find(replacing) if replacing else None
+        pictures.copy_to(self._folder, heist)
         entry = self.files.save(toml_files.with_stated(heist.brief(), heist.data(), old and old.data), replacing)
         self._built[entry.path] = entry, heist
 
@@ -66,7 +75,9 @@ class Heists:
         entry = self.files.arriving(file_name, content)
         with toml_files.in_file(file_name):
             heist = _heist(entry.data)
-        self.files.save(entry.data, over=toml_files.decode(content))
+        pictures.copy_to(self._folder, heist)
+        text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", toml_files.decode(content))
+        self.files.save(entry.data, over=text)
         return heist
 
 

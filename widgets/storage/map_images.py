@@ -1,8 +1,13 @@
-"""A referee's map image, made small enough to live inside a heist."""
+"""A referee's map image, checked and made ready to keep.
 
-import base64
+A kept pixel depends on nothing outside its own small block of the original, so that a room cut from the picture
+carries no trace of its neighbours. That is why a large one is a JPEG without chroma subsampling, and not a WebP.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
-from math import ceil
+from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
 from ..rules.errors import RulesError
@@ -10,15 +15,20 @@ from ..rules.errors import RulesError
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
 
-MOST_BYTES = 20_000_000
+MOST_BYTES = 60_000_000
 MOST_PIXELS = 60_000_000
 # Its decoder holds four copies of the picture.
-MOST_WEBP_PIXELS = 20_000_000
-LONGEST_SIDE = 1600
+MOST_WEBP_PIXELS = 24_000_000
+LONGEST_SIDE = 8400
+MOST_KEPT_PIXELS = 40_000_000
+MOST_KEPT_BYTES = 12_000_000
+JPEG_BLOCK = 8
+_MOST_LOSSLESS_PIXELS = 3_000_000
 _STRIP_PIXELS = 1_000_000
+_ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)
 
 
-def _on_white(strip: "Picture") -> "Picture":
+def on_white(strip: "Picture") -> "Picture":
     """In plain RGB. Black lines on a clear ground would vanish in the dark theme."""
     from PIL import Image
 
@@ -28,6 +38,8 @@ def _on_white(strip: "Picture") -> "Picture":
         # Converting 16-bit grey would clip it, and not scale it.
         grey = np.asarray(strip)
         strip = Image.fromarray(np.where(grey == strip.info.get("transparency"), 255, grey >> 8).astype(np.uint8))
+    if not strip.has_transparency_data:
+        return strip.convert("RGB")
     return Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA")).convert("RGB")
 
 
@@ -35,21 +47,20 @@ def _scaled_down(image: "Picture") -> "Picture":
     """Pixels are averaged in RGB, since scaling a palette drops thin lines. A strip at a time saves memory."""
     from PIL import Image
 
-    image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-    factor = max(1, max(image.size) // LONGEST_SIDE)
+    factor = ceil(max(max(image.size) / LONGEST_SIDE, sqrt(image.width * image.height / MOST_KEPT_PIXELS)))
+    image.load()
     small = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)))
     rows = factor * ceil(_STRIP_PIXELS / image.width / factor)
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
-        small.paste(_on_white(strip).reduce(factor), (0, top // factor))
-    small.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    small.info["exif"] = image.getexif().tobytes()
+        small.paste(on_white(strip).reduce(factor), (0, top // factor))
+    small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
     return small
 
 
-def read_map(name: str, content: bytes) -> str:
-    """As a data address. Drawing it afresh also drops whatever else the file carried."""
-    from PIL import Image, ImageOps
+@contextmanager
+def opened(name: str, content: bytes) -> Iterator["Picture"]:
+    from PIL import Image
 
     if len(content) > MOST_BYTES:
         raise RulesError(
@@ -65,10 +76,42 @@ def read_map(name: str, content: bytes) -> str:
                     f"{name} has over {MOST_WEBP_PIXELS // 10**6} million pixels, which is the most for WebP. "
                     "Scale it down, or save it as PNG or JPEG."
                 )
-            drawing = ImageOps.exif_transpose(_scaled_down(image))
-    except Image.DecompressionBombError:
+            yield image
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise too_large from None
     except (OSError, SyntaxError):
         raise RulesError(f"{name} is not a PNG, JPEG, WebP, GIF or BMP image, or it is damaged.") from None
-    drawing.save(result := BytesIO(), "WEBP", quality=82, method=2)
-    return f"data:image/webp;base64,{base64.b64encode(result.getvalue()).decode()}"
+
+
+def size_of(name: str, content: bytes) -> tuple[int, int]:
+    with opened(name, content) as image:
+        return image.size
+
+
+def media_type(content: bytes) -> str:
+    with opened("The picture", content) as image:
+        return f"image/{str(image.format).lower()}"
+
+
+def _upright(name: str, content: bytes) -> tuple["Picture", tuple[int, int]]:
+    from PIL import ImageOps
+
+    with opened(name, content) as image:
+        drawing, (width, height) = _scaled_down(image), image.size
+        image.close()
+    sideways = drawing.getexif()[_ORIENTATION] in _SIDEWAYS
+    ImageOps.exif_transpose(drawing, in_place=True)
+    return drawing, (height, width) if sideways else (width, height)
+
+
+def read_map(name: str, content: bytes) -> tuple[bytes, tuple[int, int]]:
+    """The file to keep, and the original's size. Drawing it afresh drops whatever else the original carried."""
+    drawing, size = _upright(name, content)
+    if drawing.width * drawing.height <= _MOST_LOSSLESS_PIXELS:
+        drawing.save(result := BytesIO(), "WEBP", lossless=True, method=1, quality=20)
+        return result.getvalue(), size
+    for quality in (85, 60, 30, 10):
+        drawing.save(result := BytesIO(), "JPEG", quality=quality, subsampling=0)
+        if result.tell() <= MOST_KEPT_BYTES:
+            break
+    return result.getvalue(), size

@@ -253,6 +253,10 @@ class Save:
             row = self._db.execute("SELECT data FROM heist WHERE rowid = ?", (edition,)).fetchone()
             return Heist.model_validate_json(row[0])
 
+    def heists(self) -> list[Heist]:
+        with self._reading():
+            return [Heist.model_validate_json(data) for (data,) in self._db.execute("SELECT data FROM heist")]
+
     def titles(self, step: Step) -> tuple[str, str]:
         """The names of a step's heist and ruleset, without building either."""
         query = (

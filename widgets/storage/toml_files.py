@@ -11,7 +11,8 @@ from ..rules.errors import RulesError
 from .folders import RULESETS, write_file
 from .upgrades import VERSION, Kind, keep_original, read_version, upgraded
 
-MOST_BYTES = 12_000_000
+# An exported heist has its pictures inside.
+MOST_BYTES = 80_000_000
 
 
 def decode(content: bytes) -> str:

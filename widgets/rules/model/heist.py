@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from ..errors import Place, RulesError, pick, plain
 from .character import Bonus, Value
+from .plan import MOST_FLOORS, Floor, Level, Outline, Point, Points, Sign
 from .records import Blank, Loose, MaybeDice, Name, Prose, Record, Words
 from .traps import Trap
 
@@ -47,7 +48,11 @@ def _image(uri: str) -> str:
 
 
 class Area(Record):
-    """`text` is read aloud, and `notes` are the referee's own."""
+    """`text` is read aloud, and `notes` are the referee's own. The fields after those are only for drawing.
+
+    `shape` is its outline, in which an edge that is walked there and back is no wall, so a ring can be written.
+    `door` is where an entrance or exit is. `pin` places an area with no outline on its floor's picture.
+    """
 
     name: Name
     light: Annotated[Lighting, Loose] = "gloom"
@@ -55,11 +60,20 @@ class Area(Record):
     exit: bool = False
     text: Prose = ""
     notes: Prose = ""
+    floor: Level = 0
+    shape: Outline = ()
+    outdoors: bool = False
+    door: Point = None
     pin: tuple[Fraction, Fraction] | None = None
 
 
 class Link(Record):
-    """`key` names the thing that opens its lock. `one_way` is from `a` to `b`, and a bar is on the side of `a`."""
+    """`key` names the thing that opens its lock. `one_way` is from `a` to `b`, and a bar is on the side of `a`.
+
+    The rest is only for drawing. `at` is the place of its door, and `also` those of more doors of the same kind.
+    `path` is a corridor's middle line, from `a`'s wall to `b`'s. Between floors, `at` is its place on both, or else
+    `path` starts at its place on `a`'s floor and ends at that on `b`'s.
+    """
 
     a: Name
     b: Name
@@ -70,6 +84,10 @@ class Link(Record):
     secret: bool = False
     one_way: bool = False
     barred: bool = False
+    sign: Annotated[Sign, Loose] = ""
+    at: Point = None
+    also: Points = ()
+    path: Points = ()
 
     @property
     def name(self) -> str:
@@ -125,6 +143,7 @@ class Hazard(Record):
     # Whether listening hears it. Left out, traps and mechanisms are silent and the rest are not.
     audible: Annotated[bool | None, Blank] = None
     inches: int = Field(default=60, ge=1, le=1000)
+    at: Point = None
 
     @model_validator(mode="after")
     def _check_harm(self) -> Self:
@@ -150,6 +169,7 @@ class Thing(Record):
     lures: MaybeName = ""
     rounds: int = Field(default=2, ge=1, le=999)
     notes: Prose = ""
+    at: Point = None
 
 
 class Wanderer(Record):
@@ -188,6 +208,8 @@ class Heist(Record):
     wandering: tuple[Wanderer, ...] = Field(default=(), max_length=100)
     # Copies of the trap rows in use, for rulesets that lack them.
     traps: dict[Name, Trap] = Field(default_factory=dict, max_length=200)
+    floors: tuple[Floor, ...] = Field(default=(), max_length=MOST_FLOORS)
+    # A picture for the ground floor, written into the heist itself.
     image: Annotated[str, Field(max_length=MOST_IMAGE_BYTES * 4 // 3 + 99), AfterValidator(_image)] = ""
 
     @model_validator(mode="after")
@@ -197,6 +219,8 @@ class Heist(Record):
         _check_unique("hazards", [hazard.name for hazard in self.hazards])
         _check_unique("things", [thing.name for thing in self.things], taken=PRIZE)
         _check_unique("wandering", [row.name for row in self.wandering])
+        if len({floor.level for floor in self.floors}) < len(self.floors):
+            raise RulesError("two floors have the same level.", ("floors",))
         areas = dict.fromkeys(area.name for area in self.areas)
         for place, name in self.mentions():
             if name not in areas:
@@ -213,6 +237,9 @@ class Heist(Record):
                 raise RulesError(f"{link.a} and {link.b} are already linked.", ("links", n))
             joined.add(ends)
         return self
+
+    def floor(self, level: int) -> Floor:
+        return next((floor for floor in self.floors if floor.level == level), None) or Floor(level=level)
 
     def mentions(self) -> Iterator[tuple[Place, str]]:
         """Every place that names an area."""

@@ -11,7 +11,7 @@ from ...live.watchers import one_redraw, soon
 from ...rules.errors import Forbidden, RulesError
 from .markup import plotly_script, render, scripts, styles
 
-MOST_UPLOAD = 40_000_000
+MOST_UPLOAD = 100_000_000
 Figure = dict[str, Any]
 
 

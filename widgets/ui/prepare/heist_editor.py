@@ -20,7 +20,7 @@ from ...rules.model.dice import read_dice
 from ...rules.model.heist import HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
 from ...rules.model.records import tidy_number, whole_number
 from ...rules.ruleset import Ruleset
-from ...storage import map_images
+from ...storage import map_images, pictures
 from ...storage.folders import slug
 from ...storage.rulesets import BASE
 from ..base.editor import Editor
@@ -200,7 +200,7 @@ class HeistEditor(Editor[Heist]):
         self.expanded, self.first_row = row["name"], len(taken) // ROWS_A_PAGE * ROWS_A_PAGE
 
     def on_image(self, name: str, content: bytes) -> None:
-        self.on_set("image", map_images.read_map(name, content))
+        self.on_set("image", pictures.address(map_images.read_map(name, content)[0]))
         self._pin_next()
 
     def _pin_next(self) -> None:

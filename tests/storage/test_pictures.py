@@ -1,0 +1,99 @@
+"""A plan's points, and pictures that are kept once and travel inside exported files."""
+
+import shutil
+from io import BytesIO
+
+import pytest
+from PIL import Image
+from table import DATA
+
+import referee_widgets as rw
+from referee_widgets.rules.model.heist import Area
+from referee_widgets.storage import pictures
+from referee_widgets.storage.heists import Heists, heist_toml
+
+
+def png(size=(60, 30), colour="teal"):
+    Image.new("RGB", size, colour).save(content := BytesIO(), "PNG")
+    return content.getvalue()
+
+
+@pytest.fixture
+def pictured():
+    kept = pictures.keep("map.png", png())
+    return rw.heist("mill").but(name="Pictured", floors=[{"picture": kept.id, "box": kept.box(120)}])
+
+
+@pytest.fixture
+def another_machine(monkeypatch, tmp_path):
+    def go():
+        monkeypatch.setenv("REFEREE_DATA_DIR", str(tmp_path / "other"))
+        monkeypatch.setattr(pictures, "_opened", {})
+
+    return go
+
+
+def colour_of(heist):
+    return Image.open(BytesIO(pictures.fetch(heist.floor(0).picture))).getpixel((1, 1))
+
+
+@pytest.mark.parametrize(
+    "typed", ["0,0 30,0 30,20.5", "(0, 0), (30, 0), (30, 20.5), (0, 0)", [[0, 0], [30, 0], [30, 20.5]]]
+)
+def test_an_outline_is_read_as_text_or_as_a_list(typed):
+    area = Area.read({"name": "Hall", "shape": typed, "door": "5, 0"})
+    assert area.shape == ((0, 0), (30, 0), (30, 20.5)) and area.door == (5, 0)
+    assert area.brief() == {"name": "Hall", "shape": "0,0 30,0 30,20.5", "door": "5,0"}
+
+
+@pytest.mark.parametrize(
+    ("shape", "message"),
+    [
+        ("0,0 1", "two numbers"),
+        ("0,0 5,5", "three corners"),
+        ("0,0 5,0 9,0", "some room"),
+        ("0,0 5,x 1,1", "not a number"),
+    ],
+)
+def test_a_bad_outline_names_the_cause(shape, message):
+    with pytest.raises(rw.RulesError, match=message):
+        Area.read({"name": "Hall", "shape": shape})
+
+
+def test_a_picture_is_kept_once_and_apart_from_the_text(pictured, data_dir):
+    rw.save_heist(pictured)
+    rw.save_heist(pictured.but(name="Again"))
+    assert pictures.keep("same.png", png()).id == pictured.floor(0).picture and pictured.floor(0).box == (0, 0, 120, 60)
+    assert len(list((data_dir / "pictures").iterdir())) == 1
+
+
+def test_an_exported_heist_has_its_pictures_inside(pictured, another_machine):
+    text = "# Mine\n" + heist_toml(pictured)
+    another_machine()
+    heists = Heists()
+    assert heists.take_in("sent.toml", text.encode()) == pictured and colour_of(pictured) == (0, 128, 128)
+    saved = heists.files.find("Pictured").path.read_text()
+    assert "# Mine" in saved and "[pictures]" not in saved
+    with pytest.raises(rw.RulesError, match="picture in this file is damaged"):
+        heists.take_in("cut.toml", (text[:-10] + "'\n").encode())
+
+
+def test_an_exported_game_has_its_pictures_inside(pictured, another_machine, tmp_path):
+    rw.Game(pictured).export(tmp_path / "game")
+    another_machine()
+    assert colour_of(rw.Game.load(tmp_path / "game").heist) == (0, 128, 128)
+
+
+def test_a_game_in_any_folder_keeps_its_pictures_when_the_heist_is_deleted(pictured, another_machine, tmp_path):
+    desk = rw.Desk(tmp_path / "own")
+    desk.heists.save(pictured)
+    desk.start(pictured, rw.ruleset())
+    desk.heists.delete("Pictured")
+    another_machine()
+    assert colour_of(rw.Desk(tmp_path / "own").game.heist) == (0, 128, 128)
+
+
+def test_an_image_written_into_a_heist_becomes_its_ground_floors_picture(tmp_path):
+    heist = pictures.apart(rw.Desk(shutil.copytree(DATA / "formats" / "1", tmp_path / "old")).heists.get("Kept heist"))
+    assert Image.open(BytesIO(pictures.fetch(heist.floor(0).picture))).size == (8, 6)
+    assert (heist.image, heist.floor(0).box, heist.areas[0].pin) == ("", (0, 0, 160, 120), (0.2, 0.3))
