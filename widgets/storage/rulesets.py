@@ -31,6 +31,14 @@ class Rulesets:
         """Follow any renames, whichever tab made them. A name that leads nowhere comes back as it is."""
         return self.files.current_name(old_name)
 
+    def under_current_names(self, rules: Ruleset) -> Ruleset:
+        """A game's copy of a ruleset, as it would be called now. It equals the saved one unless that was edited."""
+        name = self.current_name(rules.name)
+        with suppress(RulesError):
+            # Its parent may have been renamed or deleted, which changes no rule.
+            return rules.model_copy(update={"name": name, "extends": self.get(name).extends})
+        return rules
+
     def all(self) -> tuple[dict[str, Ruleset], list[str]]:
         """Those that load, and what is wrong with the rest."""
         names, problems, loaded = self.names(), list(self.files.problems), {}

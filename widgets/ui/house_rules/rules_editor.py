@@ -102,7 +102,7 @@ class RulesEditor(Editor[Ruleset]):
             "others": [name for name in loaded if name != self.name],
             "sections": {key: SECTIONS[key] for key in SECTIONS_ON.get(self.page, ())},
             "shown": shown,
-            "in_play": self.desk.game.ruleset == rules if self._has_game else None,
+            "in_play": self._in_play(rules) if self._has_game else None,
         }
         if self.page == "Skills":
             odds = skill_odds(rules, rules.levels) if self.solving.ready([rules]) else None
@@ -119,6 +119,9 @@ class RulesEditor(Editor[Ruleset]):
             "most_table": sheets.MOST_BYTES,
             "preview": self.preview and self.preview.view(rules),
         }
+
+    def _in_play(self, rules: Ruleset) -> bool:
+        return self.desk.rulesets.under_current_names(self.desk.game.ruleset) == rules
 
     def _type(self, grid: str, typed: dict[grids.Spot, str]) -> None:
         seen = self.item
