@@ -51,6 +51,10 @@ def test_two_tabs_keep_each_others_edits_and_catch_up(page, server, new_page):
         click(tab, "Party")
     fill(a, "Hit points of Odo", "21")
     expect(field(b, "Hit points of Odo")).to_have_value("21")
+    fill(a, "Name of Wren", "Wrenna")
+    click(b, "Update in the open game", within=b.get_by_role("row").filter(has=field(b, "Name of Wrenna")))
+    click(b, "Isa leaves the open game")
+    assert [member.name for member in rw.Desk().game.state.party] == ["Wrenna", "Odo", "Brannock"]
 
 
 def test_a_tick_and_typing_straight_after_a_rename_are_kept(page):

@@ -45,3 +45,25 @@ def test_the_referees_wording_of_a_goal_stays_and_rolled_wording_follows():
     editor.create(next(h for seed in range(50) if (h := rw.roll_heist(seed=seed)).goal.kind == "reach"))
     do(editor, "edit", part="areas", name=editor.item.goal.area, field="name", value="Crypt of Kings")
     assert editor.item.goal.text == "Reach the crypt of kings and lie low"
+
+
+def test_things_follow_the_patrols_and_areas_that_they_name():
+    things = [{"name": "Key", "area": "Yard"}, {"name": "Livery", "fools": "Cook", "lures": "Cook"}]
+    editor = rw.HeistEditor()
+    editor.create(
+        rw.Heist(
+            name="Inn",
+            areas=[{"name": name} for name in ("Yard", "Hall", "Loft")],
+            links=[{"a": "Hall", "b": "Loft", "lock": True, "key": "Key"}],
+            patrols=[{"name": "Cook", "route": ["Yard"]}],
+            things=things,
+        )
+    )
+    editor.redraw()
+    do(editor, "edit", part="patrols", name="Cook", field="name", value="Chef")
+    do(editor, "edit", part="things", name="Key", field="name", value="Iron key")
+    assert (editor.item.things[1].fools, editor.item.links[0].key) == ("Chef", "Iron key")
+    do(editor, "remove", part="areas", name="Yard")
+    assert "the route of Chef; Iron key" in editor.html
+    do(editor, "remove", part="areas", name="Yard", sure=True)
+    assert ([thing.brief() for thing in editor.item.things], editor.item.links[0].key) == ([{"name": "Livery"}], "")

@@ -88,3 +88,15 @@ def test_a_copy_does_not_follow_its_original_and_a_child_says_that_it_does():
     assert rw.ruleset("My First") == first.but(name="My First") and rw.ruleset("Child").lights.torch == 9
     do(editor, "open", value="Child")
     assert "the rest follows it" in editor.html
+
+
+def test_the_open_game_follows_a_renamed_ruleset():
+    desk = rw.Desk()
+    desk.rulesets.save(rules := rw.ruleset("bx").variant("Old"))
+    desk.game.adopt(rules)
+    tracker, editor = rw.RoundTracker(desk), rw.RulesEditor(desk, "Old")
+    do(editor, "rename", value="New")
+    assert 'value="New" selected' in tracker.html and 'value="Old"' not in tracker.html
+    assert "Take the edited rules" not in tracker.html and "In use in the open game" in editor.html
+    do(editor, "setting", section="lights", field="torch", value="9")
+    assert "Take the edited rules" in tracker.html and desk.usual_rules() == "New"

@@ -1,10 +1,12 @@
 """Changes to a heist that keep its parts in step."""
 
 import re
+from functools import reduce
 from itertools import pairwise
+from operator import getitem
 from typing import Any
 
-from ..rules.errors import RulesError, plain
+from ..rules.errors import Place, RulesError, plain
 from ..rules.model.heist import Goal, Heist, with_areas_renamed
 from ..rules.ruleset import Ruleset
 from .merging import Conflict
@@ -29,7 +31,7 @@ def add(heist: Heist, part: str, *rows: dict[str, Any]) -> Heist:
 
 
 def edit(heist: Heist, part: str, name: str, changes: dict[str, Any]) -> Heist:
-    """Change one area, link, patrol or hazard. A new name is followed everywhere."""
+    """Change one row of any part. A new name is followed everywhere."""
     at, rows = _row(heist, part, name), list(getattr(heist, part))
     if part == "patrols" and {"route", "circuit"} & set(changes):
         changes = {"split": ()} | changes
@@ -38,8 +40,21 @@ def edit(heist: Heist, part: str, name: str, changes: dict[str, Any]) -> Heist:
         data = with_areas_renamed(heist.brief(), lambda area: row.name if area == name else area)
         renamed = Heist.read(data | {part: rows})
         return renamed.but(goal=_reworded(heist.goal, renamed.goal))
-    in_goal = part == "patrols" and heist.goal.patrol == name
-    return heist.but(**{part: rows}, goal=heist.goal.but(patrol=row.name) if in_goal else heist.goal)
+    data = _following(heist, part, name, row.name) if row.name != name else {}
+    return heist.but(**data | {part: rows})
+
+
+def _following(heist: Heist, part: str, old: str, new: str) -> dict[str, Any]:
+    """The parts that name a patrol or a thing, with `new` in the place of `old`."""
+    places: list[Place] = []
+    if part == "patrols":
+        places = [place for place, name in heist.patrol_mentions() if name == old]
+    elif part == "things":
+        places = [("links", n, "key") for n, link in enumerate(heist.links) if plain(link.key) == plain(old)]
+    data: Any = heist.model_dump(mode="json", include={str(place[0]) for place in places})
+    for *steps, key in places:
+        reduce(getitem, steps, data)[key] = new
+    return dict(data)
 
 
 def stock_wording(goal: Goal) -> str:
@@ -84,8 +99,16 @@ def with_areas_typed(heist: Heist, typed: str) -> Heist:
 
 
 def remove(heist: Heist, part: str, name: str) -> Heist:
-    """Take out an area, link, patrol or hazard, with whatever cannot stand without it."""
-    at, data = _row(heist, part, name), heist.data()
+    """Take out a row of any part, with whatever cannot stand without it."""
+    at = _row(heist, part, name)
+    if part == "areas":
+        for patrol in heist.patrols:
+            if set(patrol.route) == {name}:
+                heist = remove(heist, "patrols", patrol.name)
+        for thing in heist.things:
+            if thing.area == name:
+                heist = remove(heist, "things", thing.name)
+    data = heist.data() | _following(heist, part, name, "")
     del data[part][at]
     if part == "areas":
         data = with_areas_renamed(data, lambda area: "" if area == name else area)
@@ -96,26 +119,23 @@ def remove(heist: Heist, part: str, name: str) -> Heist:
         for patrol in data["patrols"]:
             if "" in patrol["route"]:
                 patrol |= {"route": list(filter(None, patrol["route"])), "split": []}
-        data["patrols"] = [patrol for patrol in data["patrols"] if patrol["route"]]
-    if data["goal"]["patrol"] not in [patrol["name"] for patrol in data["patrols"]]:
-        data["goal"]["patrol"] = ""
     return Heist.read(data)
 
 
 def depending_on(heist: Heist, area: str) -> list[str]:
     """What deleting an area would change."""
+    wording = {
+        "links": "the link {}",
+        "patrols": "the route of {}",
+        "hazards": "the hazard {}",
+        "goal": "the goal",
+        "start": "where the party starts",
+    }
     found = []
-    for place, name in heist.mentions():
+    for (part, *steps), name in heist.mentions():
         if name == area:
-            part = str(place[0])
-            row = getattr(heist, part)[place[1]].name if part in ("links", "patrols", "hazards") else ""
-            wording = {
-                "links": "the link {}",
-                "patrols": "the route of {}",
-                "hazards": "the hazard {}",
-                "goal": "the goal",
-            }
-            found.append(wording.get(part, "where the party starts").format(row))
+            row = getattr(heist, str(part))[steps[0]].name if steps and isinstance(steps[0], int) else ""
+            found.append(wording.get(str(part), "{}").format(row))
     return list(dict.fromkeys(found))
 
 

@@ -11,11 +11,12 @@ from difflib import SequenceMatcher
 from typing import Any, TypeVar, get_args
 
 from ..rules.errors import RulesError
-from ..rules.model.records import Record, Words
+from ..rules.model.records import Prose, Record, Words
 
 R = TypeVar("R", bound=Record)
 _ABSENT: Any = object()
-_PROSE = get_args(Words)[1].metadata[0]
+# Text that can be merged word by word is known by its limit.
+_PROSE = [get_args(kind)[1].metadata[0] for kind in (Words, Prose)]
 
 
 class Conflict(RulesError):
@@ -23,8 +24,10 @@ class Conflict(RulesError):
 
 
 def changed_elsewhere(what: str, now: object = None) -> Conflict:
-    # A map's image is text too, but nobody can read it.
-    readable = isinstance(now, str | int | float) and not isinstance(now, bool) and len(str(now)) <= _PROSE.max_length
+    # A map's image is text too, and a notice has room for only so much.
+    readable = (
+        isinstance(now, str | int | float) and not isinstance(now, bool) and len(str(now)) <= _PROSE[0].max_length
+    )
     shown = f", to “{now}”" if readable else ""
     return Conflict(f"{what[:1].upper()}{what[1:]} was changed elsewhere{shown}, so this edit was not saved.")
 
@@ -72,7 +75,7 @@ def _merge_fields(seen: R, mine: R, theirs: R, owner: str) -> R:
     for key, field in type(seen).model_fields.items():
         what = f"the {(field.title or key).replace('_', ' ').lower()}" + (f" of {owner}" if owner else "")
         old, new, now = (getattr(each, key) for each in (seen, mine, theirs))
-        fields[key] = _merge(old, new, now, what, prose=_PROSE in field.metadata)
+        fields[key] = _merge(old, new, now, what, prose=any(limit in field.metadata for limit in _PROSE))
     return theirs.but(**fields)
 
 

@@ -45,10 +45,12 @@ class Desk(Watched):
 
     def usual_rules(self) -> str:
         """The name of the open game's ruleset, if there is one and it is still to be had."""
-        return self._game.ruleset.name if self._game and self._game.ruleset.name in self.rulesets.names() else BASE
+        name = self.rulesets.current_name(self._game.ruleset.name) if self._game else BASE
+        return name if name in self.rulesets.names() else BASE
 
     def usual_heist(self) -> str:
-        return self._game.heist.name if self._game and self._game.heist.name in self.heists.names() else SAMPLE
+        name = self.heists.current_name(self._game.heist.name) if self._game else SAMPLE
+        return name if name in self.heists.names() else SAMPLE
 
     def _first_game(self, patience: float = 5) -> Game:
         self._locked_out = False

@@ -7,7 +7,7 @@ from typing import Any
 from ...authoring.merging import Conflict, renames
 from ...live.desk import Desk, game_of
 from ...live.game import Game
-from ...rules.actions.corrections import Enlist
+from ...rules.actions.corrections import Dismiss, Enlist
 from ...rules.errors import RulesError, pick
 from ...rules.model.character import Character, check_party
 from ...rules.model.records import Record
@@ -17,6 +17,7 @@ from ...storage.toml_files import MOST_BYTES
 from ..base.file_panel import FilePanel
 from ..base.panel import Notice
 
+PART = "characters"
 COLUMNS = {"level": "Level or HD", "hit_points": "Hit points", "heavy_armour": "Heavy armour"}
 CHARACTERISTICS = {
     "initiative": "Initiative",
@@ -115,13 +116,25 @@ class PartySheet(FilePanel[Party]):
             "columns": COLUMNS | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
             "all_used": len(used) == len(CHARACTERISTICS),
             "game": self.game,
-            "playing": {member.name: member.sheet for member in self.game.state.party},
+            "playing": (playing := self._playing(party)),
+            "guests": [member.name for member in self.game.state.party if member.sheet not in playing.values()],
         }
+
+    def _playing(self, party: Party) -> dict[str, Character]:
+        """The open game's sheet for each character who is in it, under this name or a former one."""
+        names = {character.name for character in party.characters}
+        sheets = {member.name: member.sheet for member in self.game.state.party}
+        playing = {name: sheet for name, sheet in sheets.items() if name in names}
+        for old in [name for name in sheets if name not in names]:
+            new = self._desk.party.former_names.leads_to(old) if self._desk else self.versions.name_now(0, PART, old)
+            if new in names:
+                playing.setdefault(new, sheets[old])
+        return playing
 
     def _find(self, party: list[Character], who: str) -> int:
         names = [character.name for character in party]
         try:
-            return names.index(pick(self.name_now("characters", who), names, "character"))
+            return names.index(pick(self.name_now(PART, who), names, "character"))
         except RulesError:
             raise Conflict(f"{who} is no longer in the party.") from None
 
@@ -141,7 +154,14 @@ class PartySheet(FilePanel[Party]):
         self.notice = Notice(f"{gone.name} has left the party.", bad=False, again=("Put back", "add", gone.brief()))
 
     def on_enlist(self, who: str) -> None:
-        self.game.act(Enlist(self.party[self._find(self.party, who)].brief()))
+        party = self.saved
+        character = party.characters[self._find(list(party.characters), who)]
+        before = self._playing(party).get(character.name)
+        self.game.act(Enlist(character.brief(), was=before.name if before else ""))
+
+    def on_leave_game(self, who: str) -> None:
+        self.game.act(Dismiss(who))
+        self.notice = Notice(f"{who} has left the open game. Undo in Play takes that back.", bad=False)
 
     def on_show_all(self, value: bool) -> None:
         self.show_all = value

@@ -38,10 +38,13 @@ class RoundTracker(GamePanel):
     def _rules_on_offer(self) -> dict[str, Any]:
         """The rulesets that the game can change to, and whether its own has been edited since."""
         rules, names, edited = self.game.ruleset, self._library.names() if self._library else [], False
+        if self._library:
+            rules = self._library.under_current_names(rules)
         if self._library and rules.name in names and not self._library.files.is_shipped(rules.name):
             with suppress(RulesError):
                 edited = self._library.get(rules.name) != rules
-        return {"rulesets": names and list(dict.fromkeys([*names, rules.name])), "rules_edited": edited}
+        on_offer = names and list(dict.fromkeys([*names, rules.name]))
+        return {"rulesets": on_offer, "rules_name": rules.name, "rules_edited": edited}
 
     def reset(self) -> None:
         self.picked: list[str] = []
