@@ -73,3 +73,15 @@ def test_every_event_of_the_rules_has_words_and_all_the_words_are_used():
     source = "".join(path.read_text("utf-8") for path in Path(errors.__file__).parent.rglob("*.py"))
     assert set(re.findall(r'\.(?:log|tell)\(\s*"(\w+)"', source)) <= set(LINES)
     assert {what for what in LINES if f'"{what}"' not in source} == {"adopted", "amended"}
+
+
+def test_a_lost_site_stays_closed_when_it_and_the_character_are_renamed():
+    desk = rw.Desk()
+    desk.party.save([WREN])
+    desk.heists.save(site())
+    desk.start("Test site", "odnd")
+    desk.game.act(a.End(won=False))
+    rw.PartySheet(desk).do("edit", who="Wren", field="name", value="Robin")
+    desk.heists.rename("Test site", "The Mint")
+    with pytest.raises(rw.RulesError, match="lost at The Mint"):
+        desk.start("The Mint", "odnd")

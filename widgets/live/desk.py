@@ -1,21 +1,23 @@
 """The referee's desk: the data folder's games, party, heists and rulesets, and the game that is open."""
 
 from contextlib import closing
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
 from ..rules.actions.table import Switch
-from ..rules.errors import Forbidden, RulesError, free_name
+from ..rules.errors import Forbidden, RulesError, free_name, plain
+from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.folders import data_folder
-from ..storage.games import Games
+from ..storage.games import Games, Listing
 from ..storage.heists import SAMPLE, Heists, as_heist
 from ..storage.parties import PartyFile
 from ..storage.rulesets import BASE, Rulesets, as_ruleset
 from ..storage.saves import Busy, Save
 from .game import Game
-from .history import History, history_at, real_games
+from .history import History, history_of, real_games
 from .watchers import Watched
 
 
@@ -104,7 +106,18 @@ class Desk(Watched):
 
     def history(self, heist: Heist) -> History:
         """Of the party at this site."""
-        return history_at(self.games, self.games.listings(), heist.name, self.party.read())
+        return self._history(self.games.listings(), heist, self.party.read())
+
+    def _history(self, listings: list[Listing], heist: Heist, party: list[Character]) -> History:
+        """A site or a character that has been renamed since is still the same one."""
+        names = {plain(character.name): character.name for character in party}
+        site_now = cache(self.heists.current_name)
+
+        def who_now(name: str) -> str:
+            return names.get(plain(name)) or names.get(plain(self.party.former_names.leads_to(name) or ""), "")
+
+        there = [each for each in real_games(listings) if plain(site_now(each.heist)) == plain(site_now(heist.name))]
+        return history_of(self.games, there, cache(who_now))
 
     def start(
         self,
@@ -116,7 +129,7 @@ class Desk(Watched):
     ) -> None:
         """A site that `expected` the party has more patrols. Left out, it does if they have raised its alarm before."""
         heist, rules, party, listings = as_heist(heist), as_ruleset(rules), self.party.read(), self.games.listings()
-        history = history_at(self.games, listings, heist.name, party)
+        history = self._history(listings, heist, party)
         if history.lost and rules.rounds.loss_closes_site and not allow:
             raise Forbidden(f"This party lost at {heist.name} (“{history.lost}”), so it cannot start there again.")
         name = free_name(heist.name, (listing.name for listing in listings))

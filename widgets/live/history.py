@@ -1,11 +1,10 @@
 """What a party's earlier games at a site mean for its next one."""
 
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..rules.engine.position import Defeat
-from ..rules.errors import plain
-from ..rules.model.character import Character
 from ..storage.games import Games, Listing
 
 
@@ -22,17 +21,19 @@ def real_games(listings: list[Listing]) -> list[Listing]:
     return [each for each in listings if each.state and not each.state.replay]
 
 
-def history_at(games: Games, listings: list[Listing], heist: str, party: list[Character]) -> History:
-    history, names = History(), {plain(character.name) for character in party}
-    for earlier in real_games(listings):
-        if not (state := earlier.state) or plain(earlier.heist) != plain(heist):
+def history_of(games: Games, listings: list[Listing], who_now: Callable[[str], str]) -> History:
+    """From the games at one site. `who_now` gives a character's name today, if they are in the party."""
+    history = History()
+    for earlier in listings:
+        if not (state := earlier.state):
             continue
-        if any(plain(member.name) in names for member in state.party):
+        if any(who_now(member.name) for member in state.party):
             history.lost = history.lost or (earlier.name if state.outcome == "lost" else "")
             history.expected = history.expected or state.alarmed
         if state.beaten:
             # Only what was lost in that game counts, so that deleting a game lifts what it closed.
             with closing(games.open(earlier.id)) as save:
                 brought = save.step(0).state.beaten
-            history.beaten += [each for each in state.beaten if each not in (*brought, *history.beaten)]
+            lost = [replace(each, who=who_now(each.who) or each.who) for each in state.beaten if each not in brought]
+            history.beaten += [each for each in lost if each not in history.beaten]
     return history
