@@ -41,7 +41,9 @@ class Served:
     def kernels(self, of=None):
         def is_kernel(process):
             try:
-                return "ipykernel_launcher" in process.cmdline()
+                # The spare one, which no page has taken yet, has no game open.
+                spare = "warm_up" in str(process.cmdline()) and ".sqlite" not in str(process.open_files())
+                return "ipykernel_launcher" in process.cmdline() and not spare
             except psutil.Error:
                 return False
 

@@ -37,12 +37,12 @@ FIGURE_WIDGETS = """
 import ipywidgets as w, plotly.graph_objects as go
 w.VBox([go.FigureWidget(go.Scatter(y=[1, 3, 2]), {"height": 180}) for _ in range(4)])
 """
-# The baselines get the product's own trimmed server, which is quicker than a stock one.
+# The baselines get the product's own trimmed server, which is quicker than a stock one, but no spare kernel.
 SERVE = """
 import sys
 from pathlib import Path
 from referee_widgets.server.voila_app import Server
-server = Server(Path(sys.argv[1]), "127.0.0.1", 8900, 20, charts=False)
+server = Server(Path(sys.argv[1]), "127.0.0.1", 8900, "baseline", 20, for_players=True)
 server.serve(lambda: print(server.address(), flush=True))
 """
 # The milliseconds from the start of navigation until each thing is first there.

@@ -11,6 +11,8 @@ import pytest
 from playwright.sync_api import expect
 from served import Served, click, open_dashboard, referee, until
 
+import referee_widgets as rw
+
 
 def gone(processes):
     def running(process):
@@ -36,7 +38,7 @@ def test_it_moves_on_from_a_taken_port_and_ctrl_c_leaves_nothing(new_page, data_
         players.locator(".screen").wait_for()
         family = server.family()
         server.interrupt()
-        assert len(family) == 3 and gone(family) and server.process.returncode == 0
+        assert len(family) in (3, 4) and gone(family) and server.process.returncode == 0
 
 
 def test_a_killed_server_says_so_takes_its_children_and_resumes(page, server, data_dir):
@@ -153,3 +155,12 @@ def test_the_lowest_versions_that_we_allow_serve_every_page(new_page, data_dir):
             click(page, tab, within=page.get_by_label("Pages"))
             expect(page.locator(".rw-dashboard > :not(:first-child):visible .card").first).to_be_visible()
             assert "went wrong" not in page.locator("body").inner_text(), tab
+
+
+def test_the_spare_kernel_has_read_nothing_when_a_page_takes_it(server, new_page):
+    until(lambda: any("warm_up" in str(process.cmdline()) for process in server.family()))
+    [spare] = [process for process in server.family() if "warm_up" in str(process.cmdline())]
+    until(lambda: spare.cpu_percent(0.5) == 0)
+    rw.Desk().start("mill", "bx")
+    expect(open_dashboard(new_page(), server.url).locator(".title")).to_contain_text("The Drowned Mill")
+    assert server.kernels() == [spare]

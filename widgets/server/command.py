@@ -70,6 +70,7 @@ def _serve(port: int, players: PlayersServer, addresses: Addresses, kept: Addres
             players.attend()
 
     def announce() -> None:
+        server.keep_a_spare_kernel()
         click.echo(f"Referee: {server.address()}")
         Thread(target=announce_players, daemon=True).start()
         if open_browser:

@@ -21,6 +21,7 @@ from voila.tornado.handler import TornadoVoilaHandler
 from ..ui.base.markup import plotly_script, render, styles
 from .gate import NoSuchPath, OddPaths, WrongToken, with_own_errors
 from .older_browsers import plain_styles
+from .spare_kernel import KeepsASpare
 
 LOOPBACK = "127.0.0.1"
 # A page that closes ends its own kernel. This reclaims those of pages that vanished.
@@ -93,6 +94,7 @@ class Server(Voila):  # type: ignore[misc]
                 "@voila-dashboards/widgets-manager8",
             ],
             kernel_spec_manager_class=_OwnPython,
+            multi_kernel_manager_class=KeepsASpare,
         )
         config.MappingKernelManager = Config(
             cull_idle_timeout=ABANDONED_SECONDS,
@@ -116,7 +118,7 @@ class Server(Voila):  # type: ignore[misc]
         self.tornado_settings = {"log_function": lambda _: None}
 
     def open_pages(self) -> int:
-        return len(self.kernel_manager.list_kernel_ids())
+        return len(self.kernel_manager.in_use())
 
     def init_handlers(self) -> list[Any]:
         own: list[Any] = [
@@ -139,6 +141,10 @@ class Server(Voila):  # type: ignore[misc]
         self.app.settings["cookie_secret"] = _cookie_secret(token)
         ending = (self.kernel_manager.shutdown_kernel(kernel) for kernel in self.kernel_manager.list_kernel_ids())
         await asyncio.gather(*ending, return_exceptions=True)
+
+    def keep_a_spare_kernel(self) -> None:
+        self.kernel_manager.wanted = True
+        self.kernel_manager.start_spare()
 
     def address(self) -> str:
         return f"http://{LOOPBACK}:{self.port}/?token={self.token}"

@@ -76,5 +76,10 @@ def _templates() -> Environment:
     return templates
 
 
+def compile_templates() -> None:
+    for path in UI.rglob("*.html"):
+        _templates().get_template(path.name)
+
+
 def render(template: str, /, **context: Any) -> Markup:
     return Markup(_templates().get_template(f"{template}.html").render(context))
