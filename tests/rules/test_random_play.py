@@ -51,7 +51,7 @@ def random_action(game, dice):
     who, area = pick([[], [member.name]]), pick(list(indexed.ways))
     move = a.Move(
         who,
-        pick(list(indexed.ways[member.area])),
+        pick(list(indexed.ways[member.area]) or [area]),
         pick([True, False]),
         pick(["cautious", "running"]),
         dice.random() < 0.2,

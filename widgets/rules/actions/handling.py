@@ -6,7 +6,7 @@ from typing import ClassVar
 from ..engine.ambush import drawn_by_noise
 from ..engine.draft import Draft
 from ..engine.effects import impose
-from ..engine.passage import passage
+from ..engine.passage import is_open_to
 from ..engine.position import Effect, Member, Position
 from ..engine.site import Site, Way
 from ..engine.things import is_hidden, is_untouched, lies_in, place, take
@@ -96,8 +96,7 @@ class Drop(Action, kind="drop"):
             raise RulesError(f"Nobody is carrying {site.label(thing)}.")
         member = state.member(state.carried[thing])
         area = site.area(self.into) if self.into else member.area
-        way = site.ways[member.area].get(area)
-        if area != member.area and not self.allow and (not way or passage(state, way).shut):
+        if area != member.area and not self.allow and not is_open_to(site, state, member.area, area):
             raise Forbidden(f"No open link leads from {member.area} to {area}.")
         place(state, thing, area=area)
         draft.tell("dropped" if area == member.area else "thrown", who=member.name, thing=site.label(thing))
@@ -128,7 +127,10 @@ class Carry(Order, kind="carry"):
         friend = draft.state.member(self.friend or carrier.carrying)
         for member in draft.state.party:
             member.carrying = "" if member.carrying == friend.name else member.carrying
-        carrier.carrying, carrier.hidden, friend.body = friend.name if self.friend else "", False, "lying"
+        carrier.carrying, friend.body = friend.name if self.friend else "", "lying"
+        if self.friend:  # A climb that was rolled ahead of the turn was rolled with free hands.
+            carrier.climbed = ""
+        draft.unhide(carrier)
         draft.tell("picked_up" if self.friend else "put_down", who=carrier.name, friend=friend.name)
 
 

@@ -189,7 +189,9 @@ class Ambush(Order, kind="ambush"):
         for member, route in attackers:
             member.route, member.feet_gone, member.pace, member.waved_through = route, 0, self.pace, False
             sneaks = route and self.sneak and not member.quiet and MOVE_SILENTLY not in member.made
-            member.checks = [SNEAK] if sneaks and not ruled_out(draft.site, state, member, SNEAK) else []
+            # One that was declared may have a typed roll or a modifier.
+            declared = [check for check in member.checks if route and check.skill == MOVE_SILENTLY and check != SNEAK]
+            member.checks = declared or ([SNEAK] if sneaks and not ruled_out(draft.site, state, member, SNEAK) else [])
             member.checks.append(Check(AMBUSH, guard.name, for_good=self.for_good))
             acts(state, member)
         draft.log("ambush_ordered", who=[m.name for m, _ in attackers], patrol=guard.name, for_good=self.for_good)

@@ -197,7 +197,8 @@ class Kindle(Action, kind="kindle"):
             draft.tell("doused", who=member.name, light=member.lit or "light")
             member.lit = None
             return
-        member.lit, member.hidden = light, False
+        member.lit = light
+        draft.unhide(member)
         if rounds := member.fuel.get(light) or lights[light]:
             member.fuel[light] = rounds
         draft.tell("kindled", who=member.name, light=light)

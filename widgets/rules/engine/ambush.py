@@ -35,7 +35,8 @@ def ambush(draft: Draft, guard: Guard, area: str) -> bool:
         if draft.test(chance, key, asks, "checked", who=member.name, skill=AMBUSH, obstacle=name):
             passes.append(check)
         member.checks.remove(check)
-        member.hidden = member.silent = False
+        member.silent = False
+        draft.unhide(member)
     if passes:
         take_out(draft, guard, any(check.for_good for check in passes))
     else:

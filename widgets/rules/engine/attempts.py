@@ -1,7 +1,7 @@
 """What a character can try a check on, and why one is ruled out."""
 
 from ..errors import plain
-from ..model.heist import PRIZE
+from ..model.heist import PRIZE, Hazard
 from ..ruleset import (
     AMBUSH,
     CLIMB,
@@ -16,7 +16,7 @@ from ..ruleset import (
     SEARCH,
 )
 from .chances import chance_for
-from .passage import known_ways, passage
+from .passage import is_open_to, known_ways, passage
 from .position import Check, Guard, Member, Pace, Position
 from .site import Site
 from .things import is_untouched, lies_in
@@ -34,6 +34,11 @@ def bodies(state: Position) -> list[tuple[str, Member | Guard]]:
     return lying
 
 
+def _at_hand(site: Site, state: Position, area: str, hazard: Hazard) -> bool:
+    """It is in the area, on one of its links, or just past one that is open."""
+    return area in (hazard.area, hazard.toward) or is_open_to(site, state, area, hazard.area)
+
+
 def obstacles(site: Site, state: Position, area: str, skill: str) -> list[str]:
     """What a check can be made on, or aimed at, from an area."""
     if skill in (OPEN_LOCKS, CLIMB):
@@ -41,7 +46,8 @@ def obstacles(site: Site, state: Position, area: str, skill: str) -> list[str]:
     if skill in AIMED:
         return [way.name for way in known_ways(site, state, area) if way.name in site.links]
     if skill == REMOVE_TRAPS:
-        return [hazard.name for hazard in site.hazards_near(area) if state.hazards.get(hazard.name) == "found"]
+        found = (hazard for hazard in site.hazards_near(area) if state.hazards.get(hazard.name) == "found")
+        return [hazard.name for hazard in found if _at_hand(site, state, area, hazard)]
     if skill == HIDE_BODY:
         return [body.name for where, body in bodies(state) if where == area and body.body == "lying"]
     if skill == PICK_POCKETS and is_untouched(state, PRIZE) and lies_in(site, state, PRIZE) == area:
@@ -101,8 +107,10 @@ def _out_of_reach(site: Site, state: Position, member: Member, check: Check) -> 
             return f"{obstacle} is {through.shut}."
         if skill == OPEN_LOCKS and skill not in through.checks:
             return f"{obstacle} is not locked."
-    elif obstacle in site.hazards and site.hazards[obstacle] not in site.hazards_near(member.area):
+    elif obstacle in site.hazards and not _at_hand(site, state, member.area, site.hazards[obstacle]):
         return f"{name} is in {member.area}, too far from {obstacle}."
+    elif obstacle == PRIZE and state.prize:
+        return f"{state.prize} has {site.label(PRIZE)} already."
     elif (skill == HIDE_BODY or obstacle == PRIZE) and obstacle not in obstacles(site, state, member.area, skill):
         return f"{name} is in {member.area}, where there is nothing to be done about {site.label(obstacle)}."
     for defeat in state.beaten:

@@ -51,7 +51,10 @@ def resolve(draft: Draft, member: Member, check: Check) -> None:
         draft.log("still_hidden", who=name)
     if check.obstacle and not passed and skill not in AIMED:
         _set_back(draft, member, check, hand)
-    member.hidden = skill == HIDE and (passed or safe)
+    if skill == HIDE:
+        member.hidden = passed or safe
+    else:
+        draft.unhide(member)
     _follow(draft, member, check, passed)
 
 
@@ -137,5 +140,6 @@ def _follow(draft: Draft, member: Member, check: Check, passed: bool) -> None:
 def _hide_body(draft: Draft, member: Member, name: str) -> None:
     for _, body in bodies(draft.state):
         if body.name == name:
-            body.body, member.hidden = "hidden", False
+            body.body = "hidden"
+            draft.unhide(member)
             draft.log("body_hidden", who=member.name, body=name)

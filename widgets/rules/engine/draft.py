@@ -108,12 +108,17 @@ class Draft:
         if state.countdowns and area != member.area:
             self.let_out(member.name)
         member.escaped = area == OFF_SITE and (member.escaped or member.area != OFF_SITE)
-        member.area, member.route, member.feet_gone, member.hidden = area, (), 0, False
+        member.area, member.route, member.feet_gone = area, (), 0
         state.visit(area)
-        if member.name in state.seen_hiding:
-            state.seen_hiding.remove(member.name)
+        self.unhide(member)
         if member.carrying:
             self.put(state.member(member.carrying), area)
+
+    def unhide(self, member: Member) -> None:
+        """By something that the players know of, so that the next hand to hide is theirs to play."""
+        member.hidden = False
+        if member.name in self.state.seen_hiding:
+            self.state.seen_hiding.remove(member.name)
 
     def let_out(self, name: str) -> None:
         """From under any ceiling. One with nobody under it no longer counts down."""

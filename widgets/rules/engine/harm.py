@@ -134,7 +134,7 @@ def _avoids(draft: Draft, member: Member, what: str, chance: Roll) -> bool:
 
 
 def suffer(draft: Draft, member: Member, trap: Trap, cause: str) -> None:
-    member.hidden = False
+    draft.unhide(member)
     for blow in blows(draft.rules, trap, member.sheet):
         strike(draft, member, blow, cause)
     if trap.holds:
@@ -180,7 +180,8 @@ def set_hit_points(draft: Draft, member: Member, hp: int) -> None:
             if carrier.carrying == member.name:
                 carrier.carrying = ""
     else:
-        member.body, member.carrying, member.hidden = member.body or "lying", "", False
+        member.body, member.carrying = member.body or "lying", ""
+        draft.unhide(member)
         member.halt()
 
 

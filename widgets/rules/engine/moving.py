@@ -19,7 +19,7 @@ def land_moves(draft: Draft, order: list[Member]) -> Walks:
     walks: Walks = {}
     stops: dict[str, tuple[str, str]] = {}
     for member in movers:
-        member.hidden = False
+        draft.unhide(member)
         if member.carrying or (member.pace != "cautious" and draft.rules.rounds.haste_is_loud):
             member.silent = False
         if member.area in site.hazards_at and not _stopped(draft, member, site.ways[member.area][member.route[0]]):
@@ -27,7 +27,8 @@ def land_moves(draft: Draft, order: list[Member]) -> Walks:
     while going:
         if draft.trips:
             hazards.strike_now(draft, [member.name for member in going])
-        crossings = []
+        # Every door is tried before anyone leaves, since they may take its key with them.
+        setting_out = []
         for member in going:
             if not member.route:  # A hazard has held, dropped or downed them.
                 continue
@@ -38,6 +39,10 @@ def land_moves(draft: Draft, order: list[Member]) -> Walks:
                 continue
             if way.lock or way.climb:
                 _get_through(draft, member, way)
+            setting_out.append((member, way))
+        crossings = []
+        for member, way in setting_out:
+            name = member.name
             walk, to_go = walks.get(name, (member.area,)), way.feet - member.feet_gone
             if left[name] < to_go:
                 walks[name], member.feet_gone = walk, member.feet_gone + left[name]

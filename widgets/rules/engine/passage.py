@@ -67,6 +67,14 @@ def keys_at(site: Site, state: Position, area: str) -> dict[str, Member]:
     return keys_of(site, state, (member for member in state.party if member.area == area and member.able))
 
 
+def is_open_to(site: Site, state: Position, area: str, other: str) -> bool:
+    """Whether a hand or a throw gets from an area into the next, which a climb allows and a locked door does not."""
+    if not (way := site.ways[area].get(other)):
+        return False
+    through = passage(state, way, keys_at(site, state, area))
+    return not through.shut and OPEN_LOCKS not in through.checks
+
+
 def known_ways(site: Site, state: Position, area: str) -> list[Way]:
     return [way for way in site.ways[area].values() if passage(state, way).shut != "secret"]
 

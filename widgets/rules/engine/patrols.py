@@ -28,7 +28,7 @@ def patrol_step(draft: Draft, walks: Walks) -> Sweeps:
     state = draft.state
     ambushed = {check.obstacle for member in state.party for check in member.checks if check.skill == AMBUSH}
     for guard in state.guards if ambushed else ():
-        if guard.name in ambushed and not guard.removed:
+        if guard.name in ambushed and not (guard.removed or guard.body):
             ambush(draft, guard, guard.at)
     if state.lying:
         lure(draft)

@@ -113,7 +113,7 @@ class Site:
         return hazard.booby or bool(trap and trap.booby)
 
     def hazards_near(self, area: str) -> list[Hazard]:
-        """What can be worked on from an area: its hazards and those just past its links."""
+        """An area's hazards, and those just past its links."""
         near = (area, *self.ways[area])
         return list({h.name: h for each in near for h in self.hazards_at.get(each, ()) if h.area in near}.values())
 

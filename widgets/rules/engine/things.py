@@ -44,5 +44,5 @@ def take(draft: Draft, member: Member, thing: str) -> None:
                 there = [each for each in state.party if each.area == hazard.area]
                 draft.trip(hazard, [member] if site.is_booby(hazard) else there)
     place(state, thing, member.name)
-    member.hidden = False
+    draft.unhide(member)
     draft.tell("took", who=member.name, thing=site.label(thing))
