@@ -12,10 +12,13 @@ from table import WREN, patrol, site, turn
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.authoring import heist_edits as edits
-from referee_widgets.authoring.heist_review import warnings
+from referee_widgets.authoring.heist_review import blocked_by, warnings
+from referee_widgets.authoring.roll_heist import PARTS
 from referee_widgets.rules.actions.corrections import Overrule
 from referee_widgets.rules.actions.steps import begin, step
+from referee_widgets.rules.engine.chances import chance_for
 from referee_widgets.rules.engine.passage import moves
+from referee_widgets.rules.engine.position import Check
 from referee_widgets.rules.engine.site import Site
 from referee_widgets.rules.model.dice import seeded
 from referee_widgets.storage import pictures
@@ -131,14 +134,60 @@ def test_a_rolled_heist_follows_the_rules_and_can_be_played(seed, areas, expecte
     assert indexed.problems() + warnings(indexed) == [] and rw.find_gap(heist, rules)
 
 
+def walked(heist, start, keys=True):
+    """Where someone in armour gets with no search and no lock picked, with every door that can fall shut."""
+    indexed, reached = Site(heist, ODND), set(start)
+    fallen = {blocked_by(indexed, hazard) for hazard in heist.hazards} if not keys else set()
+    for _ in heist.areas:
+        held = {"", *(thing.name for thing in heist.things if thing.area in reached or not keys)}
+        for link in heist.links:
+            odd = link.secret or link.barred or link.climb or link.one_way or link.name in fallen
+            if not odd and link.key in held and {link.a, link.b} & reached:
+                reached |= {link.a, link.b}
+    return reached
+
+
+@given(st.integers(0, 10**6), st.integers(2, 20), st.lists(st.sampled_from(list(PARTS)), max_size=3))
+def test_a_rolled_heist_has_no_dead_end_and_no_key_behind_its_own_door(seed, areas, parts):
+    heist = rw.roll_heist(seed, areas=areas)
+    for n, part in enumerate(parts):
+        heist = rw.reroll(heist, part, seed=seed + n)
+    everywhere = {area.name for area in heist.areas}
+    assert walked(heist, [heist.start] if heist.start else [a.name for a in heist.areas if a.entrance]) == everywhere
+    assert walked(heist, [heist.areas[0].name], keys=False) == everywhere
+    assert warnings(Site(heist, ODND)) == [] and all(area.text and area.notes for area in heist.areas)
+
+
+def test_rolled_heists_use_every_kind_of_door_guard_and_thing():
+    heists = [rw.roll_heist(seed) for seed in range(20)]
+    used = {key for h in heists for row in (h, *h.links, *h.patrols, *h.things) for key in row.brief()}
+    doors, things = {"key", "secret", "one_way", "barred"}, {"hidden", "value", "skill", "fools", "lures"}
+    assert used >= {*doors, *things, "asleep", "notices", "deadline", "wandering"}
+
+
+def test_the_ham_the_inkstand_and_the_broom_are_rules():
+    game = rw.Game(rw.heist("manor").but(start="Kitchen"), [WREN], seed=1)
+    turn(game, a.Take(thing="Ham"), a.Drop(thing="Ham"))
+    assert game.state.guard("Mastiff").at == "Kitchen"
+    game = rw.Game(rw.heist("manor").but(start="Study"), [WREN], seed=1)
+    game.act(a.MarkThing("Inkstand"), a.Take(thing="Inkstand"))
+    picking = chance_for(game.site, game.state, game.state.party[0], Check("open_locks"))
+    assert picking.label == f"{20 + 5 * WREN.level + 20}%"
+    for orders, seen in (([a.Take(thing="Broom")], False), ([], True)):
+        game = rw.Game(rw.heist("tomb").but(start="Portico", hazards=()), [WREN], seed=1)
+        turn(game, *orders, a.Move(to="Ramp"))
+        assert bool(game.state.guard("Sweeper").saw) == seen
+
+
 @pytest.mark.parametrize(
     ("part", "fields"),
     [
-        ("patrols", {"patrols"}),
+        ("patrols", {"patrols", "things"}),
+        ("things", {"things"}),
         ("hazards", {"hazards"}),
         ("reward", {"reward"}),
-        ("site", {"areas", "links"}),
-        ("goal", {"goal", "start"}),
+        ("site", {"areas", "links", "things"}),
+        ("goal", {"goal", "start", "deadline", "things"}),
     ],
 )
 def test_one_part_is_rolled_again_by_itself(part, fields):
@@ -199,7 +248,10 @@ def test_the_gap_finder_agrees_with_trying_every_order(seed):
 def test_a_gap_played_through_the_real_rules_meets_no_patrol():
     sure, played = rw.Character("Wren", 16, hit_points=999), 0
     for heist in [rw.heist("manor"), *(rw.roll_heist(seed, areas=14) for seed in range(30))]:
-        gap = rw.find_gap(heist := heist.but(hazards=()))
+        # The gap finder leaves out what is up to the dice, and knows the secret doors.
+        links = [link.but(secret=False) for link in heist.links]
+        awake = [each.but(asleep=False) for each in heist.patrols]
+        gap = rw.find_gap(heist := heist.but(hazards=(), wandering=(), deadline=None, links=links, patrols=awake))
         if gap.meetings:
             continue
         game, played = rw.Game(heist, [sure], seed=1), played + 1

@@ -14,8 +14,8 @@ HIDE = a.Declare(skill="hide_in_shadows")
 
 
 def tomb(at, *faces, party=(WREN,)):
-    played = game(rw.heist("tomb"), *faces, party=party, rules=TRAPS)
-    played.act(a.Put(area=at), a.RemovePatrol("Jackal guard"))
+    played = game(rw.heist("tomb").but(patrols=(), things=(), wandering=()), *faces, party=party, rules=TRAPS)
+    played.act(a.Put(area=at))
     return played
 
 

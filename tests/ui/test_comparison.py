@@ -115,7 +115,7 @@ def edit_party(desk):
 
 
 def edit_heist(desk):
-    desk.heists.save(desk.heists.get("Mine").but(patrols=[]), "Mine")
+    desk.heists.save(desk.heists.get("Mine").but(patrols=[], things=[]), "Mine")
 
 
 def edit_rules(desk):

@@ -1,9 +1,11 @@
 """What is odd about a heist, though it can be played."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
-from ..rules.engine.site import Site
+from ..rules.engine.passage import passage
+from ..rules.engine.site import Site, Way
 from ..rules.errors import plain
 from ..rules.model.heist import OFF_SITE, Hazard
 
@@ -31,6 +33,48 @@ def joined_without(site: Site, closed: Collection[str]) -> bool:
     return _reachable(site, first, closed, indoors=True) == _reachable(site, first, (), indoors=True)
 
 
+def sure_ways(site: Site, area: str) -> list[Way]:
+    """The links that anyone can take from the start, there and back, with at most a lock to open."""
+    return [way for way in site.ways[area].values() if way.name in _sure_links(site)]
+
+
+@lru_cache(maxsize=4)
+def _sure_links(site: Site) -> set[str]:
+    start = site.empty()
+    return {
+        name
+        for name, way in site.links.items()
+        if not (way.climb or passage(start, way).shut or passage(start, site.ways[way.end][way.start]).shut)
+    }
+
+
+def has_way_round(site: Site, link: str, closed: Collection[str]) -> bool:
+    """Whether sure ways still join a link's ends, with these links shut."""
+    way, unsure = site.links[link], site.links.keys() - _sure_links(site)
+    return way.end in _reachable(site, way.start, {*closed, *unsure}, indoors=True)
+
+
+def keys_behind_their_doors(site: Site, choose: Callable[[list[str]], str]) -> dict[str, str]:
+    """The keys that sure ways do not lead to until their own locks are open, each with an area where it would do."""
+    keys = {plain(thing.name): thing for thing in site.heist.things}
+    locked = {name: keys[plain(way.key)] for name, way in site.links.items() if plain(way.key) in keys}
+    unsure = site.links.keys() - _sure_links(site)
+    moved: dict[str, str] = {}
+    while locked:
+        reached = _reachable(site, site.start, {*locked, *unsure})
+        opened = [
+            name for name, key in locked.items() if moved.get(key.name, key.area or OFF_SITE) in {*reached, OFF_SITE}
+        ]
+        if not opened:
+            doors = [name for name in locked if {site.links[name].start, site.links[name].end} & reached]
+            if not doors:
+                break
+            moved[locked[doors[0]].name] = choose([area for area in site.areas if area in reached])
+        for name in opened:
+            del locked[name]
+    return moved
+
+
 def _reachable(site: Site, start: str, closed: Collection[str] = (), indoors: bool = False) -> set[str]:
     seen, ahead = {start, OFF_SITE} if indoors else {start}, [start]
     while ahead:
@@ -47,6 +91,14 @@ def warnings(site: Site) -> list[str]:
         found.append(f"The party has no way to {', '.join(cut_off[:8])}{'…' if len(cut_off) > 8 else ''}.")
     for patrol in site.heist.patrols:
         found += [f"{patrol.name} goes from {a} to {b}, which are not linked." for a, b in unlinked(site, patrol.route)]
+        found += [
+            f"{patrol.name} goes from {a} to {b}, against a one-way link."
+            for a, b in pairwise([*patrol.route, patrol.route[0]])
+            if b in site.ways[a] and site.ways[a][b].against
+        ]
+    for thing in site.heist.things:
+        if thing.skill and thing.skill not in site.rules.skills:
+            found.append(f"{thing.name} helps with “{thing.skill}”, and {site.rules.name} has no such skill.")
     things = {plain(site.label(thing)) for thing in site.things}
     for way in site.links.values():
         if way.key and plain(way.key) not in things:

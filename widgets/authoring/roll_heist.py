@@ -1,35 +1,52 @@
 """Roll a heist by the rules. Each part has dice of its own, so one can be rolled again alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import pairwise
 from random import Random
 from typing import Any
 
 from ..rules.engine.site import Site
-from ..rules.errors import RulesError, free_name, pick
+from ..rules.errors import RulesError, free_name, pick, plain
 from ..rules.model.dice import read_dice
-from ..rules.model.heist import MOST_AREAS, MOST_CIRCUIT, OFF_SITE, PRIZE, Goal, Hazard, Heist, Link
+from ..rules.model.heist import (
+    MOST_AREAS,
+    MOST_CIRCUIT,
+    OFF_SITE,
+    PRIZE,
+    Area,
+    Goal,
+    Hazard,
+    Heist,
+    Link,
+    Thing,
+    Wanderer,
+)
 from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
 from . import heist_edits
-from .heist_review import blocked_by, cuts_the_site, joined_without
+from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, sure_ways
+
+_TRIES = 40
 
 
 class Theme(Record):
     names: tuple[str, ...]
-    areas: tuple[str, ...]
+    areas: tuple[Area, ...]
     patrols: tuple[str, ...]
     prizes: tuple[str, ...]
     targets: tuple[str, ...]
+    things: tuple[Thing, ...]
+    wandering: tuple[Wanderer, ...]
 
 
 class Catalogue(Record):
-    """The words and stat blocks that heists are rolled from. A hazard's `area` is a placeholder."""
+    """The words and stat blocks that heists are rolled from. A “?” stands for an area or a patrol."""
 
     themes: tuple[Theme, ...]
     rewards: tuple[str, ...]
+    room_notes: tuple[str, ...]
     hazards: tuple[Hazard, ...]
 
     def offers(self, rules: Ruleset) -> dict[str, Hazard]:
@@ -50,32 +67,56 @@ class _Roll:
     def __init__(self, heist: Heist, rules: Ruleset, seed: str) -> None:
         self.heist, self.rules, self.catalogue, self.random = heist, rules, catalogue(), Random(seed)
         self.site, self.names = Site(heist, rules), [area.name for area in heist.areas]
-        self.theme = max(self.catalogue.themes, key=lambda theme: len(set(theme.areas) & set(self.names)))
+        self.theme = max(self.catalogue.themes, key=lambda theme: sum(a.name in self.site.areas for a in theme.areas))
 
     def dice(self, notation: str) -> int:
         return read_dice(notation).roll(lambda _, sides: self.random.randint(1, sides), "")[0]
 
     def neighbours(self, area: str) -> list[str]:
-        return [end for end in self.site.ways[area] if end != OFF_SITE]
+        return [way.end for way in sure_ways(self.site, area)]
 
     def layout(self) -> Heist:
-        """Links and lighting. The links that a patrol or a hazard uses stay."""
+        """Links, their keys and lighting. It is drawn again while one of the hazards could cut the site in two."""
+        for _ in range(_TRIES):
+            heist = self._layout()
+            site = Site(heist, self.rules)
+            shut = [link for hazard in heist.hazards if (link := blocked_by(site, hazard))]
+            if all(has_way_round(site, link, shut) for link in shut):
+                break
+        return heist
+
+    def _link(self, a: str, b: str, shortcut: bool) -> Link:
+        """Only a shortcut is ever more than locked, so that anyone can go everywhere, and come back."""
+        random, kind = self.random, "lock" if self.random.random() < 0.2 else ""
+        if shortcut:
+            kind = random.choice(("climb", "climb", "secret", "secret", "one_way", "barred", kind, kind))
+            a, b = random.sample((a, b), 2)
+        feet = 2 * self.rules.rounds.link_feet if random.random() < 0.08 else None
+        return Link.read({"a": a, "b": b, "feet": feet} | ({kind: True} if kind else {}))
+
+    def _layout(self) -> Heist:
+        """The links that a patrol or a hazard uses stay."""
         heist, random, names = self.heist, self.random, self.names
         used = [(hazard.area, hazard.toward) for hazard in heist.hazards]
         used += [step for patrol in heist.patrols for step in pairwise((*patrol.route, patrol.route[0]))]
         used += [step for hazard in heist.hazards for step in pairwise((hazard.area, *hazard.rolls_through))]
         needed = set(map(frozenset, used))
         links = {ends: link for link in heist.links if (ends := frozenset((link.a, link.b))) in needed}
+        kept = set(links)
         for n, name in enumerate(names[1:], 1):
-            # Only the shortcuts are climbs, so that heavy armour can go everywhere.
-            for back, shortcut in ((random.randint(1, 3), False), (random.randint(2, 4), True)):
-                other = names[max(0, n - back)]
-                if not shortcut or random.random() < 0.4:
-                    climb = shortcut and random.random() < 0.4
-                    lock = not climb and random.random() < 0.15
-                    feet = 2 * self.rules.rounds.link_feet if random.random() < 0.08 else None
-                    link = Link(a=other, b=name, lock=lock, climb=climb, feet=feet)
-                    links.setdefault(frozenset((other, name)), link)
+            ends = frozenset((other := names[max(0, n - random.randint(1, 3))], name))
+            link = links.get(ends) or self._link(other, name, shortcut=False)
+            links[ends] = link.but(climb=False, secret=False, one_way=False, barred=False)
+            if random.random() < 0.5:
+                other = names[max(0, n - random.randint(2, 4))]
+                links.setdefault(frozenset((other, name)), self._link(other, name, shortcut=True))
+        spare = _keys(heist.links) - _keys(links.values())
+        things = [thing for thing in heist.things if plain(thing.name) not in spare]
+        for ends, link in links.items():
+            if link.lock and ends not in kept and random.random() < 0.7:
+                key = free_name(f"{link.b[:70]} key", (thing.name for thing in things))
+                things.append(Thing(name=key, area=random.choice(names), hidden=random.random() < 0.3))
+                links[ends] = link.but(key=key)
         doors = {names[0], random.choice(names[: len(names) // 2 + 1])}
         areas = [
             area.but(
@@ -85,12 +126,13 @@ class _Roll:
             )
             for area in heist.areas
         ]
-        return heist.but(areas=areas, links=list(links.values()))
+        return heist.but(areas=areas, links=list(links.values()), things=things)
 
     def patrols(self) -> Heist:
         rules, random, goal = self.rules.patrols, self.random, self.heist.goal
         count = self.dice(rules.count) + (self.dice(rules.expected) if self.heist.expected else 0)
         patrols: list[dict[str, Any]] = []
+        posts = [a.name for a in self.heist.areas if not (a.entrance or a.name == self.heist.start)] or self.names
         for _ in range(max(count, bool(goal.patrol))):
             circuit = min(max(1, self.dice(rules.circuit)), MOST_CIRCUIT)
             walk = [random.choice(self.names)]
@@ -102,8 +144,35 @@ class _Roll:
             name = free_name(
                 random.choice([n for n in self.theme.patrols if n not in taken] or self.theme.patrols), taken
             )
-            patrols.append({"name": name, "route": route, "circuit": circuit, "start": random.randint(1, circuit)})
-        return self.heist.but(patrols=patrols, goal=goal.but(patrol=patrols[0]["name"]) if goal.patrol else goal)
+            patrol = {"name": name, "route": route, "circuit": circuit, "start": random.randint(1, circuit)}
+            # The first always walks, since it may be the hunter.
+            habit = random.choice(("walks", "walks", "walks", "dreams", "stands", "sleeps")) if patrols else "walks"
+            if habit in ("stands", "sleeps"):
+                patrol = {"name": name, "route": [random.choice(posts)], "asleep": habit == "sleeps"}
+            if habit in ("stands", "dreams"):
+                patrol["notices"] = random.randint(rules.sides // 2, rules.sides - 1)
+            patrols.append(patrol)
+        names = [patrol["name"] for patrol in patrols]
+        return self.heist.but(
+            patrols=patrols,
+            goal=goal.but(patrol=names[0]) if goal.patrol else goal,
+            things=[self._aimed(thing, names) for thing in self.heist.things],
+        )
+
+    def _aimed(self, thing: Thing, patrols: list[str]) -> Thing:
+        """A lure or a disguise, made to work on one of these patrols."""
+        patrol = self.random.choice(patrols or [""])
+        return thing.but(fools=thing.fools and patrol, lures=thing.lures and patrol)
+
+    def things(self) -> Heist:
+        """Loot, tools, a lure and a disguise. The keys stay, since they go with the links."""
+        heist, random, keys = self.heist, self.random, _keys(self.heist.links)
+        things, patrols = [thing for thing in heist.things if plain(thing.name) in keys], list(self.site.patrols)
+        offers = [thing for thing in self.theme.things if not thing.skill or thing.skill in self.rules.skills]
+        for offer in random.sample(offers, min(len(offers), 2 + len(self.names) // 3)):
+            name, hidden = free_name(offer.name, (thing.name for thing in things)), random.random() < 0.4
+            things.append(self._aimed(offer, patrols).but(name=name, area=random.choice(self.names), hidden=hidden))
+        return heist.but(things=things)
 
     def hazards(self) -> Heist:
         random, site, goal = self.random, self.site, self.heist.goal
@@ -118,7 +187,7 @@ class _Roll:
                 area = goal.area if offer.trigger == "prize" and goal.area else random.choice(self.names)
                 hazard = placed(offer, site, area, [each.name for each in hazards], random.choice)
                 shut = [link] if (link := blocked_by(site, hazard)) else []
-                if not shut or joined_without(site, closed + shut):
+                if not shut or has_way_round(site, link, closed + shut):
                     hazards.append(hazard)
                     closed += shut
                     break
@@ -143,7 +212,10 @@ class _Roll:
             "hunter": {"patrol": hunter},
         }[kind]
         goal = Goal.read({"kind": kind} | fields)
-        return heist.but(goal=goal.but(text=heist_edits.stock_wording(goal)), start=area if kind == "hunter" else "")
+        # Time to walk through every area and back, and to wait for gaps.
+        deadline = 3 * len(self.names) + 6 if random.random() < 0.5 else None
+        goal = goal.but(text=heist_edits.stock_wording(goal))
+        return heist.but(goal=goal, start=area if kind == "hunter" else "", deadline=deadline)
 
     def reward(self) -> Heist:
         return self.heist.but(reward=self.random.choice([r for r in self.catalogue.rewards if r != self.heist.reward]))
@@ -154,8 +226,18 @@ PARTS: dict[str, Callable[[_Roll], Heist]] = {
     "patrols": _Roll.patrols,
     "goal": _Roll.goal,
     "hazards": _Roll.hazards,
+    "things": _Roll.things,
     "reward": _Roll.reward,
 }
+
+
+def _keys(links: Iterable[Link]) -> set[str]:
+    return {plain(link.key) for link in links if link.key}
+
+
+def _with_keys_in_reach(heist: Heist, rules: Ruleset, random: Random) -> Heist:
+    moved = keys_behind_their_doors(Site(heist, rules), random.choice)
+    return heist.but(things=[t.but(area=moved.get(t.name, t.area)) for t in heist.things]) if moved else heist
 
 
 def placed(offer: Hazard, site: Site, area: str, taken: list[str], choose: Callable[[list[str]], str] = min) -> Hazard:
@@ -176,7 +258,10 @@ def placed(offer: Hazard, site: Site, area: str, taken: list[str], choose: Calla
 def reroll(heist: Heist, part: str, rules: Ruleset, seed: object) -> Heist:
     if not heist.areas:
         raise RulesError("Add some areas first, or roll a whole heist.")
-    return PARTS[part := pick(part, PARTS, "part of a heist")](_Roll(heist, rules, f"{seed}|{part}"))
+    part = pick(part, PARTS, "part of a heist")
+    rolled = PARTS[part](dice := _Roll(heist, rules, f"{seed}|{part}"))
+    # New links or a new start can leave a key on the wrong side of its door.
+    return _with_keys_in_reach(rolled, rules, dice.random) if part in ("site", "goal") else rolled
 
 
 def roll(rules: Ruleset, seed: object, areas: int = 10, expected: bool = False) -> Heist:
@@ -187,10 +272,13 @@ def roll(rules: Ruleset, seed: object, areas: int = 10, expected: bool = False) 
     # A theme lists its areas from the outside in.
     picks = sorted(random.sample(range(1, len(theme.areas)), min(areas, len(theme.areas)) - 1))
     first = [theme.areas[n] for n in (0, *picks)]
-    names = [first[n % len(first)] + f" {n // len(first) + 1}" * (n >= len(first)) for n in range(areas)]
-    heist = Heist.read(
-        {"name": random.choice(theme.names), "areas": [{"name": n} for n in names], "expected": expected}
-    )
+    notes = random.sample(catalogue().room_notes, len(catalogue().room_notes))
+    rooms = []
+    for n in range(areas):
+        lap, area = n // len(first), first[n % len(first)]
+        rooms.append(area.but(name=f"{area.name} {lap + 1}" if lap else area.name, notes=notes[n % len(notes)]))
+    wandering = theme.wandering if random.random() < 0.25 else ()
+    heist = Heist(name=random.choice(theme.names), areas=tuple(rooms), expected=expected, wandering=wandering)
     for part in PARTS:
         heist = reroll(heist, part, rules, seed)
     return heist
