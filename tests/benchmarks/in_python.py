@@ -13,7 +13,6 @@ import icepool
 
 import referee_widgets as rw
 from referee_widgets.analysis.hands.strategy import best_choice, options
-from referee_widgets.analysis.odds.dice import spread
 from referee_widgets.importing.tables.table_export import encode, table_rows
 from referee_widgets.rules.mechanics.hands import Hand, HandRules
 from referee_widgets.rules.model.dice import seeded
@@ -83,15 +82,6 @@ def exact_odds():
     for medium, limit in (("d12", 24), ("cards", 28)):
         seconds, memory, _ = cold_solve(medium, True, limit)
         row(f"{medium} with the trade, limit {limit}", f"{amount(seconds)}, {memory:.0f} MB")
-    for count, sides, keep in ((4, 6, 3), (30, 20, 10)):
-        # icepool remembers what it has solved, so each of its runs gets a process of its own.
-        job = f"icepool.d({sides}).highest({count}, {keep})"
-        code = f"import icepool, timeit; print(timeit.timeit(lambda: {job}, number=1))"
-        base = median(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
-        dice = f"{count}d{sides}kh{keep}"
-        faster(
-            f"The odds of {dice}", timed(lambda d=dice: (spread.cache_clear(), rw.dice_odds(d))), base, "icepool", 10
-        )
 
     rules, dice, times = HandRules.of(rw.ruleset("cards").hand, "cards"), Random(1), []
 

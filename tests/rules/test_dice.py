@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import referee_widgets as rw
-from referee_widgets.rules.model.dice import read_dice, seeded
+from referee_widgets.rules.model.dice import seeded
+from referee_widgets.rules.model.notation import read_dice
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,6 @@ def test_a_range_asks_for_dice(typed):
         "2d6+",
         "2d6 3",
         "1 0d6",
-        "2d6!",
         "2d6k3",
         "2d6dl2",
         "1.5d6",

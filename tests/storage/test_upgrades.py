@@ -159,3 +159,14 @@ def test_side_files_are_not_games_and_any_folder_name_will_do(tmp_path):
     desk = rw.Desk(tmp_path / "100% a?b#c")
     desk.game.save.path.with_name("._x.sqlite").write_bytes(b"\0\5\x16\7")
     assert [each.problem for each in rw.Desk(desk.folder).games.listings()] == [""]
+
+
+def test_a_d66_in_a_format_1_file_stays_a_die_of_66_sides(tmp_path):
+    house = tmp_path / "old.toml"
+    house.write_text('version = 1\nname = "Old d66"\nextends = "odnd"\n[hazards]\nstandard = "1d66 + 1d666"\n')
+    rules = rw.ruleset(house)
+    assert (rules.name, rules.hazards.standard) == ("Old d66", "1d(66) + 1d666")
+    heist = {"hazards": [{"name": "1d66", "damage": "1d66"}], "steps": [{"actions": [{"dice": "D 66"}]}]}
+    kept = {"hazards": [{"name": "1d66", "damage": "1d(66)"}], "steps": [{"actions": [{"dice": "D(66)"}]}]}
+    assert format_1.with_d66_kept(heist) == kept
+    assert rw.dice_odds("1d(66)").to_dict() == pytest.approx(dict.fromkeys(range(1, 67), 1 / 66))

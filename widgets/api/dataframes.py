@@ -15,7 +15,7 @@ from ..analysis.hands.targets import check_attempts, read_habit, target_odds
 from ..analysis.heists import simulation
 from ..analysis.heists.plans import PLANS
 from ..analysis.odds import comparing
-from ..analysis.odds.dice import Spread, spread
+from ..analysis.odds.dice import Spread, caveat, spread
 from ..analysis.odds.rebalance import rebalanced
 from ..analysis.odds.skills import hand_rules, skill_odds
 from ..analysis.odds.traps import harm_odds
@@ -27,8 +27,8 @@ from ..rules.engine.site import read_pace
 from ..rules.errors import RulesError, pick
 from ..rules.mechanics.hands import HandRules
 from ..rules.model.character import Character
-from ..rules.model.dice import read_dice
 from ..rules.model.heist import Heist
+from ..rules.model.notation import read_dice
 from ..rules.model.records import whole_number
 from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
@@ -40,8 +40,11 @@ def _series(odds: Spread, index: str) -> "pd.Series[float]":
 
 
 def dice_odds(dice: str) -> "pd.Series[float]":
-    """Total → exact chance."""
-    return _series(spread(read_dice(str(dice))), "total")
+    """Total → exact chance. Its `attrs` say how the dice were read, and what exploding dice leave out."""
+    read = read_dice(str(dice))
+    found = _series(spread(read), "total")
+    found.attrs = {"dice": str(read), "note": caveat(read)}
+    return found
 
 
 def odds(

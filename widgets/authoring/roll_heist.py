@@ -8,7 +8,6 @@ from typing import Any
 
 from ..rules.engine.site import Site
 from ..rules.errors import RulesError, free_name, pick, plain
-from ..rules.model.dice import read_dice
 from ..rules.model.heist import (
     MOST_AREAS,
     MOST_CIRCUIT,
@@ -22,6 +21,7 @@ from ..rules.model.heist import (
     Thing,
     Wanderer,
 )
+from ..rules.model.notation import read_dice
 from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped

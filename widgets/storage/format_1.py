@@ -1,4 +1,4 @@
-"""From format 1 to format 2. Heists, house rules and the party only gained keys, so it is games that change."""
+"""From format 1 to format 2. Apart from what d66 means, heists, house rules and the party only gained keys."""
 
 import re
 from typing import Any
@@ -10,9 +10,25 @@ _ANSWERS = ("enter", "choose", "hurry")
 # A simulated run's seed was the simulation's, of at most 10⁹, times this, plus the run's number.
 _RUNS = 1_000_000
 _MOST_PAGE_RUNS = 100_000
+# Every key that held dice.
+_DICE = (
+    *("damage", "held_damage", "wounds", "crush_rounds", "gas_spreads", "condition_turns", "dice", "amount"),
+    *("count", "expected", "circuit", "distance", "reaction", "non_lethal", "standard", "supernatural"),
+    *("attack_die", "fall_die"),
+)
+
+
+def with_d66_kept(old: Any, key: str = "") -> Any:
+    """d66 was a die of 66 sides, which is now d(66)."""
+    if isinstance(old, dict):
+        return {name: with_d66_kept(value, name) for name, value in old.items()}
+    if isinstance(old, list):
+        return [with_d66_kept(each) for each in old]
+    return re.sub(r"([dD])\s*66(?!\d)", r"\1(66)", old) if isinstance(old, str) and key in _DICE else old
 
 
 def game(old: Data) -> Data:
+    old = with_d66_kept(old)
     steps, heist = old["steps"], old.get("heist") or old["heists"]["1"]
     replay = _is_replay(old["name"], steps[0]["state"]["seed"])
     for step in steps:

@@ -20,7 +20,7 @@ Upgrade = Mapping[Kind, Callable[[Data], Data]]
 def _from_1() -> Upgrade:
     from . import format_1
 
-    return {"game": format_1.game}
+    return {"game": format_1.game, "heist": format_1.with_d66_kept, "ruleset": format_1.with_d66_kept}
 
 
 # Each is loaded only when a file needs it.

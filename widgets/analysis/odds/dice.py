@@ -2,61 +2,61 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
-from math import comb
+from functools import lru_cache, reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...rules.errors import RulesError
-from ...rules.model.dice import Dice, Pool
+from ...rules.model.dice import Dice, Group
+from .pools import pool_odds
+from .sums import Effort, Odds, plus
 
-MOST_PAIRS = 5_000_000
+# What the odds of exploding dice leave out is less than this.
+LEFT_OUT = 1e-10
 Spread = dict[int, float]
 
 
-def _pool(pool: Pool) -> NDArray[np.float64]:
-    """The chance of each sum of the kept dice, from the least up."""
-    sides = pool.sides
-    if pool.keep == pool.count:
-        result, power, count = np.ones(1), np.full(sides, 1 / sides), pool.count
-        while count:
-            if count & 1:
-                result = np.convolve(result, power)
-            if count := count >> 1:
-                power = np.convolve(power, power)
+def _group(group: Group, effort: Effort) -> Odds:
+    totals, chances = odds = _dice(group.dice, effort)
+    if not group.edge:
+        return odds
+    # One roll is this total, and the other is the same or loses to it.
+    beaten = np.cumsum(chances) if group.edge == "advantage" else np.cumsum(chances[::-1])[::-1]
+    return Odds(totals, chances * (2 * beaten - chances))
+
+
+def _dice(dice: Dice, effort: Effort) -> Odds:
+    # Terms with one multiplier are summed before it spreads them out.
+    alike = defaultdict(list)
+    for term in dice.pools:
+        odds = _group(term, effort) if isinstance(term, Group) else pool_odds(term, effort)
+        alike[abs(term.times)].append(odds if term.times > 0 else Odds(-odds.totals[::-1], odds.chances[::-1]))
+    result = Odds(np.array([dice.bonus], np.int64), np.ones(1))
+    for times in sorted(alike):
+        totals, chances = reduce(lambda a, b: plus(a, b, effort), alike[times])
+        result = plus(result, Odds(totals * times, chances), effort)
+    if not dice.test:
         return result
-    # Go down the faces. Row n has the sums so far, given that n dice showed higher and all of them count.
-    keep, width = pool.keep, pool.keep * (sides - 1) + 1
-    rows, done = np.zeros((keep, width)), np.zeros(width)
-    rows[0, 0] = 1
-    for face in reversed(range(sides)):
-        here, following = 1 / (face + 1), np.zeros_like(rows)
-        for placed in range(keep):
-            left, wanted = pool.count - placed, keep - placed
-            showing = [comb(left, n) * here**n * (1 - here) ** (left - n) for n in range(left + 1)]
-            for n in range(wanted):
-                following[placed + n, n * face :] += showing[n] * rows[placed, : width - n * face]
-            done[wanted * face :] += sum(showing[wanted:]) * rows[placed, : width - wanted * face]
-        rows = following
-    return done[::-1] if pool.lowest else done
+    passes = result.among(dice.test.within(int(result.totals[0]), int(result.totals[-1])))
+    return Odds.listed(0, np.bincount(passes, result.chances, 2).astype(np.float64))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
+def odds_of(dice: Dice) -> Odds:
+    """The result is shared: do not change it."""
+    return _dice(dice, Effort(dice))
+
+
+def _as_spread(odds: Odds) -> Spread:
+    return dict(zip(odds.totals.tolist(), odds.chances.tolist(), strict=True))
+
+
 def spread(dice: Dice) -> Spread:
-    """Total → chance, in rising order. The result is shared: do not change it."""
-    by_times: dict[int, tuple[int, NDArray[np.float64]]] = {}
-    for pool in dice.pools:
-        least, odds = by_times.get(pool.times, (0, np.ones(1)))
-        by_times[pool.times] = least + pool.keep, np.convolve(odds, _pool(pool))
-    totals, chances = np.array([dice.bonus]), np.ones(1)
-    for times, (least, odds) in by_times.items():
-        if len(totals) * len(odds) > MOST_PAIRS:
-            raise RulesError(f"{dice} has too many different totals to list.")
-        sums = np.add.outer(totals, (least + np.arange(len(odds))) * times)
-        totals, index = np.unique(sums.ravel(), return_inverse=True)
-        chances = np.bincount(index, np.outer(chances, odds).ravel()).astype(np.float64)
-    return dict(zip(totals.tolist(), chances.tolist(), strict=True))
+    """Total → chance, in rising order."""
+    return _as_spread(odds_of(dice))
+
+
+def caveat(dice: Dice) -> str:
+    return f"The longest explosions are left out: their chance is under {LEFT_OUT:g}." if dice.explodes else ""
 
 
 def mapped(odds: Spread, change: Callable[[int], int]) -> Spread:
@@ -66,11 +66,10 @@ def mapped(odds: Spread, change: Callable[[int], int]) -> Spread:
     return dict(sorted(result.items()))
 
 
+def as_odds(odds: Spread) -> Odds:
+    totals = sorted(odds)
+    return Odds(np.array(totals, np.int64), np.array([odds[total] for total in totals], np.float64))
+
+
 def added(first: Spread, second: Spread) -> Spread:
-    if len(first) * len(second) > MOST_PAIRS:
-        raise RulesError("Those dice have too many different totals to list.")
-    result: Spread = defaultdict(float)
-    for a, p in first.items():
-        for b, q in second.items():
-            result[a + b] += p * q
-    return dict(sorted(result.items()))
+    return _as_spread(plus(as_odds(first), as_odds(second), Effort("That damage")))

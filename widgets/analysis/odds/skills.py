@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ...rules.engine.chances import skill_chance
@@ -9,6 +10,7 @@ from ...rules.errors import RulesError
 from ...rules.mechanics.contract import Chance, Deal, Roll
 from ...rules.mechanics.hands import HandRules
 from ...rules.model.character import MOST_LEVEL, Character
+from ...rules.model.dice import Dice
 from ...rules.ruleset import Ruleset
 
 if TYPE_CHECKING:
@@ -52,11 +54,17 @@ def prepare(rules: Ruleset, play: "Habit" = "best", attempts: int = 1, progress:
 
 
 def roll_odds(roll: Roll) -> float:
-    if roll.dice.is_even:
-        return roll.ease
-    from .dice import spread  # numpy loads only for dice that need it
+    return len(roll.passing) / sides if (sides := roll.dice.sides) else _chance_of(roll.dice, roll.passing)
 
-    return sum(chance for total, chance in spread(roll.dice).items() if total in roll.passing)
+
+@lru_cache(maxsize=4096)
+def _chance_of(dice: Dice, passing: range) -> float:
+    if len(passing) in (0, dice.most - dice.least + 1):
+        return 1.0 if passing else 0.0
+    from .dice import odds_of  # numpy loads only for dice that need it
+
+    odds = odds_of(dice)
+    return min(1.0, float(odds.chances[odds.among(passing)].sum()))
 
 
 def _targets(chances: Iterable[Chance]) -> dict[HandRules, set[int]]:

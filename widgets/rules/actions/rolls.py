@@ -9,7 +9,8 @@ from ..engine.harm import check_survivors, danger_named, set_hit_points, spring,
 from ..engine.hazards import set_off, strike_now
 from ..engine.position import Member, Pace
 from ..errors import RulesError
-from ..model.dice import DASHES, read_dice
+from ..model.dice import DASHES
+from ..model.notation import read_dice
 from ..model.records import Loose
 from .base import Action, Modifier, Short
 from .orders import Attempt

@@ -3,7 +3,7 @@
 from typing import cast
 
 from ..mechanics.contract import Roll
-from ..model.dice import read_dice
+from ..model.notation import read_dice
 from ..ruleset import AMBUSH
 from .chances import chance_for
 from .draft import Draft

@@ -6,8 +6,9 @@ from ..errors import RulesError, plain
 from ..mechanics.characteristic import characteristic_test
 from ..mechanics.contract import Roll
 from ..model.character import Character
-from ..model.dice import Dice, read_dice
+from ..model.dice import Dice
 from ..model.heist import HARM_CLASSES, Hazard
+from ..model.notation import read_dice
 from ..model.traps import Trap
 from ..ruleset import Ruleset
 from .draft import Draft

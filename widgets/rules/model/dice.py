@@ -1,31 +1,24 @@
-"""Dice notation, read whole or refused, and the seeded dice that roll it."""
+"""Dice expressions: what they can come to, how they are echoed, and the seeded dice that roll them."""
 
+import operator
 import re
-import unicodedata
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from hashlib import blake2b
-from typing import Protocol
+from math import ceil, gcd, log
+from typing import Literal, Protocol
 
 from ..errors import RulesError
 
-MOST_DICE = 100
-MOST_SIDES = 1000
-MOST_SIDES_KEPT = 100
-MOST_NUMBER = 1_000_000
-LONGEST_TEXT = 200
-
 DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
-_RANGE = re.compile(r"(?:^|\+)\s*(\d+)\s*(?:-|to|\.\.+)\s*(\d+)(?!\d|\s*d)")
-_TERM = re.compile(
-    r"""\s*(?P<sign>[+-])?\s*
-    (?: (?P<count>\d+)?\s*d\s*(?P<sides>%|\d+)
-        (?: [\s,]*(?: (?P<verb>take|keep|drop)\s*(?:the\s+)?(?P<end>low|high)(?:est|er)?
-                    | (?P<short>k[lh]?|d[lh]) ) \s*(?P<some>\d+)? )?
-      | (?P<flat>\d+) )
-    (?:\s*[x×✕*]\s*(?P<times>\d+))?\s*""",
-    re.VERBOSE | re.ASCII,
-)
+# A die stops exploding once so long a run is less likely than this.
+RAREST_RUN = 1e-13
+
+Sign = Literal[">=", "<=", ">", "<", "="]
+_HOLDS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
+TOTAL_WORDS: dict[Sign, str] = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "=": "exactly"}
+_FACE_WORDS = {">=": "{} or more", "<=": "{} or less", ">": "above {}", "<": "below {}", "=": "{}"}
+_D66 = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
 
 
 class Roller(Protocol):
@@ -47,129 +40,294 @@ def seeded(seed: int) -> Roller:
 
 
 @dataclass(frozen=True, slots=True)
-class Pool:
-    """Like dice, of which the `keep` highest or lowest count, multiplied by `times`."""
+class Condition:
+    """What a face or a total has to be."""
 
-    count: int
-    sides: int
-    keep: int
-    lowest: bool = False
-    times: int = 1
+    sign: Sign
+    number: int
 
     def __str__(self) -> str:
-        text = f"{self.count}d{self.sides}"
-        if self.keep < self.count:
-            end = "lowest" if self.lowest else "highest"
-            text += f" keep {end}" + (f" {self.keep}" if self.keep > 1 else "")
-        return text + (f" × {abs(self.times)}" if abs(self.times) != 1 else "")
+        return f"{TOTAL_WORDS[self.sign]} {self.number}"
+
+    @property
+    def of_a_face(self) -> str:
+        return _FACE_WORDS[self.sign].format(self.number)
+
+    def __contains__(self, value: int) -> bool:
+        return bool(_HOLDS[self.sign](value, self.number))
+
+    def within(self, least: int, most: int) -> range:
+        if self.sign in (">=", ">", "="):
+            least = max(least, self.number + 1 if self.sign == ">" else self.number)
+        if self.sign in ("<=", "<", "="):
+            most = min(most, self.number - 1 if self.sign == "<" else self.number)
+        return range(least, max(least, most + 1))
+
+
+@dataclass(frozen=True)
+class Die:
+    """One die of a pool. Each throw of it is rerolled, and what it then shows may explode."""
+
+    sides: int
+    kind: Literal["plain", "fudge", "d66"] = "plain"
+    reroll: Condition | None = None
+    once: bool = False
+    explode: Condition | None = None
+
+    def __str__(self) -> str:
+        usual = "(66)" if self.sides == 66 else self.sides
+        text = f"d{({'fudge': 'F', 'd66': 66}).get(self.kind, usual)}"
+        if self.reroll:
+            text += f" reroll {self.reroll.of_a_face} {'once' if self.once else 'repeatedly'}"
+        if self.explode:
+            highest = self.explode == Condition("=", self.faces[-1])
+            text += " exploding" if highest else f" exploding on {self.explode.of_a_face}"
+        return text
+
+    @property
+    def faces(self) -> range | tuple[int, ...]:
+        if self.kind == "plain":
+            return range(1, self.sides + 1)
+        return _D66 if self.kind == "d66" else range(-1, 2)
+
+    @cached_property
+    def throws(self) -> dict[int, float]:
+        """The faces that can stand after rerolls, with their chances."""
+        faces = self.faces
+        staying = [face for face in faces if face not in self.reroll] if self.reroll else faces
+        if not self.once:
+            return dict.fromkeys(staying, 1 / len(staying))
+        again = (1 - len(staying) / len(faces)) / len(faces)
+        return dict.fromkeys(faces, again) | dict.fromkeys(staying, again + 1 / len(faces))
+
+    @cached_property
+    def exploding(self) -> dict[int, float]:
+        return {face: chance for face, chance in self.throws.items() if self.explode and face in self.explode}
+
+    @cached_property
+    def depth(self) -> int:
+        """The most throws that are added together."""
+        return ceil(log(RAREST_RUN, sum(self.exploding.values()))) if self.exploding else 1
+
+    @cached_property
+    def ends(self) -> tuple[int, int]:
+        """The least and the most that it comes to."""
+        last = [face for face in self.throws if face not in self.exploding]
+        return min(last), max(last) + (self.depth - 1) * max(self.exploding, default=0)
+
+    def roll(self, roller: Roller, key: str, shown: list[int]) -> int:
+        """Every face that comes up is added to `shown`, whose length tells one throw from the next."""
+        total = 0
+        for _ in range(self.depth):
+            face = self._throw(roller, key, shown)
+            while self.reroll and face in self.reroll:
+                face = self._throw(roller, key, shown)
+                if self.once:
+                    break
+            if face not in self.exploding:
+                return total + face
+            total += face
+        return min(max(total, self.ends[0]), self.ends[1])
+
+    def _throw(self, roller: Roller, key: str, shown: list[int]) -> int:
+        if self.kind == "d66":
+            shown += [roller(f"{key}|{len(shown) + n}", 6) for n in range(2)]
+            return 10 * shown[-2] + shown[-1]
+        face = roller(f"{key}|{len(shown)}", self.sides)
+        shown.append(face - 2 if self.kind == "fudge" else face)
+        return shown[-1]
 
 
 @dataclass(frozen=True, slots=True)
+class Pool:
+    """Like dice, of which the `keep` highest or lowest are summed, or counted if they show what `counts`."""
+
+    count: int
+    die: Die
+    keep: int
+    lowest: bool = False
+    counts: Condition | None = None
+    times: int = 1
+
+    def __str__(self) -> str:
+        text = f"{self.count}{self.die}"
+        if self.keep < self.count:
+            end = "lowest" if self.lowest else "highest"
+            text += f" keep {end}" + (f" {self.keep}" if self.keep > 1 else "")
+        return f"{text} count {self.counts.of_a_face}" if self.counts else text
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        least, most = self.die.ends
+        if self.counts:
+            counted = len(self.counts.within(least, most))
+            return self.keep if counted > most - least else 0, self.keep if counted else 0
+        return self.keep * least, self.keep * most
+
+    @property
+    def is_plain(self) -> bool:
+        return self.keep == self.count and self.times == 1 and not (self.counts or self.die.reroll or self.die.explode)
+
+    def roll(self, roller: Roller, key: str, shown: list[int]) -> int:
+        values = [self.die.roll(roller, key, shown) for _ in range(self.count)]
+        if self.keep < self.count:
+            values = sorted(values, reverse=not self.lowest)[: self.keep]
+        return sum(value in self.counts for value in values) if self.counts else sum(values)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Dice in brackets. With an `edge`, the higher or the lower of two rolls of them."""
+
+    dice: "Dice"
+    edge: Literal["", "advantage", "disadvantage"] = ""
+    times: int = 1
+
+    def __str__(self) -> str:
+        bare = self.edge and self.dice.pool
+        text = str(self.dice) if bare else f"({self.dice})"
+        return f"{text} with {self.edge}" if self.edge else text
+
+    @property
+    def count(self) -> int:
+        return self.dice.count * (2 if self.edge else 1)
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.dice.least, self.dice.most
+
+    def roll(self, roller: Roller, key: str, shown: list[int]) -> int:
+        totals = [self.dice.rolled(roller, key, shown) for _ in range(2 if self.edge else 1)]
+        return max(totals) if self.edge == "advantage" else min(totals)
+
+
+@dataclass(frozen=True)
 class Dice:
-    pools: tuple[Pool, ...]
+    """A sum, each of whose `pools` is multiplied by its `times`. With a `test`, 1 if the sum passes, or else 0."""
+
+    pools: tuple[Pool | Group, ...]
     bonus: int = 0
+    test: Condition | None = None
+    label: str = ""
 
     def __str__(self) -> str:
         """How the dice were read, in notation that reads back the same."""
-        terms = [(pool.times < 0, str(pool)) for pool in self.pools]
+        terms = []
+        for n, pool in enumerate(self.pools):
+            # Advantage that follows other dice could be taken for theirs too.
+            text = f"({pool})" if n and isinstance(pool, Group) and pool.edge else str(pool)
+            terms.append((pool.times < 0, text if abs(pool.times) == 1 else f"{text} × {abs(pool.times)}"))
         if self.bonus or not terms:
             terms.append((self.bonus < 0, str(abs(self.bonus))))
-        return " ".join(f"{'−' if minus else '+'} {text}" for minus, text in terms).removeprefix("+ ")
+        text = " ".join(f"{'−' if minus else '+'} {text}" for minus, text in terms).removeprefix("+ ")
+        if self.test:
+            text = f"({text}) {self.test}" if self.could_be_a_count else f"{text} {self.test}"
+        return f"{text} {self.label}".rstrip()
+
+    @property
+    def pool(self) -> Pool | None:
+        """Its only pool, if nothing is done to that."""
+        only = self.pools[0] if len(self.pools) == 1 and not self.bonus and not self.test else None
+        return only if isinstance(only, Pool) and only.times == 1 else None
+
+    @property
+    def could_be_a_count(self) -> bool:
+        """Whether several plain dice are set against a number that one of them can show."""
+        pool = replace(self, test=None).pool
+        return bool(self.test and pool and pool.is_plain and pool.count > 1 and self.test.number in pool.die.faces)
+
+    @property
+    def count(self) -> int:
+        return sum(pool.count for pool in self.pools)
+
+    @cached_property
+    def _ends(self) -> tuple[int, int]:
+        ends = [sorted(end * pool.times for end in pool.ends) for pool in self.pools]
+        least, most = (self.bonus + sum(pair[side] for pair in ends) for side in (0, 1))
+        if not self.test:
+            return least, most
+        passing = len(self.test.within(least, most))
+        return int(passing > most - least), int(passing > 0)
 
     @property
     def least(self) -> int:
-        return self.bonus + sum(p.keep * min(p.times, p.times * p.sides) for p in self.pools)
+        return self._ends[0]
 
     @property
     def most(self) -> int:
-        return self.bonus + sum(p.keep * max(p.times, p.times * p.sides) for p in self.pools)
+        """For exploding dice, with the longest run that is ever rolled."""
+        return self._ends[1]
+
+    @cached_property
+    def unexploded(self) -> "Dice":
+        """The same dice, if none exploded."""
+        pools = [
+            replace(each, dice=each.dice.unexploded)
+            if isinstance(each, Group)
+            else replace(each, die=replace(each.die, explode=None))
+            for each in self.pools
+        ]
+        return replace(self, pools=tuple(pools))
 
     @property
-    def is_even(self) -> bool:
-        """Whether every total from the least to the most is as likely as the next."""
-        return sum(pool.count * abs(pool.times) for pool in self.pools) <= 1
+    def explodes(self) -> bool:
+        return self.unexploded != self
+
+    @cached_property
+    def sides(self) -> int:
+        """Those of its die, if it is one plain die and a bonus, which makes every total as likely. Or else 0."""
+        pool = Dice(self.pools, test=self.test).pool
+        return pool.die.sides if pool and pool.count == 1 and pool.is_plain and pool.die.kind == "plain" else 0
+
+    @property
+    def to_type(self) -> str:
+        """What the referee types in for real dice."""
+        if self.test:
+            return "1 or 0"
+        if self.pool and self.pool.counts:
+            return "count"
+        return f"d{self.sides}" if self.sides and not self.bonus else "total"
+
+    def rolled(self, roller: Roller, key: str, shown: list[int]) -> int:
+        total = self.bonus + sum([pool.roll(roller, key, shown) * pool.times for pool in self.pools])
+        return int(total in self.test) if self.test else total
 
     def roll(self, roller: Roller, key: str) -> tuple[int, list[int]]:
         """The total, and every face that came up."""
-        total = self.bonus
         shown: list[int] = []
-        for pool in self.pools:
-            faces = [roller(f"{key}|{len(shown) + n}", pool.sides) for n in range(pool.count)]
-            shown += faces
-            if pool.keep < pool.count:
-                faces = sorted(faces, reverse=not pool.lowest)[: pool.keep]
-            total += sum(faces) * pool.times
-        return total, shown
+        return self.rolled(roller, key, shown), shown
 
     def total(self, roller: Roller, key: str) -> int:
         # One plain die is most of all rolls.
-        if len(self.pools) == 1 and (pool := self.pools[0]).count == pool.times == 1:
-            return roller(f"{key}|0", pool.sides) + self.bonus
-        return self.roll(roller, key)[0]
+        return roller(f"{key}|0", self.sides) + self.bonus if self.sides else self.rolled(roller, key, [])
 
     def read_total(self, typed: str) -> int:
         """A total that the referee rolled on real dice."""
         text = typed.strip().translate(DASHES).removesuffix("%").strip()
-        if not re.fullmatch(r"[+-]?\d{1,12}", text):
+        if not re.fullmatch(r"[+-]?\d{1,13}", text):
             raise RulesError(f"Type the total that {self} came to, as one whole number.")
         total = int(text)
         if total == 0 and self.least == 1 and self.most in (10, 100, 1000, 10000):
             return self.most  # Ten-sided dice show their highest face as zeros.
         if not self.least <= total <= self.most:
-            raise RulesError(f"{self} cannot come to {total}: it runs from {self.least} to {self.most}.")
+            top = "up" if total < self.least and self.most > self.unexploded.most else f"to {self.most}"
+            raise RulesError(f"{self} cannot come to {total}: it runs from {self.least} {top}.")
+        if self._skips(total):
+            raise RulesError(f"{self} cannot come to {total}.")
         return total
+
+    def _skips(self, total: int) -> bool:
+        """Whether a total falls between the steps of a multiplier, or between the faces of a single die."""
+        if self.test or not self.pools:
+            return False
+        if (total - self.bonus) % gcd(*(pool.times for pool in self.pools)):
+            return True
+        pool = self.pools[0]
+        if len(self.pools) > 1 or isinstance(pool, Group) or pool.keep > 1 or pool.counts:
+            return False
+        return not pool.die.explode and (total - self.bonus) // pool.times not in pool.die.throws
 
 
 @lru_cache(maxsize=64)
 def die(sides: int) -> Dice:
-    return Dice((Pool(1, sides, 1),))
-
-
-@lru_cache(maxsize=512)
-def read_dice(typed: str) -> Dice:
-    if len(typed) > LONGEST_TEXT:
-        raise RulesError(f"Dice notation can be at most {LONGEST_TEXT} characters long.")
-    text = unicodedata.normalize("NFKC", typed).translate(DASHES).lower().strip()
-    if not text:
-        raise RulesError("Type some dice, such as 2d6+1.")
-    if found := _RANGE.search(text):
-        raise RulesError(
-            f"“{found[1]}-{found[2]}” is a range, and dice are needed: 2d6 for 2 to 12, say, or 1d9+1 for 2 to 10."
-        )
-    pools, bonus, at = [], 0, 0
-    while at < len(text):
-        term = _TERM.match(text, at)
-        if not term or (at and not term["sign"]):
-            raise RulesError(
-                f"“{typed.strip()}” cannot be read as dice from “{text[at:]}” on. Try 2d6+1, d% or 4d6 drop lowest."
-            )
-        times = int(term["times"] or 1) * (-1 if term["sign"] == "-" else 1)
-        if term["flat"]:
-            bonus += int(term["flat"]) * times
-        else:
-            pools.append(_pool(term, times))
-        if max(abs(times), abs(bonus)) > MOST_NUMBER:
-            raise RulesError(f"A bonus or a multiplier can be at most {MOST_NUMBER:,}.")
-        at = term.end()
-    if sum(pool.count for pool in pools) > MOST_DICE:
-        raise RulesError(f"That is too many dice: a roll can have at most {MOST_DICE}.")
-    return Dice(tuple(pools), bonus)
-
-
-def _pool(term: re.Match[str], times: int) -> Pool:
-    count = int(term["count"] or 1)
-    sides = 100 if term["sides"] in ("%", "00") else int(term["sides"])
-    if not 1 <= sides <= MOST_SIDES:
-        raise RulesError(f"A die has from 1 to {MOST_SIDES} sides.")
-    if count < 1 or times == 0:
-        raise RulesError("The number of dice, and any multiplier, must be at least 1.")
-    how = term["short"] or (term["verb"] and term["verb"][0] + term["end"][0])
-    if not how:
-        return Pool(count, sides, count, times=times)
-    some, dropping = int(term["some"] or 1), how[0] == "d"
-    keep = count - some if dropping else some
-    if not 1 <= keep <= count:
-        raise RulesError(f"You cannot {'drop' if dropping else 'keep'} {some} of {count} dice.")
-    if sides > MOST_SIDES_KEPT:
-        raise RulesError(f"Keeping and dropping work with dice of at most {MOST_SIDES_KEPT} sides.")
-    return Pool(count, sides, keep, lowest=keep < count and how.endswith("l") != dropping, times=times)
+    return Dice((Pool(1, Die(sides), 1),))

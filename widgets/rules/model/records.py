@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from ..errors import RulesError
-from .dice import DASHES, read_dice
+from .dice import DASHES
+from .notation import read_dice
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails

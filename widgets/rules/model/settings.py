@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ..errors import RulesError
-from .dice import read_dice
+from .notation import read_dice
 from .records import DiceText, Name, Record
 from .traps import Trap
 
@@ -180,7 +180,7 @@ class Traps(Record):
     @field_validator("attack_die", "fall_die")
     @classmethod
     def _keep_small(cls, dice: str) -> str:
-        if read_dice(dice).most > 200:
+        if read_dice(dice).unexploded.most > 200:
             raise RulesError("this die can come to at most 200.")
         return dice
 

@@ -16,8 +16,8 @@ from ...rules.engine.goals import GOALS
 from ...rules.engine.harm import dangers
 from ...rules.engine.site import Site, legs
 from ...rules.errors import RulesError, free_name
-from ...rules.model.dice import read_dice
 from ...rules.model.heist import HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
+from ...rules.model.notation import read_dice
 from ...rules.model.records import tidy_number, whole_number
 from ...rules.ruleset import Ruleset
 from ...storage import map_images, pictures
