@@ -46,11 +46,13 @@ def rebalanced(
     return rules.variant(name or f"{rules.name[:35]} balanced to {to.name[:30]}", skills=skills)
 
 
-def with_mechanic(rules: Ruleset, key: str, changes: dict[str, object]) -> Ruleset:
-    """One skill under another mechanic or die, with numbers that keep its odds as near as they can be."""
+def with_mechanic(rules: Ruleset, keys: Iterable[str], changes: dict[str, object]) -> Ruleset:
+    """Some skills under another mechanic or die, with numbers that keep their odds as near as they can be."""
     # The table's own numbers are converted, even while the traps section overrides them.
     table = rules.but(traps=rules.traps.but(percentile=False))
-    goals = [each.success for each in skill_odds(table, rules.levels)[key]]
-    skill = rules.skills[key].but(**changes, values=[1])
-    values = nearest_values(table.but(skills={key: skill}), key, goals, "best", 1, None)
-    return rules.but(skills=rules.skills | {key: skill.but(values=values)})
+    odds, skills = skill_odds(table, rules.levels), dict(rules.skills)
+    for key in keys:
+        if (skill := rules.skills[key].under(**changes)).how != rules.skills[key].how:
+            goals = [each.success for each in odds[key]]
+            skills[key] = skill.but(values=nearest_values(table.but(skills={key: skill}), key, goals, "best", 1, None))
+    return rules.but(skills=skills)

@@ -32,7 +32,10 @@ OTHER_NAMES = {
 # These stand for a skill only in a table that has no better column for it.
 _STAND_INS = {"findtrap": "remove_traps", "ft": "remove_traps", "stealth": "move_silently"}
 NO_SKILL = re.compile(r"xp.*|exp.*|.*title|hd|hitdi.*|hp|hitpoint|thac0|attack.*|tohit|sav.*|backstab.*|note|[dwpbs]")
-UNIT = re.compile(r"[(\[].*?[)\]]|%|[ _](?:x[ _-])?in[ _-]\d+$| 1?d\d+$|\b(?:chance|pct|percent)\b", re.IGNORECASE)
+# The first form is dice against a number, which may have brackets of their own.
+UNIT = re.compile(
+    r"\(.*[<>≤≥].*\)|[(\[].*?[)\]]|%|[ _](?:x[ _-])?in[ _-]\d+$| 1?d\d+$|\b(?:chance|pct|percent)\b", re.IGNORECASE
+)
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """Read a skill table's columns into a ruleset, each under the mechanic that its cells call for."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
@@ -7,6 +8,7 @@ from math import lcm
 from typing import Any
 
 from ...rules.errors import RulesError, pick
+from ...rules.mechanics.contract import Column
 from ...rules.mechanics.skill import MECHANICS, Skill, mechanic_named_in
 from ...rules.model.settings import MOST_TARGET
 from ...rules.ruleset import Ruleset
@@ -41,7 +43,7 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
             kind = _mechanic(
                 heading, [value for _, value in values[key]], key, old, into, largest, mechanic, reading.notes
             )
-        new = _column(heading, values[key], old.but(**kind, values=[1]), largest)
+        new = _column(heading, values[key], old.under(**kind), largest)
         if not (key in into.skills and any(_says(new, each, into) for each in (old, into.played(key)))):
             skills[key] = new
     if kept := [skill.name for key, skill in into.skills.items() if key not in columns]:
@@ -140,33 +142,29 @@ def _mechanic(
             or ({"mechanic": "d12"} if told == "d12" else _stated(told))
             or {"mechanic": pick(told, MECHANICS, "mechanic")}
         )
-    most, falling = max(numbers), numbers[-1] < numbers[0]
-    # Beside columns of percentages, a die that is not named can only be the customary d6.
-    same_die = old.mechanic == "x_in_n" and (old.sides == 6 or largest <= old.sides)
-    if same_die and most <= old.sides and not falling and _all_whole(numbers):
+    column, most = Column(numbers, forms, largest), max(numbers)
+    # A dash is no number, and under some mechanics no 0 either.
+    given = replace(column, numbers=[value.number for value in values if value.form != "none"] or numbers)
+    if old.how.recognises(given, into.hand):
         return {}
     if "range" in forms:
         if most > 6:
             raise RulesError(f"1-{most} does not say which die. Put it in the heading, as in “{heading.text} (d12)”.")
         notes.append(f"{heading.text}: ranges such as 1-2 were read on a d6.")
         return {"mechanic": "x_in_n", "sides": 6}
-    if old.mechanic == "characteristic" and "signed" in forms:
-        return {}
-    if (
-        old.dealt
-        and _all_whole(numbers)
-        and most <= MOST_TARGET
-        and (falling or (largest <= into.hand.bust_above and len(set(numbers)) == 1))
-    ):
-        return {}
+    if dice := re.search(r"\b[2-9]d\d+", heading.text.lower()):
+        raise RulesError(
+            f"{dice[0]} could be rolled over these numbers or under them. Say how to read them, "
+            f"or put “({dice[0]} >= N)” or “({dice[0]} <= N)” in the heading."
+        )
     small = (
         most <= (6 if key == "hear_noise" else 0) or largest <= 12 or (old.dealt and largest <= into.hand.bust_above)
     )
     if (
-        _all_whole(numbers)
+        column.is_whole
         and not (most <= 1 and largest <= 2)
         and most
-        and (small or (falling and most <= MOST_TARGET))
+        and (small or (column.falls and most <= MOST_TARGET))
     ):
         raise RulesError(
             f"plain numbers such as {numbers[0]} could be percentages, chances on a die or targets for a hand. "

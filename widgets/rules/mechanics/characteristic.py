@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..model.settings import Hands
-from .contract import Mechanic, Roll, Term, Trial, terms
+from .contract import Column, Mechanic, Roll, Term, Trial, terms
 from .percent import percent_roll
 
 
@@ -41,3 +41,6 @@ class Characteristic(Mechanic):
     @classmethod
     def usual(cls) -> dict[str, Self]:
         return {"bonuses to Dexterity": cls("dexterity")}
+
+    def recognises(self, column: Column, hand: Hands) -> bool:
+        return "signed" in column.forms and "range" not in column.forms

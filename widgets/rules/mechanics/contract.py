@@ -5,7 +5,7 @@ To add one, subclass `Mechanic` in a module of its own and list it in `skill.py`
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
@@ -23,16 +23,15 @@ def terms(*added: Term) -> str:
 
 
 @dataclass(frozen=True)
-class Chance(ABC):
-    """What a character needs: `label` says it, and `working` is how it was come by."""
+class Chance:
+    """What a character needs: `label` says it, and `working` is how it was come by.
+
+    Of two chances under one mechanic, the likelier has more `ease`. It is no probability: `analysis.odds` has those.
+    """
 
     label: str
     working: str
-
-    @property
-    @abstractmethod
-    def ease(self) -> float:
-        """Of two chances under one mechanic, the likelier has more."""
+    ease: float
 
     @property
     def itemised(self) -> str:
@@ -51,19 +50,32 @@ class Roll(Chance):
     dice: Dice
     passing: range
 
-    @property
-    def ease(self) -> float:
-        return len(self.passing) / (self.dice.most - self.dice.least + 1)
-
 
 @dataclass(frozen=True)
 class Deal(Chance):
     rules: HandRules
     target: int
 
+
+@dataclass(frozen=True)
+class Column:
+    """A table's column that does not say what its numbers are. `largest` is the most in any column of that table."""
+
+    numbers: list[float]
+    forms: Set[str]
+    largest: float
+
     @property
-    def ease(self) -> float:
-        return -self.target
+    def is_whole(self) -> bool:
+        return all(number == int(number) for number in self.numbers)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_whole and self.forms <= {"bare", "signed"}
+
+    @property
+    def falls(self) -> bool:
+        return self.numbers[-1] < self.numbers[0]
 
 
 @dataclass(frozen=True)
@@ -101,8 +113,6 @@ class Mechanic(ABC):
     forms: ClassVar[tuple[str, ...]] = ()
     # The settings that bear on its odds.
     settings: ClassVar[tuple[str, ...]] = ()
-    # The change in its number that makes a small step for the better.
-    step: ClassVar[int] = 1
     # Whether a skill may give a formula in place of a table.
     has_formula: ClassVar[bool] = False
 
@@ -115,6 +125,11 @@ class Mechanic(ABC):
     @abstractmethod
     def bounds(self) -> tuple[int, int]:
         """The least and the most that its number can be."""
+
+    @property
+    def step(self) -> int:
+        """The change in its number that makes a small step for the better."""
+        return 1
 
     @abstractmethod
     def chance(self, trial: Trial) -> Chance: ...
@@ -132,6 +147,10 @@ class Mechanic(ABC):
     def usual(cls) -> dict[str, Self]:
         """Those to offer for a table of plain numbers, by the words for such numbers."""
         return {}
+
+    def recognises(self, column: Column, hand: Hands) -> bool:
+        """Whether a column, brought in over a skill that has this mechanic, is evidently for it."""
+        return False
 
     def __str__(self) -> str:
         return self.title

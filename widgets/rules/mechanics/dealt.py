@@ -6,7 +6,7 @@ from math import ceil
 from typing import ClassVar, Self
 
 from ..model.settings import MOST_TARGET, Hands
-from .contract import Deal, Mechanic, Trial, terms
+from .contract import Column, Deal, Mechanic, Trial, terms
 from .hands import HandRules, Medium
 
 
@@ -27,7 +27,7 @@ class Dealt(Mechanic):
             working += f" ({trial.checks.level_word} {trial.level} − {lost} for a level {trial.victim} victim{floor})"
         target = max(1, int(target - trial.bonus))
         working += terms(*((-amount, why) for amount, why in trial.bonuses))
-        return Deal(f"target {target}", working, self.deals(trial.hand), target)
+        return Deal(f"target {target}", working, -target, self.deals(trial.hand), target)
 
     def points(self, percent: int, hand: Hands) -> int:
         return round(percent / hand.percent_per_point)
@@ -39,6 +39,10 @@ class Dealt(Mechanic):
     @classmethod
     def usual(cls) -> dict[str, Self]:
         return {f"targets for {cls.title}": cls()}
+
+    def recognises(self, column: Column, hand: Hands) -> bool:
+        level = column.largest <= hand.bust_above and len(set(column.numbers)) == 1
+        return column.is_plain and max(column.numbers) <= MOST_TARGET and (column.falls or level)
 
     def worth_trying(self, hand: Hands) -> range:
         return range(2, hand.bust_above + 1)

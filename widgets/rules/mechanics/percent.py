@@ -18,7 +18,7 @@ def percent_roll(total: float, working: str, most: int = 100) -> Roll:
         working += f", kept to {percent:g}"
     # A chance such as 99.1% is rolled on a finer die, so that play and the odds agree.
     scale = next(scale for scale in (1, 10, 100) if abs(percent * scale - round(percent * scale)) < 1e-6)
-    return Roll(f"{percent:g}%", working, die(100 * scale), range(1, round(percent * scale) + 1))
+    return Roll(f"{percent:g}%", working, percent, die(100 * scale), range(1, round(percent * scale) + 1))
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,21 @@ from pydantic import AfterValidator, Field, model_validator
 from ..errors import RulesError, pick
 from ..model.character import MOST_LEVEL
 from ..model.records import Loose, Name, Record
+from .any_dice import AnyDice, tidy
 from .characteristic import Characteristic
 from .contract import Mechanic
 from .dealt import Cards, D12s, Dealt
 from .percent import MOST_PERCENT, Percent
 from .x_in_n import XInN
 
-_ALL: tuple[type[Mechanic], ...] = (Percent, XInN, Cards, D12s, Characteristic)
+_ALL: tuple[type[Mechanic], ...] = (Percent, XInN, Cards, D12s, Characteristic, AnyDice)
 MECHANICS = {each.key: each for each in _ALL}
 
 
 def mechanic_named_in(words: str) -> Mechanic | None:
-    return next(filter(None, (each.named_in(words.lower()) for each in _ALL)), None)
+    # “d100 <= N” names dice before it names a percentage.
+    kinds = sorted(_ALL, key=lambda kind: kind is not AnyDice)
+    return next(filter(None, (each.named_in(words.lower()) for each in kinds)), None)
 
 
 class Skill(Record):
@@ -38,6 +41,8 @@ class Skill(Record):
     characteristic: Annotated[Literal["initiative", "dexterity"], Loose] = Field(
         default="dexterity", title="Characteristic"
     )
+    dice: Annotated[Name, AfterValidator(tidy)] = Field(default="2d6", title="Dice")
+    succeeds: Annotated[Name, AfterValidator(tidy)] = Field(default=">= N", title="Succeeds on")
     no_heavy_armour: bool = Field(default=False, title="Not in heavy armour")
     needs_gloom: bool = Field(default=False, title="Needs gloom")
     one_try: bool = Field(default=False, title="One try per level")
@@ -50,6 +55,14 @@ class Skill(Record):
     @property
     def dealt(self) -> bool:
         return isinstance(self.how, Dealt)
+
+    def under(self, **options: object) -> Self:
+        """With another mechanic, or other options for it, and any number that will do for a table."""
+        # The options have to be read before they can say which numbers will do.
+        read = self.but(**options | {"mechanic": Percent.key}, values=[1])
+        key = pick(options.get("mechanic", self.mechanic), MECHANICS, "mechanic")
+        least, most = read.model_copy(update={"mechanic": key}).how.bounds
+        return read.but(mechanic=key, values=[min(max(1, least), most)])
 
     @model_validator(mode="after")
     def _check_values(self) -> Self:

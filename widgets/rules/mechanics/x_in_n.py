@@ -7,14 +7,14 @@ from typing import Self
 from ..errors import RulesError
 from ..model.dice import die
 from ..model.settings import Hands
-from .contract import Mechanic, Roll, Trial, terms
+from .contract import Column, Mechanic, Roll, Trial, terms
 
 
 def x_in_n(x: int, sides: int, working: str = "") -> Roll:
     kept = min(max(x, 0), sides)
     if working and kept != x:
         working += f", kept to {kept}"
-    return Roll(f"{kept}-in-{sides}", working, die(sides), range(1, kept + 1))
+    return Roll(f"{kept}-in-{sides}", working, kept / sides, die(sides), range(1, kept + 1))
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,11 @@ class XInN(Mechanic):
     @classmethod
     def usual(cls) -> dict[str, Self]:
         return {f"chances in {sides}": cls(sides) for sides in (6, 8, 10, 12, 20)}
+
+    def recognises(self, column: Column, hand: Hands) -> bool:
+        # Beside columns of percentages, a die that is not named can only be the customary d6.
+        same_die = self.sides == 6 or column.largest <= self.sides
+        return same_die and max(column.numbers) <= self.sides and not column.falls and column.is_whole
 
     def written(self, number: float) -> str:
         return f"{number}-in-{self.sides}"

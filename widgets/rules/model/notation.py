@@ -76,11 +76,10 @@ def _labelled(text: str, number: int | None) -> Dice | None:
         dice = replace(_Reader(before.strip(), number).whole(), label=found[0])
     except _Unreadable:
         return None
-    # After the echo, the word must not turn into notation.
-    echo = _Reader(str(dice), number)
     with suppress(RulesError):
-        echo.whole()
-    return dice if echo.text[echo.at :].strip() == dice.label.lower() else None
+        _Reader(str(dice), number).whole()
+        return None  # After the echo, the word would be notation.
+    return dice
 
 
 def read_condition(typed: str, number: int) -> Condition:

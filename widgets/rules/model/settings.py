@@ -56,7 +56,7 @@ class Pockets(Record):
     levels_per_step: int = rule(
         "Victim levels per level lost", "For hands: rounded up, and never below 1st. 0 is no penalty.", 0, 20
     )
-    percent_per_level: int = rule("Percent lost per victim level", "For percentage skills.", 0, 100)
+    percent_per_level: int = rule("Percent lost per victim level", "For percentage and dice skills.", 0, 100)
     most: int = rule("Best chance, in percent", "Picking a pocket is never surer than this.", 1, 100)
 
 

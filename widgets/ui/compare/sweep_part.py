@@ -55,7 +55,7 @@ class SweepPart(Part):
         skill = now.choice("skill", rules.skills)
         number = now.choice("number", sweepable(rules, skill) or [""])
         # A span that was typed for one number means nothing for another.
-        if now.form.get("span of") != (span_of := f"{skill} {rules.played(skill).mechanic} {number}"):
+        if now.form.get("span of") != (span_of := f"{skill} {rules.played(skill).how} {number}"):
             start, stop = usual_span(rules, skill, number)
             now.form.update({"span of": span_of, "start": start, "stop": stop})
         return Asked(rules, skill, number, now.number("start", 0), now.number("stop", 0))

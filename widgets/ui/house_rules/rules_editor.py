@@ -17,7 +17,7 @@ from ...importing.tables.table_import import find_tables
 from ...importing.tables.trap_tables import FIELDS
 from ...live.desk import Desk
 from ...rules.errors import RulesError, pick
-from ...rules.mechanics.skill import MECHANICS
+from ...rules.mechanics.skill import MECHANICS, mechanic_named_in
 from ...rules.model.records import tidy_number, whole_number
 from ...rules.ruleset import SECTIONS, Ruleset
 from ...storage.folders import slug
@@ -197,12 +197,29 @@ class RulesEditor(Editor[Ruleset]):
     def on_skill(self, field: str, value: str | bool, key: str = "") -> None:
         rules, key = self.item, self._skill(key)
         if field in rules.skills[key].how.options():
-            # Keeping the odds may take a solve, so the change lands when that is done.
-            rules.skills[key].but(**{field: value}, values=[1])
-            version = self.versions.last
-            self.converting.answer(object(), lambda _: (version, rules, with_mechanic(rules, key, {field: value})))
+            self._convert([key], {field: value})
         else:
             self.commit(edits.with_skill(rules, key, **{field: value}))
+
+    def on_skill_options(self, key: str, keep_numbers: bool = False, **options: str) -> None:
+        """Several options at once, where one makes no sense without the other."""
+        if keep_numbers:
+            self.commit(edits.with_skill(self.item, self._skill(key), **options))
+        else:
+            self._convert([self._skill(key)], dict(options))
+
+    def on_usual_options(self, key: str, value: str) -> None:
+        if how := mechanic_named_in(value):
+            self._convert([self._skill(key)], how.options())
+
+    def on_mechanic_for_all(self, key: str) -> None:
+        self._convert(list(self.item.skills), self.item.skills[self._skill(key)].how.options())
+
+    def _convert(self, keys: list[str], options: dict[str, object]) -> None:
+        """Keeping the odds may take a solve, so the change lands when that is done."""
+        rules, version = self.item, self.versions.last
+        rules.skills[keys[0]].under(**options)
+        self.converting.answer(object(), lambda _: (version, rules, with_mechanic(rules, keys, options)))
 
     def _converted(self) -> None:
         self.do("converted")
