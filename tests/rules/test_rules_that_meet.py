@@ -64,3 +64,13 @@ def test_nothing_is_disarmed_or_thrown_through_a_shut_door(door):
 def test_those_who_reach_for_the_prize_too_late_are_told_who_has_it():
     played = game(site(start="E"), FAIL, party=(WREN, ODO))
     assert "no roll. Wren has the prize already." in said(turn(played, a.Declare([], "pick_pockets", "the prize")))
+
+
+def test_a_verdict_can_be_overruled_after_one_of_the_round_before():
+    played = game(site(), FAIL)
+    first = logged(turn(played, a.Declare([], "hear_noise", rolled="6")), "checked")[0]
+    second = logged(played.act(a.CheckNow([], "hide_in_shadows")), "checked")[0]
+    played.overrule(first)
+    played.overrule(second)
+    assert [event.verdict for event in logged(played.log(), "checked")] == [True, True]
+    assert wren(played).hidden

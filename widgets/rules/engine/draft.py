@@ -16,6 +16,12 @@ from .state import Event, State
 Asks = str | Callable[[], str]
 
 
+def round_of(key: str) -> int:
+    """Of a key that `Draft.key` gave. Any other text is of no round."""
+    number = key.partition("|")[0]
+    return int(number) if number.isdecimal() else 0
+
+
 class Waiting(Exception):
     """Play cannot go on until the referee types a roll or a hand is played."""
 

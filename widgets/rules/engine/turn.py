@@ -8,7 +8,7 @@ from ..ruleset import AMBUSH, MOVE_SILENTLY
 from . import hazards
 from .attempts import ruled_out
 from .checks import resolve
-from .draft import Draft
+from .draft import Draft, round_of
 from .effects import expire
 from .harm import Blow, check_survivors, strike
 from .moving import land_moves
@@ -120,7 +120,9 @@ def _end_round(draft: Draft) -> None:
         draft.log("quiet_round")
     state.acted, state.up = [], ""
     state.seen_hiding = state.seen_hiding if lasts else []
-    state.rolls, state.totals, state.hands, state.answers, state.verdicts = {}, {}, {}, {}, {}
+    state.rolls, state.totals, state.hands, state.answers = {}, {}, {}, {}
+    if state.verdicts:  # An overrule can be played again from an earlier round than its own.
+        state.verdicts = {key: ruled for key, ruled in state.verdicts.items() if round_of(key) > state.round}
     if not state.over:
         state.round += 1
         state.minutes += draft.rules.rounds.minutes
