@@ -74,3 +74,10 @@ def test_a_verdict_can_be_overruled_after_one_of_the_round_before():
     played.overrule(second)
     assert [event.verdict for event in logged(played.log(), "checked")] == [True, True]
     assert wren(played).hidden
+
+
+def test_a_patrol_raises_no_alarm_until_it_can_heed_anything():
+    played = game(site(patrols=[patrol("A")]), 6)
+    played.act(a.Affect("paralysed", patrol="Guard", rounds=3, still=True, heedless=True))
+    turn(played, a.Ambush([], "Guard"), times=4)
+    assert played.state.alarm.round == 4

@@ -30,7 +30,7 @@ def count(draft: Draft) -> None:
             draft.log("gathered", area=alarm.area, missing=missing)
         return
     for guard in state.guards:
-        if guard.saw and state.round >= guard.saw + delays.raise_after:
+        if guard.saw and not guard.heedless and state.round >= guard.saw + delays.raise_after:
             state.alarm, state.alarmed = Alarm(guard.at, state.round, guard.name), True
             draft.log("alarm_raised", patrol=guard.name, area=guard.at)
             for each in state.guards:

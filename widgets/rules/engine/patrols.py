@@ -41,7 +41,7 @@ def patrol_step(draft: Draft, walks: Walks) -> Sweeps:
     for guard in state.guards:
         if guard.removed:
             continue
-        if guard.saw:
+        if guard.saw and not guard.heedless:
             stops: Route = (guard.at,)
             guard.knows = tuple(sorted({*guard.knows, *_in_view(draft, guard)}))
         elif guard.effects and guard.heedless:
