@@ -46,7 +46,9 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     expect(page.get_by_role("alert")).to_contain_text("the limit here is 60 MB")
     Image.effect_noise((4000, 3000), 80).save(tmp_path / "map.png")  # About 12 MB: more than one message takes.
     page.get_by_label("Upload a map image").set_input_files(tmp_path / "map.png")
-    page.locator(".pinning").click()
+    settled(page)
+    box = page.locator(".preview image[href]").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(page.get_by_label("Percent across for Gate")).to_have_value("50")
     sheet = new_page()
     sheet.goto(download(page, "Save sheet", tmp_path).as_uri())
@@ -55,7 +57,7 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
 
     click(page, "Play it")
     tick(page, "Map")
-    expect(page.locator(".map-view image")).to_have_attribute("href", re.compile("^data:image/webp"))
+    expect(page.locator(".map-view image")).to_have_attribute("href", re.compile("^blob:"))
     for area in ("Gate", "Court", "Vault"):
         go(page, area)
         if area == "Vault":

@@ -40,7 +40,7 @@ def _heist_html(heist: Heist) -> str:
     return _summary(
         heist=heist,
         goal=site.goal.text,
-        map=site_map(site, wide=True),
+        map=site_map(site, standalone=True),
         patrols={patrol.name: legs(patrol, site.rules) for patrol in heist.patrols},
         hazards=[
             (h, h.trap if h.trap and not site.trap(h) else describe(danger_of(site, h).trap)) for h in heist.hazards

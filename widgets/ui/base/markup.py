@@ -1,11 +1,13 @@
 """The one place where text becomes HTML. Everything is escaped unless a template wrote it."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket
@@ -17,6 +19,33 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 def _call(event: str, handler: str, arguments: dict[str, Any]) -> Markup:
     return Markup(f'data-{event}="{escape(_as_json([handler, arguments]))}"')
+
+
+class Layer(NamedTuple):
+    """A large piece of SVG that seldom changes. Its `key` changes when it does."""
+
+    key: str
+    svg: Markup
+
+
+_layers: ContextVar[dict[str, str] | None] = ContextVar("layers", default=None)
+
+
+@contextmanager
+def layers_apart() -> Iterator[dict[str, str]]:
+    """Collect the layers that templates use, and leave only a holder for each in their HTML."""
+    token = _layers.set(layers := dict[str, str]())
+    try:
+        yield layers
+    finally:
+        _layers.reset(token)
+
+
+def _layer(layer: Layer) -> Markup:
+    if (apart := _layers.get()) is None:
+        return layer.svg
+    apart[layer.key] = str(layer.svg)
+    return Markup('<g data-layer="{}"></g>').format(layer.key)
 
 
 def percent(chance: float, decimals: int = 1) -> str:
@@ -71,6 +100,8 @@ def _templates() -> Environment:
         "act": lambda kind, /, **arguments: _call("do", "act", {"kind": kind, **arguments}),
         "change": lambda handler, /, **arguments: _call("change", handler, arguments),
         "upload": lambda handler, /, **arguments: _call("upload", handler, arguments),
+        "picks": lambda handler, /, **arguments: _call("pick", handler, arguments),
+        "layer": _layer,
         "styles": lambda: Markup(styles()),
     }
     return templates

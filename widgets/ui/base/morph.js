@@ -45,14 +45,20 @@ function morphNode(live, wanted) {
     live.style.height = wanted.style.height;
     return;
   }
+  if ("layer" in live.dataset && "layer" in wanted.dataset) {
+    live.dataset.layer = wanted.dataset.layer;
+    return;
+  }
+  // An element can name more attributes that the page sets for itself.
+  const its = live.dataset.own?.split(" ") ?? [];
   const isControl = live.matches("input, select, textarea");
   const before = isControl && drawnValue(live);
   for (const { name } of [...live.attributes]) {
-    const own = OWN.has(name) || (name === "open" && live.nodeName === "DETAILS") || (["href", "src"].includes(name) && "picture" in live.dataset);
+    const own = OWN.has(name) || (name === "open" && live.nodeName === "DETAILS") || its.includes(name);
     if (!own && !wanted.hasAttribute(name)) live.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
-    if (live.getAttribute(name) !== value) live.setAttribute(name, value);
+    if (live.getAttribute(name) !== value && !its.includes(name)) live.setAttribute(name, value);
   }
   const chosen = live.nodeName === "SELECT" && live.value;
   morphChildren(live, wanted);

@@ -136,10 +136,7 @@ function render({ model, el }) {
     event.preventDefault();
     // The second click of a double click would take a second turn or a second card.
     if (event.detail > 1 && !("repeat" in target.dataset)) return;
-    if ("spot" in target.dataset) {
-      const box = target.getBoundingClientRect();
-      callAs(target.dataset.do, { x: (event.clientX - box.x) / box.width, y: (event.clientY - box.y) / box.height });
-    } else if (target.form && target.type === "submit") submit(target.form, target.dataset.do);
+    if (target.form && target.type === "submit") submit(target.form, target.dataset.do);
     else callAs(target.dataset.do, {});
   });
 
@@ -164,14 +161,16 @@ function render({ model, el }) {
   watchGrids(root, call);
 
   const drawCharts = chartKeeper(root, model, ask);
+  const drawLayers = layerKeeper(root, model, ask);
+  const drawMaps = mapKeeper(root, callAs);
   function draw() {
     const focused = document.activeElement;
     const hadFocus = root.contains(focused);
     morph(root, model.get("html"));
     // Another tab has taken the field away. The kernel saves what was typed, or shows it with the reason.
     if (hadFocus && !focused.isConnected && focused.edit?.version && focused.nodeName !== "SELECT") sendField(focused);
-    const picture = root.querySelector("[data-picture]");
-    if (picture && picture.shows !== model.get("picture")) picture.setAttribute(picture.nodeName === "IMG" ? "src" : "href", (picture.shows = model.get("picture")));
+    drawLayers();
+    drawMaps();
     // A new prompt takes the focus, unless something is being typed.
     const prompt = [...root.querySelectorAll("[data-focus]")].find((each) => !each.offered && each.checkVisibility());
     if (prompt) {
@@ -188,7 +187,8 @@ function render({ model, el }) {
   const onKey = (event) => pressKey(root, event);
   document.addEventListener("keydown", onKey);
   model.on("msg:custom", hear);
-  model.on("change:html change:picture", draw);
+  model.on("change:html", draw);
+  model.on("change:layers", drawLayers);
   model.on("change:charts", drawCharts);
   draw();
   const stopWatching = root.querySelector("[data-heartbeat]") && watchConnection(ask);

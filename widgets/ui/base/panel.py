@@ -9,7 +9,8 @@ import traitlets
 
 from ...live.watchers import one_redraw, soon
 from ...rules.errors import Forbidden, RulesError
-from .markup import plotly_script, render, scripts, styles
+from ...storage import pictures
+from .markup import layers_apart, plotly_script, render, scripts, styles
 
 MOST_UPLOAD = 100_000_000
 Figure = dict[str, Any]
@@ -50,7 +51,7 @@ class Panel(anywidget.AnyWidget):
     _css = styles()
     html = traitlets.Unicode().tag(sync=True)
     charts: "traitlets.Dict[str, Figure]" = traitlets.Dict().tag(sync=True)
-    picture = traitlets.Unicode().tag(sync=True)
+    layers: "traitlets.Dict[str, str]" = traitlets.Dict().tag(sync=True)
     template: ClassVar[str]
     moves_files: ClassVar[bool] = True
 
@@ -63,17 +64,22 @@ class Panel(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     def view(self) -> dict[str, Any]:
-        """What the template needs. `charts` and `picture` go to the page apart, and only when they change."""
+        """What the template needs. `charts`, like a map's layers, go to the page apart and only when they change."""
         return {}
 
     def _drawing(self) -> dict[str, Any]:
         try:
             view = self.view()
-            body = render(self.template, panel=self, **view)
+            with layers_apart() as layers:
+                body = render(self.template, panel=self, **view)
         except Exception as error:
-            view, body = {}, render("broken", why=in_plain_words(error))
+            view, layers, body = {}, {}, render("broken", why=in_plain_words(error))
         html = str(body + render("notice", notice=self.notice) if self.notice else body)
-        return {"html": html, "charts": view.get("charts", {}), "picture": view.get("picture", "")}
+        return {"html": html, "charts": view.get("charts", {}), "layers": layers}
+
+    def picture(self, picture: str) -> bytes | None:
+        """The page asks once for each picture that a layer has."""
+        return pictures.fetch(picture) if self.moves_files else None
 
     def _draw(self) -> None:
         self._stale = self._asleep
@@ -124,6 +130,8 @@ class Panel(anywidget.AnyWidget):
         if "ping" in message:
             with one_redraw():
                 self.heartbeat()
+        elif "picture" in message:
+            content = [found] if (found := self.picture(str(message["picture"]))) else []
         elif "plotly" in message and self.moves_files:
             content = [plotly_script().read_bytes()]
         elif "offset" in message and self.moves_files:

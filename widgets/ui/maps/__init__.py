@@ -1,1 +1,24 @@
-"""The site, drawn."""
+"""The site, drawn as a plan.
+
+    view = site_map(site, state)                  # or SiteMap(plan_of(heist)), with nothing on it
+    view.tint("Hall", "chosen")                   # also .token, .badge, .way and .follow
+    {% import "site_map.html" as maps %}
+    {{ maps.draw(view, pick=picks("map_click")) }}
+
+The map fills its parent, which needs a height. Each floor is an SVG in feet, with two parts:
+
+- The layer (`plan_layer`) has the picture, rooms, doors and labels. It reaches the page only when it changes.
+- The overlay (`SiteMap`) has tints, ways, signs and tokens, and is built afresh each time. To add your own SVG to
+  it, use `{% call(floor) maps.draw(view) %}`. The CSS variable `--px` is a screen pixel, in feet.
+
+The page keeps the floor on show and each floor's pan and zoom. `view.follow(area)` brings an area into view whenever
+it is a different one from before.
+
+With `pick`, a click calls `on_map_click(kind, name, floor, x, y)`, with the point in feet. Whatever can be clicked has
+`data-kind` and `data-name`. The kinds are `room`, `door` (a link's name), `entrance` (an area's), `member`, `patrol`,
+`hazard`, `thing` and `goal`, and `""` is bare ground.
+
+For tools in the page, `mapPoint(event)` in site_map.js gives a pointer's floor and place. A `pointerdown` whose default
+is prevented, before it bubbles to the panel, does not pan. `authoring.plans.survey.drawn_out` turns the automatic
+layout into outlines that can be edited, and `authoring.plans.geometry` finds walls.
+"""

@@ -63,7 +63,6 @@ class PatrolTimeline(GamePanel):
             "tags": tags(guard.name for guard in state.guards),
             "at_start": state.round - ROUNDS_BEHIND + self.shift <= 1,
             "map": site_map(site, state) if self.show_map else None,
-            "picture": site.heist.image if self.show_map else "",
         }
 
     def on_scroll(self, by: int) -> None:

@@ -101,8 +101,8 @@ class HeistEditor(Editor[Heist]):
             "goals": {key: kind.title for key, kind in GOALS.items()},
             "parts": roll_heist.PARTS,
             "gap": gap,
-            "map": site_map(site, wide=True),
-            "picture": heist.image,
+            "map": site_map(site),
+            "pictured": bool(heist.image or heist.floor(0).picture),
             "most_image": map_images.MOST_BYTES,
             "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
             "chart_height": 30 + ROW_PIXELS * len(heist.areas),
@@ -200,14 +200,24 @@ class HeistEditor(Editor[Heist]):
         self.expanded, self.first_row = row["name"], len(taken) // ROWS_A_PAGE * ROWS_A_PAGE
 
     def on_image(self, name: str, content: bytes) -> None:
-        self.on_set("image", pictures.address(map_images.read_map(name, content)[0]))
+        kept = pictures.keep(name, content)
+        self._set_picture(picture=kept.id, box=kept.box())
         self._pin_next()
 
-    def _pin_next(self) -> None:
-        self.pinning = next((area.name for area in self.item.areas if not area.pin), "")
+    def on_remove_image(self) -> None:
+        self._set_picture(picture="", box=None)
 
-    def on_pin(self, x: float, y: float) -> None:
-        self.on_edit("areas", self.pinning, "pin", [round(min(max(part, 0), 1), 4) for part in (x, y)])
+    def _set_picture(self, **picture: Any) -> None:
+        others = [floor for floor in self.item.floors if floor.level]
+        self.commit(self.item.but(image="", floors=[self.item.floor(0).but(**picture), *others]))
+
+    def _pin_next(self) -> None:
+        self.pinning = next((area.name for area in self.item.areas if not (area.pin or area.shape)), "")
+
+    def on_pin(self, x: float, y: float, **_: object) -> None:
+        left, top, width, height = pictures.apart(self.item).floor(0).box or (0, 0, 1, 1)
+        parts = (x - left) / width, (y - top) / height
+        self.on_edit("areas", self.pinning, "pin", [round(min(max(part, 0), 1), 4) for part in parts])
         self._pin_next()
 
     def on_pin_typed(self, name: str, axis: int, value: str) -> None:

@@ -25,7 +25,7 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
         heist=site.heist,
         goal=site.goal.text,
         rules=rules,
-        map=site_map(site, wide=True),
+        map=site_map(site, standalone=True),
         guards=empty.guards,
         tags=tags(guard.name for guard in empty.guards),
         sweeps=forecast(site, empty, HORIZON),

@@ -1,0 +1,153 @@
+"""A plan with tokens and marks on it, ready for the `draw` macro."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+from math import cos, radians, sin
+
+from markupsafe import Markup
+
+from ...authoring.plans.plan import Plan
+from ...rules.model.heist import OFF_SITE
+from ...rules.model.plan import XY, Box
+from ..base.markup import Layer
+from .plan_layer import as_layer, frame, plan_layer, points, unit_of
+from .tokens import Stand, Token, drawn
+
+_LONGEST_NAME = 12
+
+
+@dataclass
+class FloorView:
+    level: int
+    title: str
+    box: Box
+    layer: Layer
+    tints: list[tuple[str, str]] = field(default_factory=list)
+    ways: list[tuple[str, str]] = field(default_factory=list)
+    named: dict[Stand, list[Token]] = field(default_factory=dict)
+    signs: dict[Stand, list[Token]] = field(default_factory=dict)
+
+    @property
+    def has_party(self) -> bool:
+        return any(token.kind == "member" for group in self.named.values() for token in group)
+
+    @property
+    def signs_layer(self) -> Layer:
+        """There can be hundreds, and most turns change none."""
+        return _signs_layer(tuple((stand, tuple(group)) for stand, group in self.signs.items()))
+
+    @property
+    def tokens(self) -> Markup:
+        return Markup("").join(drawn(stand, tuple(group)) for stand, group in self.named.items())
+
+    def pixel(self, width: float, height: float) -> float:
+        """In feet, when the floor is fitted into so many pixels."""
+        return round(max(self.box[2] / width, self.box[3] / height), 4)
+
+
+@lru_cache(maxsize=32)
+def _signs_layer(groups: tuple[tuple[Stand, tuple[Token, ...]], ...]) -> Layer:
+    return as_layer(Markup("").join(drawn(*group) for group in groups))
+
+
+class SiteMap:
+    """A `standalone` one is for a page with no kernel: its pictures are inside it, and all floors show at once."""
+
+    def __init__(self, plan: Plan, standalone: bool = False, keyed: bool = False) -> None:
+        self.plan, self.standalone = plan, standalone
+        self.floors = {
+            level: FloorView(level, title, frame(plan, level), plan_layer(plan, level, standalone, keyed))
+            for level, title in plan.floors.items()
+        }
+        self.followed = ""
+
+    def place(self, area: str) -> tuple[int, XY] | None:
+        """An area's floor and middle. Off site is outside the first entrance."""
+        if room := self.plan.rooms.get(area):
+            return room.floor, room.middle
+        outer = [door for door in self.plan.doors if door.way_in or door.way_out] if area == OFF_SITE else []
+        if not outer:
+            return None
+        door, feet = max(outer, key=lambda door: door.way_in), 15 * unit_of(self.plan)
+        turn = radians(door.angle)
+        return door.floor, (round(door.at[0] + feet * cos(turn), 2), round(door.at[1] + feet * sin(turn), 2))
+
+    def token(
+        self, kind: str, name: str, area: str, text: str = "", style: str = "", title: str = "", at: XY | None = None
+    ) -> None:
+        """A named token, or with no `text` the sign for its kind. It joins the others in its area, or stands `at`."""
+        if not (place := self.place(area)):
+            return
+        floor, room, unit = self.floors[place[0]], self.plan.rooms.get(area), unit_of(self.plan)
+        if at:
+            stand = Stand(at, 5 * unit, 5 * unit, "round")
+        elif not room:
+            stand = Stand(place[1], 22 * unit, 14 * unit, "round")
+            floor.box = _with_room_for(floor.box, place[1], 14 * unit)
+        elif text:
+            stand = Stand(room.middle, 0.94 * room.clearing[2], 0.46 * room.clearing[3], "below")
+        else:
+            _, top, width, height = room.clearing
+            stand = Stand((room.middle[0], top + 0.94 * height), 0.6 * width, min(4.5 * unit, height / 4), "above")
+        groups = floor.named if text else floor.signs
+        short = text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+        groups.setdefault(stand, []).append(Token(kind, name, short, style, title or name))
+
+    def badge(self, link: str, sign: str, title: str) -> None:
+        """On a link's door: `lock`, `unlocked`, `bar` or `blocked`."""
+        size = 5.5 * unit_of(self.plan)
+        for floor in self.floors.values():
+            if door := self.plan.door(link, floor.level):
+                # A secret door's letter and the treads of stairs stay in sight.
+                aside = 0.7 * size if door.secret or door.rises or door.one_way or door.climb else 0
+                stand = Stand((door.at[0] + aside, door.at[1] + aside / 2), size, size, "round")
+                floor.signs.setdefault(stand, []).append(Token("door", link, "", sign, f"{link}: {title}"))
+
+    def tint(self, area: str, style: str) -> None:
+        """Shade a room. site_map.css has `chosen`, `left`, `danger` and `fog`."""
+        if room := self.plan.rooms.get(area):
+            self.floors[room.floor].tints.append((style, points(room.shape)))
+
+    def way(self, areas: Sequence[str], style: str) -> None:
+        """An arrow from each area to the next, through their doors. site_map.css has `gap` and `beat`."""
+        for start, end in pairwise(areas):
+            here, there = self.place(start), self.place(end)
+            if start == end or not here or not there:
+                continue
+            if here[0] == there[0]:
+                lines = [(here[0], [here[1], *self._between(start, end, here[0]), there[1]])]
+            else:
+                lines = [(here[0], [here[1], *self._between(start, end, here[0])])]
+                lines += [(there[0], [*self._between(start, end, there[0]), there[1]])]
+            for level, line in lines:
+                if len(line) > 1:
+                    self.floors[level].ways.append((style, points(_short_of_labels(line, here[1], there[1]))))
+
+    def _between(self, start: str, end: str, floor: int) -> Sequence[XY]:
+        if OFF_SITE in (start, end):
+            door = self.plan.outer_door(end if start == OFF_SITE else start)
+            return [door.at] if door and door.floor == floor else []
+        for link, step in ((f"{start} – {end}", 1), (f"{end} – {start}", -1)):
+            if corridor := next((each for each in self.plan.corridors if each.link == link), None):
+                return corridor.path[::step]
+            if door := self.plan.door(link, floor):
+                return [door.at]
+        return []
+
+    def follow(self, area: str) -> None:
+        if place := self.place(area):
+            self.followed = f"{place[0]} {place[1][0]:.1f} {place[1][1]:.1f}"
+
+
+def _short_of_labels(line: list[XY], start: XY, end: XY) -> list[XY]:
+    def toward(point: XY, other: XY) -> XY:
+        return ((point[0] + other[0]) / 2, (point[1] + other[1]) / 2) if point in (start, end) else point
+
+    return [toward(line[0], line[1]), *line[1:-1], toward(line[-1], line[-2])] if len(line) > 2 else line
+
+
+def _with_room_for(box: Box, point: XY, feet: float) -> Box:
+    left, top = min(box[0], point[0] - feet), min(box[1], point[1] - feet)
+    return left, top, max(box[0] + box[2], point[0] + feet) - left, max(box[1] + box[3], point[1] + feet) - top

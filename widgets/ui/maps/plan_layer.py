@@ -1,0 +1,100 @@
+"""The part of a floor's drawing that play does not change."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from statistics import median
+
+from markupsafe import Markup
+
+from ...authoring.plans import geometry
+from ...authoring.plans.plan import Plan, Room
+from ...rules.model.plan import XY, Box
+from ...storage import pictures
+from ..base.markup import Layer, render
+
+# A letter's width, as a part of the font's size.
+LETTER = 0.56
+_LONGEST_LABEL = 40
+# Stands for a prefix that is different in each drawing, since ids are shared by the whole page.
+_OWN_ID = "<id>"
+
+
+@dataclass(frozen=True)
+class Label:
+    """`fit` is the size, in feet, of the largest letters that the room can take."""
+
+    lines: tuple[str, ...]
+    fit: float
+
+
+def points(line: Iterable[XY]) -> str:
+    return " ".join(f"{round(x, 2):.8g},{round(y, 2):.8g}" for x, y in line)
+
+
+def _walls(room: Room) -> str:
+    walls = geometry.walls(room.shape)
+    if len(walls) == len(room.shape):
+        return f"M{points(room.shape)}Z"
+    return "".join(f"M{points(wall)}" for wall in walls)
+
+
+def _label(room: Room, text: str) -> Label:
+    words = (text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…").split()
+    _, _, width, height = room.clearing
+    if room.light == "bright":
+        words[0] = f"☼\u00a0{words[0]}"
+
+    def fitted(*lines: str) -> Label:
+        return Label(lines, round(min(0.88 * width / LETTER / max(map(len, lines)), 0.5 * height / len(lines)), 2))
+
+    whole = fitted(" ".join(words))
+    broken = [fitted(" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words))]
+    best = max(broken, key=lambda label: label.fit, default=whole)
+    return best if best.fit > 1.15 * whole.fit and len(text) > 9 else whole
+
+
+@lru_cache(maxsize=16)
+def unit_of(plan: Plan) -> float:
+    """The scale of walls and doors: 1, unless the rooms are very small or very large."""
+    side = median([min(room.clearing[2:]) for room in plan.rooms.values()] or [20])
+    return 0.35 if side < 6 else 0.65 if side < 13 else 1 if side < 90 else round(side / 45)
+
+
+@lru_cache(maxsize=64)
+def frame(plan: Plan, floor: int) -> Box:
+    """What is on a floor, with a margin for the signs at its edge."""
+    (left, top, width, height), margin = plan.box(floor), 9 * unit_of(plan)
+    return left - margin, top - margin, width + 2 * margin, height + 2 * margin
+
+
+@lru_cache(maxsize=64)
+def plan_layer(plan: Plan, floor: int, standalone: bool = False, keyed: bool = False) -> Layer:
+    """`standalone` puts the pictures inside it. `keyed` puts each room's number before its name."""
+    numbers = {name: n for n, name in enumerate(plan.rooms, 1)}
+    rooms = [room for room in plan.rooms.values() if room.floor == floor]
+    under = [picture for picture in plan.pictures if picture.floor == floor]
+    contents = {picture.id: pictures.fetch(picture.id) for picture in under} if standalone else {}
+    svg = render(
+        "plan_layer",
+        # A small room may lie inside a large one.
+        rooms=sorted(rooms, key=lambda room: -geometry.square_feet(room.shape)),
+        doors=[door for door in plan.doors if door.floor == floor],
+        corridors=[corridor for corridor in plan.corridors if corridor.floor == floor],
+        pictures=under,
+        addresses={picture: pictures.address(content) for picture, content in contents.items() if content},
+        traced=any(not picture.cut for picture in under),
+        numbers=numbers,
+        label=lambda room: _label(room, f"{numbers[room.name]}. {room.name}" if keyed else room.name),
+        unit=unit_of(plan),
+        points=points,
+        walls=_walls,
+        id=Markup(_OWN_ID),
+    )
+    return as_layer(svg)
+
+
+def as_layer(svg: Markup) -> Layer:
+    key = "p" + sha256(svg.encode()).hexdigest()[:12]
+    return Layer(key, Markup(str(svg).replace(_OWN_ID, key)))
