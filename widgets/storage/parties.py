@@ -13,7 +13,13 @@ def _party(data: dict[str, object]) -> list[Character]:
     rows = data.pop("characters", [])
     if data or not isinstance(rows, list):
         raise RulesError(f"Only [[characters]] tables belong here, not “{next(iter(data), 'characters')}”.")
-    return check_party([Character.read(row) for row in rows])
+    party = []
+    for n, row in enumerate(rows):
+        try:
+            party.append(Character.read(row))
+        except RulesError as error:
+            raise RulesError(error.reason, ("characters", n, *error.place)) from None
+    return check_party(party)
 
 
 def sample_party() -> list[Character]:
