@@ -41,6 +41,7 @@ from .ui.house_rules.rules_editor import RulesEditor as RulesEditor
 from .ui.play.deck_dealer import DeckDealer as DeckDealer
 from .ui.play.party_sheet import PartySheet as PartySheet
 from .ui.play.patrol_timeline import PatrolTimeline as PatrolTimeline
+from .ui.play.room_key import RoomKey as RoomKey
 from .ui.play.round_tracker import RoundTracker as RoundTracker
 from .ui.play.saved_games import SavedGames as SavedGames
 from .ui.play.skill_roller import SkillRoller as SkillRoller

@@ -24,6 +24,7 @@ from ..storage import heists, rulesets, toml_files
 from ..storage.folders import write_file
 from ..storage.parties import sample_party
 from ..storage.saves import Head, Overtaken, Save, Step, check_state
+from .focus import Focus
 from .watchers import LOCK, Watched
 from .wording import narrate
 
@@ -96,7 +97,7 @@ class Game(Watched):
 
     def _attach(self, save: Save, dice: Roller | None) -> None:
         Watched.__init__(self)
-        self.save, self._dice = save, dice
+        self.save, self._dice, self.focus = save, dice, Focus()
         self._sites: dict[tuple[int, int], tuple[Heist, Site]] = {}
         self._read()
         check_state(self.site, self.state)

@@ -155,6 +155,9 @@ _LINES = {
     },
 }
 LINES = {what: (kind, line) for kind, lines in _LINES.items() for what, line in lines.items()}
+_DANGERS = {"looked", "noticed", "stirred", "body_found", "ambush_failed", "came_round", "alarm_raised", "gathered"}
+_DANGERS |= {"woken", "attacked", "wandered", "encounter", "fired", "set_off", "trap_sprung", "time_up"}
+_FINDS = {"heard": ("patrols", "dangers"), "searched": ("hazards", "things", "links"), "peeked": ("seen",)}
 
 Facts = dict[str, Any]
 _SEEN = {
@@ -215,6 +218,15 @@ def _text(site: Site, event: Event) -> str:
     text = _FACT.sub(fill, re.sub(r"\[(.*?)\]", optional, line))
     remarks = {"typed": " (Your roll.)", "ruled": " (The referee's ruling.)"}
     return text + "".join(remark for fact, remark in remarks.items() if facts.get(fact))
+
+
+def tone(event: Event) -> str:
+    """A `danger` to the party, a `find` of theirs, a `miss` that came to nothing, or none of these."""
+    if event.what in _DANGERS:
+        return "danger" if event.verdict or not event.key else "miss"
+    if event.what in _FINDS:
+        return "find" if any(event.facts.get(fact) for fact in _FINDS[event.what]) else "miss"
+    return ""
 
 
 def narrate(site: Site, state: State, events: list[Event]) -> None:

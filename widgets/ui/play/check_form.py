@@ -21,18 +21,23 @@ class Prospect:
 
 
 class PartyForm(GamePanel):
-    """A panel with a row of characters to pick from."""
+    """A panel with a row of characters to pick from. It follows whoever is chosen for orders."""
+
+    follows_focus = True
 
     def reset(self) -> None:
         self.picked = [self.game.state.party[0].name]
+        self._followed: list[str] = []
 
     @property
     def who(self) -> list[str]:
+        if (chosen := self.game.focus.picked(self.game.state)) != self._followed:
+            self._followed, self.picked = chosen, chosen or self.picked
         names = [member.name for member in self.game.state.party]
         return [name for name in names if name in self.picked] or names[:1]
 
     def on_pick(self, who: list[str]) -> None:
-        self.picked = who
+        self.picked, self._followed = who, self.game.focus.picked(self.game.state)
 
 
 class CheckForm(PartyForm):

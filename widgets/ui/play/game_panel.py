@@ -3,11 +3,14 @@
 from typing import Any, ClassVar
 
 from ...live.desk import Desk, game_of
+from ...live.focus import Target
 from ...live.game import Game
 from ...rules.actions.base import read_action
+from ...rules.engine.position import Member
 from ...rules.engine.state import Event
-from ...rules.errors import RulesError
+from ...rules.errors import RulesError, pick
 from ..base.panel import Panel
+from .menus import Menus
 
 Source = Game | Desk | None
 
@@ -16,6 +19,8 @@ class GamePanel(Panel):
     """Follows one game, or whichever game is on a desk. With neither, it starts the sample game."""
 
     sample_rules: ClassVar[str] = "odnd"
+    # Whether it is drawn again when the chosen characters, their pace or the open menu change.
+    follows_focus: ClassVar[bool] = False
 
     def __init__(self, game: Source = None) -> None:
         if not isinstance(game, Game | Desk | None):
@@ -26,6 +31,7 @@ class GamePanel(Panel):
         self.reset()
         super().__init__()
         self._source.watch(self._follow)
+        self._watch_focus()
 
     @property
     def game(self) -> Game:
@@ -34,10 +40,15 @@ class GamePanel(Panel):
     def reset(self) -> None:
         """Set what the widget itself remembers, such as who is selected, for a new game."""
 
+    def _watch_focus(self) -> None:
+        if self.follows_focus:
+            self.game.focus.watch(self.redraw)
+
     def _follow(self) -> None:
         if self.game is not self._shown:
             self._shown, self.notice = self.game, None
             self.reset()
+            self._watch_focus()
         elif self.notice and self.notice.again:
             self.notice = None  # Its button would act on a game that has moved on.
         self.redraw()
@@ -48,6 +59,34 @@ class GamePanel(Panel):
 
     def on_act(self, **action: Any) -> None:
         self.game.act(read_action({name: value for name, value in action.items() if value != ""}))
+        self.game.focus.open(None)
+
+    def chosen(self) -> list[Member]:
+        """Whom an order is for: those picked, or else the whole party."""
+        return self.game.focus.chosen(self.game.state)
+
+    def on_choose(self, who: list[str]) -> None:
+        """Choosing one character who has yet to act is the popcorn pick, which the players' screen shows."""
+        state = self.game.state
+        self.game.focus.pick(state, who)
+        if len(who) == 1 and who[0] not in (*state.acted, state.up) and not (state.pause or state.over):
+            self.on_act(kind="name_next", who=who[0])
+
+    def on_move(self, to: str, allow: bool = False) -> None:
+        who, focus = [member.name for member in self.chosen()], self.game.focus
+        self.on_act(kind="move", who=who, to=to, sneak=focus.sneak, pace=focus.pace, allow=allow)
+
+    def on_inspect(self, kind: str, name: str = "") -> None:
+        """Have the round tracker open the menu of an area, link, patrol, character, thing or hazard.
+
+        It also opens a character's `wounds`, the free-text `order` and the `commands`. No kind closes what is open.
+        """
+        game = self.game
+        if kind not in ("", "order", "commands"):
+            known = Menus(game.site, game.state, game.focus).names()
+            known["wounds"] = known["character"]
+            name = pick(name, known[kind := pick(kind, known, "menu")], kind)
+        game.focus.open(Target(kind, name) if kind else None)
 
     def on_enter(self, key: str, typed: str) -> None:
         """A stray Enter must not roll the next die: that takes its own button."""

@@ -1,11 +1,15 @@
-"""The round tracker: the clock and the alarm, the party's orders, the referee's turn and the log."""
+"""The round tracker: the clock and the alarm, the party's orders, the referee's turn, the menus and the log."""
 
-from contextlib import suppress
 from typing import Any
 
+from ...analysis.odds.answers import ANSWERS, Answer, orders_for
 from ...authoring.trap_words import carried_over, describe
+from ...live.aftermath import carry_over, is_carried_over, shares
 from ...live.desk import Desk
-from ...live.wording import alarm_outlook
+from ...live.edits import edited_heist, edited_rules
+from ...live.focus import Target
+from ...live.watchers import one_redraw
+from ...live.wording import alarm_outlook, counted, tone
 from ...rules.actions.countdowns import gas_radius
 from ...rules.actions.handling import Take
 from ...rules.actions.legal import offers
@@ -13,123 +17,164 @@ from ...rules.actions.orders import Declare
 from ...rules.engine.alarm import ladder
 from ...rules.engine.attempts import AIMED
 from ...rules.engine.harm import danger_of
-from ...rules.engine.position import Member, Pace
-from ...rules.engine.site import CARE, read_pace
+from ...rules.engine.site import CARE, Site, read_pace
 from ...rules.errors import RulesError
+from ...rules.model.dice import DASHES
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
-from ..base.panel import Download
+from ..base.panel import Download, Notice
+from .alerts import alerts
+from .commands import LAST_WORD_PAGES, commands
 from .destinations import destinations, link_state
 from .game_panel import GamePanel, Source
+from .menus import HAZARD_STATES, Menus, time_left
+from .threat import Threat, ThreatWatch
 
 LOG_LINES = 20
 MOST_LOG_LINES = 1000
+COMMANDS = Target("commands")
 
 
 class RoundTracker(GamePanel):
     template = "round_tracker"
+    follows_focus = True
 
     def __init__(self, game: Source = None) -> None:
-        self._library = game.rulesets if isinstance(game, Desk) else None
+        self._desk = game if isinstance(game, Desk) else None
+        self._on_offer: tuple[Site, dict[str, Any]] | None = None
+        self.threats = ThreatWatch(self.redraw)
         super().__init__(game)
-        if isinstance(game, Desk):
-            game.library.watch(self.redraw)
-
-    def _rules_on_offer(self) -> dict[str, Any]:
-        """The rulesets that the game can change to, and whether its own has been edited since."""
-        rules, names, edited = self.game.ruleset, self._library.names() if self._library else [], False
-        if self._library:
-            rules = self._library.under_current_names(rules)
-        if self._library and rules.name in names and not self._library.files.is_shipped(rules.name):
-            with suppress(RulesError):
-                edited = self._library.get(rules.name) != rules
-        on_offer = names and list(dict.fromkeys([*names, rules.name]))
-        return {"rulesets": on_offer, "rules_name": rules.name, "rules_edited": edited}
+        if self._desk:
+            self._desk.library.watch(self._library_changed)
 
     def reset(self) -> None:
-        self.picked: list[str] = []
-        self.sneak = True
-        self.pace: Pace = "cautious"
         self.last_word = ""
         self.log_lines = LOG_LINES
-        self._moment = (0, "")
 
-    def chosen(self) -> list[Member]:
-        """Whom an order is for: those picked, or else the whole party."""
-        state = self.game.state
-        if (moment := (state.round, state.up)) != self._moment:
-            if state.up or state.round != self._moment[0]:
-                self.picked = [state.up] * bool(state.up)
-            self._moment = moment
-        able = [member for member in state.party if member.able]
-        return [member for member in able if member.name in self.picked] or able
+    def _library_changed(self) -> None:
+        self._on_offer = None
+        self.redraw()
+
+    def _library_view(self) -> dict[str, Any]:
+        """The rulesets that the game can change to, and the edits that it has yet to take."""
+        game, desk = self.game, self._desk
+        if not desk:
+            return {"rulesets": [], "edited_rules": None, "edited_heist": None}
+        if not self._on_offer or self._on_offer[0] is not game.site:
+            name = desk.rulesets.current_name(game.ruleset.name)
+            view = {
+                "rules_name": name,
+                "rulesets": list(dict.fromkeys([*desk.rulesets.names(), name])),
+                "edited_rules": edited_rules(desk.rulesets, game.ruleset),
+                "edited_heist": edited_heist(desk.heists, game.heist),
+            }
+            self._on_offer = game.site, view
+        return self._on_offer[1]
 
     def view(self) -> dict[str, Any]:
         game, site, state = self.game, self.game.site, self.game.state
-        chosen = self.chosen()
-        areas = list(dict.fromkeys(member.area for member in chosen))
-        waiting = [member.name for member in state.party if member.able and member.name not in state.acted]
         log = game.log(self.log_lines + 1)[::-1]
-        offered = offers(site, state, chosen, self.pace, self.sneak) if not (state.pause or state.over) else []
-        return self._rules_on_offer() | {
+        threat = None if state.pause or state.countdowns else self.threats.view(site, state)
+        view = {
             "game": game,
             "state": state,
             "site": site,
             "rules": site.rules,
+            "focus": game.focus,
             "ladder": ladder(site, state),
-            "chosen": [member.name for member in chosen],
-            "everyone": len(chosen) == sum(member.able for member in state.party),
-            "waiting": waiting,
-            "next_up": next((name for name in waiting if [name] != self.picked), ""),
-            "here": [site.areas[area] for area in areas if area != OFF_SITE],
-            "destinations": destinations(site, state, offered),
-            "jobs": [
-                o.order
-                for o in offered
-                if isinstance(o.order, Declare) and o.order.obstacle and o.order.skill not in AIMED
-            ],
-            "takes": [offer.order for offer in offered if isinstance(offer.order, Take)],
             "outlook": alarm_outlook(site, state),
-            "paces": CARE,
+            "threat": threat,
+            "alerts": alerts(site, game.last_events),
             "countdown": state.countdowns[0] if state.countdowns else None,
-            "gas_radius": gas_radius,
             "carried_over": carried_over(site) if state.round == 1 or self.last_word else [],
-            "harm_of": lambda hazard: describe(danger_of(site, hazard).trap),
-            "triggers": TRIGGERS,
-            "patrol_notes": {patrol.name: patrol.notes for patrol in site.heist.patrols},
-            "sprung": [site.hazards[name] for name in self._just_sprung()],
             "log": log[: self.log_lines],
             "more_log": self.log_lines < min(len(log), MOST_LOG_LINES),
             "OFF_SITE": OFF_SITE,
-            "link_state": lambda way: link_state(state, way),
+            "gas_radius": gas_radius,
+            "time_left": time_left,
+            "counted": counted,
+            "tone": tone,
+        }
+        if state.over:
+            saved = bool(self._desk and game.save.path and not state.replay)
+            view |= {"shares": shares(site, state), "can_carry": saved, "carried": saved and is_carried_over(game)}
+        if self.last_word:
+            view |= {
+                "pages": LAST_WORD_PAGES,
+                "hazard_states": HAZARD_STATES,
+                "triggers": TRIGGERS,
+                "harm_of": lambda hazard: describe(danger_of(site, hazard).trap),
+                "link_state": lambda way: link_state(state, way),
+            }
+        return view | self._library_view() | self._orders_view() | self._menu_view(threat)
+
+    def _orders_view(self) -> dict[str, Any]:
+        site, state, focus, chosen = self.game.site, self.game.state, self.game.focus, self.chosen()
+        offered = [] if state.pause or state.over else offers(site, state, chosen, focus.pace, focus.sneak)
+        orders, ways = [offer.order for offer in offered], destinations(site, state, offered)
+        waiting = [member.name for member in state.party if member.able and member.name not in state.acted]
+        return {
+            "chosen": [member.name for member in chosen],
+            "everyone": len(chosen) == sum(member.able for member in state.party),
+            "waiting": waiting,
+            "next_up": self._next_up(waiting),
+            "destinations": [way for way in ways if way.area != OFF_SITE],
+            "way_out": next((way for way in ways if way.area == OFF_SITE), None),
+            "jobs": [
+                each for each in orders if isinstance(each, Declare) and each.obstacle and each.skill not in AIMED
+            ],
+            "takes": [each for each in orders if isinstance(each, Take)],
+            "paces": CARE,
         }
 
-    def _just_sprung(self) -> list[str]:
-        events = self.latest("referee_turn", "check_now")
-        return [event.facts["hazard"] for event in events if event.what == "fired" and event.verdict]
+    def _next_up(self, waiting: list[str]) -> str:
+        """The first who has yet to act after the one who is picked, round the party."""
+        party, picked = [member.name for member in self.game.state.party], self.game.focus.picked(self.game.state)
+        if len(picked) == 1 and picked[0] in party:
+            at = party.index(picked[0])
+            party = party[at + 1 :] + party[:at]
+        return next((name for name in party if name in waiting), "")
 
-    def on_choose(self, who: list[str]) -> None:
-        """Choosing one character who has yet to act is the popcorn pick, which the players' screen shows."""
-        state = self.game.state
-        self.picked = who
-        if len(who) == 1 and who[0] not in (*state.acted, state.up) and not (state.pause or state.outcome):
-            self.on_act(kind="name_next", who=who[0])
+    def _menu_view(self, threat: Threat | None) -> dict[str, Any]:
+        """Nothing is worked out for a menu that is closed, or whose target an Undo has taken away."""
+        view: dict[str, Any] = {"menu": None, "commands": []}
+        if target := self.game.focus.target:
+            menus = Menus(self.game.site, self.game.state, self.game.focus)
+            if target == COMMANDS:
+                view["commands"] = commands(menus, threat)
+            elif target.name in menus.names().get(target.kind, ()):
+                view["menu"] = menus.of(target)
+        return view
+
+    def do(self, handler: str, /, **arguments: Any) -> Download | None:
+        with one_redraw():
+            if self.game.focus.target == COMMANDS:
+                self.game.focus.open(None)
+            return super().do(handler, **arguments)
 
     def on_include(self, who: str, value: bool) -> None:
-        self.picked = [member.name for member in self.chosen() if member.name != who] + [who] * value
+        others = [member.name for member in self.chosen() if member.name != who]
+        self.game.focus.pick(self.game.state, [*others, who] if value else others)
 
     def on_sneak(self, value: bool) -> None:
-        self.sneak = value
+        self.game.focus.set_gait(value, self.game.focus.pace)
 
     def on_pace(self, value: str) -> None:
-        self.pace = read_pace(value)
+        self.game.focus.set_gait(self.game.focus.sneak, read_pace(value))
 
-    def on_move(self, to: str, allow: bool = False) -> None:
-        who = [member.name for member in self.chosen()]
-        self.on_act(kind="move", who=who, to=to, sneak=self.sneak, pace=self.pace, allow=allow)
+    def on_answer(self, answer: Answer) -> None:
+        if answer not in ANSWERS or not (orders := orders_for(self.game.site, self.game.state, answer)):
+            raise RulesError("Nobody can do that now.")
+        self.game.act(*orders)
+
+    def on_wound(self, who: str, amount: str, heals: bool | None = None) -> None:
+        if heals is None and amount.strip() and amount.strip().translate(DASHES)[0] not in "+-":
+            raise RulesError(f"Is {amount.strip()} damage or healing? Click one, or type a sign: -3 hurts, +3 heals.")
+        self.on_act(kind="wound", who=who, amount=amount, heals=bool(heals))
 
     def on_last_word(self, page: str) -> None:
         self.last_word = page
+        self.game.focus.open(None)
 
     def on_correct(self, who: str, what: str, value: str | bool) -> None:
         self.on_act(kind="correct", who=who, **{what: value})
@@ -138,8 +183,18 @@ class RoundTracker(GamePanel):
         self.on_act(**action, **{field: value})
 
     def on_rules(self, value: str) -> None:
-        if self._library:
-            self.game.adopt(self._library.get(value))
+        if self._desk:
+            self.game.adopt(self._desk.rulesets.get(value))
+
+    def on_amend(self, name: str) -> None:
+        if self._desk:
+            self.game.amend(self._desk.heists.get(self._desk.heists.current_name(name)))
+
+    def on_carry_over(self) -> None:
+        if self._desk and (strangers := carry_over(self._desk)):
+            self.notice = Notice(
+                f"Carried over, but not for {', '.join(strangers)}: not on the party sheet.", bad=False
+            )
 
     def on_more_log(self) -> None:
         self.log_lines = min(self.log_lines * 5, MOST_LOG_LINES)

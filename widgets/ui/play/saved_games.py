@@ -20,6 +20,7 @@ class SavedGames(Panel):
         self.desk = desk or Desk()
         self.choice = {"heist": self.desk.game.heist.name, "rules": self.desk.game.ruleset.name}
         self.deleting = ""
+        self.expected = True
         super().__init__()
         self.desk.watch(self.redraw)
         self.desk.library.watch(self.redraw)
@@ -43,6 +44,7 @@ class SavedGames(Panel):
         try:
             site = playable(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]))
             view |= {"site": site, "notes": carried_over(site), "party": desk.party.read()}
+            view["expects"] = desk.history(site.heist).expected and not site.heist.expected
             view["rules_differ"] = site.rules != desk.game.ruleset
             view["problems"] += site.problems()
         except RulesError as error:
@@ -51,10 +53,16 @@ class SavedGames(Panel):
 
     def on_choose(self, what: str, value: str) -> None:
         self.choice[what] = value
+        self.expected = self.expected or what == "heist"
+
+    def on_expected(self, value: bool) -> None:
+        self.expected = value
 
     def on_start(self, allow: bool = False) -> None:
         desk = self.desk
-        desk.start(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]), allow=allow)
+        heist, rules = desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"])
+        desk.start(heist, rules, allow=allow, expected=None if self.expected else False)
+        self.expected = True
 
     def on_adopt(self) -> None:
         self.desk.game.adopt(self.desk.rulesets.get(self.choice["rules"]))
