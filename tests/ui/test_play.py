@@ -1,0 +1,167 @@
+"""Play's menus, banners and offers, through the handlers that the page calls."""
+
+import html
+import random
+
+import pytest
+from handlers import do, refused
+from house import HOUSE, PARTY, open_house
+from table import ODO, WREN, game, patrol, site, turn
+
+import referee_widgets as rw
+from referee_widgets import actions as a
+from referee_widgets.live.wording import tone
+from referee_widgets.ui.play.commands import commands
+from referee_widgets.ui.play.menus import Menus
+
+NASTY = "<img src=x onerror=alert(1)>"
+
+
+def test_any_panel_on_the_game_opens_menus_chooses_and_moves():
+    played = rw.Game(HOUSE, PARTY)
+    tracker, other = rw.RoundTracker(played), rw.PatrolTimeline(played)
+    assert 'role="dialog"' not in tracker.html
+    do(other, "inspect", kind="patrol", name="cook")
+    assert "She screams" in tracker.html
+    do(other, "choose", who=["Odo"])
+    do(other, "move", to="Hall")
+    assert [m.name for m in tracker.chosen()] == [m.name for m in played.state.party if m.route] == ["Odo"]
+    assert 'role="dialog"' not in tracker.html
+    assert "no area called" in refused(other, "inspect", kind="area", name="Attic")
+
+
+@pytest.mark.parametrize("rules", ["odnd", "bx", "cards", "percentile-traps"])
+def test_every_menu_draws_and_every_command_works_or_says_why(rules):
+    played, dice = rw.Game(HOUSE, PARTY, rules, seed=3), random.Random(rules)
+    tracker = rw.RoundTracker(played)
+    for _ in range(40):
+        menus = Menus(played.site, played.state, played.focus)
+        kind, names = dice.choice(list(menus.names().items()))
+        do(tracker, "inspect", kind=kind, name=dice.choice(names))
+        command = dice.choice([each for each in commands(menus, None) if each.handler != "inspect"])
+        tracker.do(command.handler, **command.arguments)
+        assert "Something went wrong" not in tracker.html, command
+        if played.state.pause:
+            do(tracker, "act", kind="hurry", all=True)
+    tracker.threats.odds.wait()
+    assert not tracker.threats.odds.problem
+
+
+def test_users_text_stays_text_in_menus_and_the_room_key():
+    areas = [{"name": "A", "exit": True, "text": NASTY, "notes": NASTY}, {"name": "B"}]
+    heist = site("AB", patrols=[patrol("A", name=NASTY, notes=NASTY)], things=[{"name": NASTY, "notes": NASTY}])
+    played = rw.Game(heist.but(areas=areas), [WREN])
+    turn(played, a.Affect(NASTY), a.Improvise(text=NASTY))
+    tracker = rw.RoundTracker(played)
+    pages = [rw.RoomKey(played).html]
+    for kind, name in [("area", "A"), ("patrol", NASTY), ("thing", NASTY), ("character", "Wren"), ("commands", "")]:
+        do(tracker, "inspect", kind=kind, name=name)
+        pages.append(tracker.html)
+    assert all(html.escape(NASTY) in page and NASTY not in page for page in pages)
+
+
+def test_damage_with_no_sign_asks_which():
+    tracker = rw.RoundTracker(game(site(), 4))
+    assert "damage or healing" in refused(tracker, "wound", who="Wren", amount="3")
+    do(tracker, "wound", who="Wren", amount="−1d6")
+    do(tracker, "wound", who="Wren", amount="+1", heals=False)
+    assert "17/20 hp" in tracker.html
+
+
+def test_a_miss_does_not_look_like_a_discovery():
+    played = game(site(patrols=[patrol("B")]), 1, 100, party=[WREN, ODO])
+    looks = [event for event in turn(played, a.Move(to="B", sneak=True)) if event.what == "looked"]
+    assert [(event.facts["who"], tone(event)) for event in looks] == [("Wren", "miss"), ("Odo", "danger")]
+
+
+def test_a_wanderer_and_a_low_light_get_banners():
+    played = game(site(wandering=[{"name": "Rats"}]), 1, 3, 4, 3, 4, wandering={"every": 1})
+    turn(played, a.Kindle("Wren"), a.Correct("Wren", fuel=2))
+    page = rw.RoundTracker(played).html
+    assert "<b>Wandering monster.</b> Rats" in page and "<b>Light.</b>" in page and "⚠ torch 1" in page
+
+
+def test_a_swap_with_a_patrol_is_not_called_safe():
+    tracker = rw.RoundTracker(rw.Game(site(patrols=[patrol("AB", circuit=2)]), [WREN]))
+    assert tracker.game.state.guard("Guard").at == "B"
+    way = tracker.html.partition('data-id="B"')[2].partition("</button>")[0]
+    assert "meets a patrol" in way and "safe" not in way
+
+
+def test_a_lock_can_be_tried_again_after_other_hands_but_not_from_another_room():
+    played = rw.Game(site(links={"AB": {"lock": True}}), [WREN, ODO], "cards")
+    dealer = rw.DeckDealer(played)
+    played.act(a.Switch(real_dice=True))
+    for who, skill in [("Wren", "open_locks"), ("Odo", "hide_in_shadows")]:
+        played.act(a.CheckNow([who], skill), a.Enter("2S 3H"), a.Choose("stand"))
+    assert "Try again: Wren, A – B" in dealer.html
+    played.act(a.Put(["Wren"], "C"))
+    assert "Try again" not in dealer.html
+
+
+def test_an_edit_is_offered_to_the_open_game_through_a_rename():
+    desk = open_house()
+    tracker = rw.RoundTracker(desk)
+    renamed = desk.heists.rename(HOUSE.name, "Wax House")
+    desk.library.changed()
+    assert "edited heist" not in tracker.html
+    desk.heists.save(renamed.but(deadline=9), "Wax House")
+    desk.library.changed()
+    assert "edited heist" in tracker.html
+    do(tracker, "amend", name="Wax House")
+    assert "9 rounds left" in tracker.html and "edited heist" not in tracker.html
+    do(tracker, "undo")
+    assert "30 rounds left" in tracker.html and "edited heist" in tracker.html
+
+
+def test_copies_of_what_is_shipped_are_offered_once_they_differ():
+    desk = rw.Desk()
+    tracker, heist = rw.RoundTracker(desk), desk.game.heist
+    desk.heists.save(copy := heist.but(name=f"My {heist.name}"))
+    desk.library.changed()
+    assert "Take the edited" not in tracker.html
+    desk.heists.save(copy.but(deadline=99), copy.name)
+    desk.rulesets.save(rw.ruleset("odnd").variant("My odnd", lights={"torch": 3}))
+    desk.library.changed()
+    assert "edited heist" in tracker.html and "edited rules" in tracker.html
+
+
+def test_wounds_and_loot_are_carried_over_once_whatever_the_tab_or_the_undo():
+    desk = open_house()
+    loot = [a.Give("Inkstand", "Odo", allow=True), a.Give("the ledger", "Isa", allow=True)]
+    desk.game.act(*loot, a.Wound("Odo", "4"), a.Wound("Isa", "8"), a.End(won=True))
+    first, second = rw.RoundTracker(desk), rw.RoundTracker(rw.Desk())
+    do(first, "carry_over")
+    assert "already" in refused(second, "carry_over")
+    do(first, "undo")
+    do(first, "act", kind="end")
+    assert "already" in refused(first, "carry_over")
+    # Isa was left inside, with the ledger.
+    assert [(c.damage, c.loot) for c in desk.party.read()] == [(0, {}), (4, {"Inkstand": 120}), (8, {})]
+
+
+def test_games_says_that_the_party_is_expected():
+    desk = open_house()
+    games = rw.SavedGames(desk)
+    assert "expects this party" not in games.html
+    turn(desk.game, a.Put([], "Kitchen"), times=2)
+    assert "expects this party" in games.html
+    do(games, "start")
+    assert len(desk.game.state.guards) >= len(HOUSE.patrols) + 2
+
+
+def test_a_simulated_run_is_labelled_and_carries_nothing_over():
+    desk, run = open_house(), rw.Game(HOUSE, PARTY, replay=True)
+    run.act(a.End())
+    desk.keep(run.save)
+    tracker = rw.RoundTracker(desk)
+    assert "simulated run" in tracker.html and rw.SavedGames(desk).html.count("simulated run") == 1
+    assert "Carry over" not in tracker.html and "really played" in refused(tracker, "carry_over")
+
+
+def test_the_players_see_the_shown_text_their_things_and_only_the_effects_that_they_are_told():
+    desk = open_house()
+    link = rw.PlayersLink(rw.Broadcast(desk))
+    desk.game.act(a.Affect("blessed", ["Odo"], tell=True), a.Affect("cursed", ["Odo"]), a.Reveal("text", "Hall"))
+    assert "Carries Ham" in link.html and "<b>blessed</b>" in link.html and link.html.count("Candles hang") == 1
+    assert "cursed" not in link.html and "Wax underfoot" not in link.html
