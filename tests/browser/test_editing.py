@@ -97,6 +97,7 @@ def test_a_block_is_pasted_a_bad_value_mended_and_a_check_rolled_under_the_house
 
     open_dashboard(page, server.url)
     choose(page, "Rules in play", "My odnd")
+    click(page, "Check")
     fill(page, "Your d100", "77", then=None)
     click(page, "Roll now")
     expect(page.locator(".log")).to_contain_text("Wren · Open Locks: passes (rolled 77; 77% at HD 5)")

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from ...rules.engine.draft import Asks, Draft
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.mechanics.contract import Deal, Roll
+from ...rules.mechanics.contract import Roll
 from ...rules.mechanics.hands import Choice, Hand, HandRules
 from ...rules.model.dice import Dice, seeded
-from .skills import outlooks, roll_odds
+from .skills import Outlook, roll_odds
 
 # A branch is split no finer than this. Past it one way is drawn at random, which bounds the work and adds no bias.
 FINEST = 1 / 1000
@@ -28,7 +28,9 @@ class Branch(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _hand_odds(rules: HandRules, target: int) -> float:
-    return outlooks([Deal("", "", rules, target)])[0].success
+    from ..hands.targets import target_odds
+
+    return Outlook(*target_odds(rules, [target])[target]).success
 
 
 def _totals(dice: Dice) -> Mapping[int, float]:
