@@ -56,10 +56,10 @@ def _store(content: bytes, folder: Path) -> str:
     return path.name
 
 
-def keep(name: str, content: bytes) -> Kept:
-    """Check an image file, and keep its picture. `name` is for messages."""
+def keep(name: str, content: bytes, folder: Path | None = None) -> Kept:
+    """Check an image file, and keep its picture, by default in the data folder. `name` is for messages."""
     stored, size = map_images.read_map(name, content)
-    return Kept(_store(stored, data_folder()), *size)
+    return Kept(_store(stored, folder or data_folder()), *size)
 
 
 def fetch(picture: str) -> bytes | None:

@@ -1,0 +1,56 @@
+"""Bringing in a map that a referee already has."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from ..importing.sites.limits import MOST_BYTES
+from ..importing.sites.site_files import open_file
+from ..importing.sites.survey import Options, Reading
+from ..rules.errors import RulesError
+from ..rules.model.heist import Heist
+from ..storage.heists import as_heist
+from ..storage.toml_files import read_bytes
+
+Source = str | bytes | PathLike[str]
+_UNNAMED = "Imported site"
+
+
+def read_site(
+    source: Source,
+    *,
+    onto: Heist | str | None = None,
+    name: str = "",
+    square: float | None = None,
+    one_way: bool = False,
+    sealed: bool = False,
+) -> Reading:
+    """As `import_site`, but the site is its `heist`, beside what was `read`, `guessed` and `left_out`."""
+    if isinstance(source, str) and ("\n" in source or source.lstrip().startswith("{")):
+        file = open_file(_UNNAMED, source.encode(errors="replace"))
+    elif isinstance(source, bytes):
+        file = open_file(_UNNAMED, source)
+    elif isinstance(source, str | PathLike):
+        file = open_file(Path(source).name, read_bytes(Path(source).expanduser(), MOST_BYTES))
+    else:
+        raise RulesError("Give a path, or a file's bytes or text.")
+    file.keep_picture()
+    reading = file.read(Options(square, one_way, sealed), as_heist(onto) if onto else None)
+    return replace(reading, heist=reading.heist.but(name=name)) if name else reading
+
+
+def import_site(
+    source: Source,
+    *,
+    onto: Heist | str | None = None,
+    name: str = "",
+    square: float | None = None,
+    one_way: bool = False,
+    sealed: bool = False,
+) -> Heist:
+    """A site to explore, from the path, bytes or text of a Watabou, donjon, Universal VTT or Markdown file.
+
+    `square` is the feet to a square. `one_way` makes a flowchart's arrows one-way. `sealed` keeps walled spaces
+    that have no door. A room key in Markdown can go `onto` a site that is already there.
+    """
+    return read_site(source, onto=onto, name=name, square=square, one_way=one_way, sealed=sealed).heist

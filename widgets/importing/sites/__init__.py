@@ -1,0 +1,1 @@
+"""Sites from the files of map generators and editors. Only this folder loads shapely."""

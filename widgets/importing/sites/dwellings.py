@@ -1,0 +1,155 @@
+"""Watabou's Dwellings: floors of named rooms on a grid, with doors and windows on the sides of squares."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Annotated, Literal
+
+import shapely
+from pydantic import BeforeValidator, Field
+
+from ...rules.model.plan import MOST_FLOORS, XY, Floor, Level
+from .corridors import MOST_SQUARES, beside
+from .outlines import Cell, cells_shape
+from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size, counted
+
+_Square = Annotated[int, Field(ge=-2000, le=2000)]
+_Side = Annotated[Literal["n", "e", "s", "w"], BeforeValidator(lambda word: str(word).lower()[:1])]
+
+
+class _Cell(Foreign):
+    """`i` is the row."""
+
+    i: _Square
+    j: _Square
+
+    @property
+    def place(self) -> Cell:
+        return self.j, self.i
+
+
+class _Edge(Foreign):
+    cell: _Cell
+    dir: _Side
+
+    @property
+    def sides(self) -> tuple[Cell, Cell]:
+        return self.cell.place, beside(self.cell.place)["nesw".index(self.dir)]
+
+
+class _Stairs(_Edge):
+    dir: _Side = "n"
+    up: bool = True
+
+
+class _Door(Foreign):
+    edge: _Edge
+    type: str | None = None
+
+
+class _Room(Foreign):
+    name: str | None = None
+    cells: list[_Cell]
+
+
+class _Floor(Foreign):
+    level: Level
+    rooms: list[_Room]
+    doors: list[_Door] = Field(default_factory=list)
+    windows: list[_Edge] = Field(default_factory=list)
+    stairs: list[_Stairs] = Field(default_factory=list)
+
+
+class _File(Foreign):
+    floors: list[_Floor] = Field(max_length=MOST_FLOORS)
+    exit: _Edge | None = None
+    spiral: _Edge | None = None
+
+
+class _House:
+    def __init__(self, file: _File, options: Options) -> None:
+        self.survey = survey = Survey("Dwellings")
+        self.feet = survey.scale(options, 10)
+        self.rooms: dict[tuple[int, Cell], Space] = {}
+        self.astray = 0
+        self._grounds: Space | None = None
+        rooms = [(floor.level, room) for floor in file.floors for room in floor.rooms if room.cells]
+        check_size(len(rooms))
+        check_size(sum(len(room.cells) for _, room in rooms), "squares of floor", MOST_SQUARES)
+        levels = sorted({level for level, _ in rooms})
+        floors_with = Counter(name for name, _ in {(room.name or "Room", level) for level, room in rooms})
+        for level, room in rooms:
+            name, cells = room.name or "Room", {cell.place for cell in room.cells}
+            if level and floors_with[name] > 1:
+                name = f"{name} ({Floor(level=level).title.lower()})"
+            space = survey.add(Space(name[0].upper() + name[1:], cells_shape(cells, self.feet), level))
+            self.rooms |= {(level, cell): space for cell in cells}
+        survey.tally.update({"room": len(rooms), "floor": len(levels)})
+        if not rooms:
+            return
+        for floor in file.floors:
+            for door in floor.doors:
+                self._door(floor.level, door.edge, Leaf("door" if door.type == "REGULAR" else "open"))
+            for window in floor.windows:
+                self._door(floor.level, window, Leaf("window"))
+        self._stairs(file, levels)
+        if file.exit and (hall := self._room_at(0, file.exit)):
+            hall.open_up(self._middle(*file.exit.sides))
+            survey.front, survey.tally["front door"] = hall, 1
+        if self._grounds:
+            survey.guessed.append("Windows open from the Grounds, unlocked. Above the ground floor they are climbs.")
+        if self.astray:
+            survey.left_out.append(
+                f"{counted(self.astray, 'door, window or stair', 'doors, windows or stairs')} in no room."
+            )
+
+    def _middle(self, one: Cell, two: Cell) -> XY:
+        return (one[0] + two[0] + 1) * self.feet / 2, (one[1] + two[1] + 1) * self.feet / 2
+
+    def _room_at(self, level: int, edge: _Edge) -> Space | None:
+        return next(filter(None, (self.rooms.get((level, cell)) for cell in edge.sides)), None)
+
+    def grounds(self) -> Space:
+        """Two squares all round the house."""
+        if not self._grounds:
+            whole = cells_shape({cell for _, cell in self.rooms}, self.feet)
+            house = cells_shape([cell for level, cell in self.rooms if not level], self.feet)
+            land = shapely.envelope(whole.buffer(2 * self.feet)).difference(house)
+            self._grounds = self.survey.add(Space("Grounds", land, outdoors=True, entrance=True, exit=True))
+        return self._grounds
+
+    def _door(self, level: int, edge: _Edge, leaf: Leaf) -> None:
+        one, two = (self.rooms.get((level, cell)) for cell in edge.sides)
+        if one is two:
+            self.astray += 1
+            return
+        if not (one and two) and level > 0:
+            leaf = Leaf(leaf.sign, climb=True)
+        self.survey.tally["doorway" if leaf.sign == "open" else leaf.sign] += 1
+        a, b = (one, two) if one else (two, one)
+        assert a
+        sill = cells_shape(edge.sides[1:] if one else edge.sides[:1], self.feet)
+        self.survey.doors.append(Door(a, b or self.grounds(), leaf, self._middle(*edge.sides), sill=sill))
+
+    def _stairs(self, file: _File, levels: list[int]) -> None:
+        """A flight is listed on both of its floors. A spiral stair is listed once, and serves every floor."""
+        flights = {
+            (floor.level - (not stairs.up), stairs.cell.place): stairs
+            for floor in file.floors
+            for stairs in floor.stairs
+        }
+        steps: list[tuple[int, int, _Edge]] = [(low, low + 1, stairs) for (low, _), stairs in flights.items()]
+        if spiral := file.spiral:
+            served = [level for level in levels if self._room_at(level, spiral)]
+            steps += [(low, high, spiral) for low, high in pairwise(served)]
+        for low, high, edge in steps:
+            below, above = self._room_at(low, edge), self._room_at(high, edge)
+            if below and above:
+                cell = next(cell for cell in edge.sides if (low, cell) in self.rooms)
+                self.survey.doors.append(Door(below, above, Leaf("stairs"), self._middle(cell, cell)))
+                self.survey.tally["staircase"] += 1
+            else:
+                self.astray += 1
+
+
+def read(data: object, options: Options) -> Survey:
+    return _House(_File.read(data), options).survey

@@ -1,0 +1,264 @@
+"""A referee's notes in Markdown: Mermaid flowcharts as areas and links, and numbered headings as the room key."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from markdown_it import MarkdownIt
+
+from ...rules.errors import RulesError, plain
+from ...rules.model.heist import OFF_SITE, Heist, with_areas_renamed
+from ...rules.model.plan import Sign
+from . import mermaid
+from .survey import Door, Leaf, Names, Options, Reading, Space, Survey, check_size, counted, fitted_notes, listed
+
+MOST_CHARACTERS = 2_000_000
+_ROOM = r"(?:room|area|location|chamber|cave)"
+_NUMBER = r"[A-Z]?\d{1,3}[a-z]?"
+_NUMBERED = re.compile(rf"(?:(?i:{_ROOM})\s*)?[#(\[]?({_NUMBER})(?:$|\s*[.:)\]–—-]+(?!\d)\s*|\s+)(.*)", re.S)
+# A name that is only a number, such as a generator gives.
+_NAMELESS = re.compile(rf"(?:(?i:{_ROOM}|rotunda)\s*)?({_NUMBER})")
+_WAY = re.compile(
+    r"(?i)\b(?:door|exit|lead|passage|corridor|stair|tunnel|arch|ladder|open|connect|north|south|east|west)|→|->"
+)
+_MENTION = re.compile(
+    rf"(?:\b(?i:{_ROOM})s?\s+|\[\[?#?|\]\(#|#|(?:\bto|→|->)\s+\**|\((?={_NUMBER}\)))({_NUMBER})\b"
+    r"(?!\s*(?:ft|feet|foot|yards?|gp|sp|hp|rounds?|turns?|damage|['′%]))"
+)
+_SIGNS: dict[Sign, str] = {
+    "portcullis": "portcullis",
+    "window": "window",
+    "ladder": "ladder|rope",
+    "stairs": "stair|steps",
+    "arch": r"arch(?:way)?\b",
+    "door": "door|gate",
+}
+
+
+@dataclass
+class _Entry:
+    number: str
+    name: str
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def prose(self) -> str:
+        return "\n".join(self.lines).strip()
+
+
+@dataclass
+class Notes:
+    title: str = ""
+    about: list[str] = field(default_factory=list)
+    key: list[_Entry] = field(default_factory=list)
+    chart: mermaid.Chart = field(default_factory=mermaid.Chart)
+
+
+def parse(text: str) -> Notes:
+    if len(text) > MOST_CHARACTERS:
+        raise RulesError(f"Notes in Markdown can be at most {MOST_CHARACTERS:,} characters long.")
+    notes, text = Notes(), re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
+    if front := re.match(r"\s*---[ \t]*\n(.*?)\n---[ \t]*\n", text, re.S):
+        title = re.search(r"""(?m)^title:\s*["']?(.*?)["']?\s*$""", front[1])
+        notes.title, text = title[1] if title else "", text[front.end() :]
+    if mermaid.OPENING.match(re.sub(r"%%.*", "", text).lstrip()):
+        mermaid.read(text, notes.chart)
+        return notes
+    lines, tokens = text.split("\n"), MarkdownIt().parse(text)
+    # Each heading and flowchart, as its first line, the line after it, its depth and its words.
+    breaks: list[tuple[int, int, int, str]] = []
+    for n, token in enumerate(tokens):
+        start, end = token.map or (0, 0)
+        if token.type == "heading_open" and not token.level:
+            words = (child.content for child in tokens[n + 1].children or () if child.type in ("text", "code_inline"))
+            breaks.append((start, end, int(token.tag[1]), re.sub(r"\{#[^{}]*\}|\[\[|\]\]", "", "".join(words)).strip()))
+        elif token.type == "fence" and mermaid.OPENING.search(token.content):
+            if end - start - 1 == token.content.count("\n") + (not token.content.endswith("\n")):
+                raise RulesError("The flowchart has no closing ```, so the file may be cut short.")
+            mermaid.read(token.content, notes.chart)
+            breaks.append((start, end, 0, ""))
+    _read_key(notes, lines, breaks)
+    return notes
+
+
+def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, str]]) -> None:
+    """Rooms are at the depth with the most numbered headings. Others may number chapters, or the parts of a room."""
+    depths = Counter(depth for *_, depth, words in breaks if _NUMBERED.fullmatch(words))
+    usual = max(depths, key=lambda depth: (depths[depth], depth), default=0)
+    into, done, room_depth = notes.about, 0, 0
+    for start, end, depth, words in breaks:
+        into += lines[done:start]
+        done, numbered = end, _NUMBERED.fullmatch(words)
+        lettered = numbered and numbered[1][-1].isalpha() and depth > usual
+        if numbered and (depth == usual or lettered):
+            notes.key.append(_Entry(numbered[1], numbered[2].strip(" .:")))
+            into, room_depth = notes.key[-1].lines, depth
+        elif depth == 1 and not notes.title and not notes.key:
+            notes.title = words
+        elif depth:
+            into = into if depth > room_depth else notes.about
+            into.append(words)
+    into += lines[done:]
+    check_size(len(notes.key))
+
+
+def _number(written: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", written.lower())
+
+
+def _matches(key: list[_Entry], rooms: Sequence[Sequence[str]]) -> list[int | None]:
+    """Which room each entry is about. A room is its name and any id. Names count first, then numbers."""
+    found: list[int | None] = [None] * len(key)
+    called: dict[str, list[int]] = {}
+    for n, names in enumerate(rooms):
+        for name in names:
+            called.setdefault(plain(name), []).append(n)
+            if numbered := _NAMELESS.fullmatch(name) or _NUMBERED.fullmatch(name):
+                number = _number(numbered[1])
+                for each in dict.fromkeys((number, number.lstrip("abcdefghijklmnopqrstuvwxyz"))):
+                    called.setdefault(f"#{each}", []).append(n)
+    taken: set[int] = set()
+    repeated = Counter(plain(entry.name) for entry in key)
+    tries = [
+        (
+            e.name and plain(f"{e.number}{e.name}"),
+            e.name and plain(f"{e.name}{e.number}"),
+            plain(e.name) if repeated[plain(e.name)] == 1 else "",
+            f"#{_number(e.number)}",
+            plain(e.name),
+        )
+        for e in key
+    ]
+    for step in zip(*tries, strict=True):
+        for k, name in enumerate(step):
+            free = [n for n in called.get(name, ()) if n not in taken] if name and found[k] is None else []
+            if free:
+                found[k] = free[0]
+                taken.add(free[0])
+    return found
+
+
+def _names(key: list[_Entry]) -> list[str]:
+    """A name that repeats takes its number."""
+    repeated = Counter(plain(entry.name) for entry in key)
+    return [e.name if e.name and repeated[plain(e.name)] == 1 else f"{e.name or 'Room'} {e.number}" for e in key]
+
+
+def _leaf(words: str) -> Leaf:
+    def says(pattern: str) -> bool:
+        return bool(re.search(rf"(?i)(?<!not )(?<!no )\b(?:{pattern})", words))
+
+    return Leaf(
+        next((sign for sign, pattern in _SIGNS.items() if says(pattern)), ""),
+        lock=says(r"(?:pad)?lock(?:ed)?\b") or "🔒" in words,
+        secret=says(r"secret\b|hidden|concealed"),
+        barred=says("barred"),
+        one_way=says("one.?way"),
+        climb=says("climb"),
+    )
+
+
+def _draw(survey: Survey, chart: mermaid.Chart, options: Options) -> dict[str, Space]:
+    spaces = {}
+    for node, label in chart.nodes.items():
+        name, _, more = (label or node.replace("_", " ")).partition("\n")
+        spaces[node] = survey.add(Space(f"Room {name}" if name.isdigit() else name, notes=[more]))
+    for edge in chart.edges:
+        a, b, leaf = spaces[edge.a], spaces[edge.b], _leaf(edge.label)
+        if a is b:
+            a.notes.append(edge.label)
+            continue
+        leaf = replace(
+            leaf, secret=leaf.secret or edge.dotted, one_way=leaf.one_way or (edge.arrow and options.one_way)
+        )
+        feet = re.search(r"(?i)(?<![\d,.])(\d{1,2},\d{3}|\d{1,5})\s*(?:ft\b|feet|foot|['′’])", edge.label)
+        survey.doors.append(Door(a, b, leaf, feet=int(feet[1].replace(",", "")) if feet else None))
+        a.notes += [f"To {b.name}: {edge.label}"] if edge.label else []
+    survey.tally["link"] = len({frozenset((door.a, door.b)) for door in survey.doors})
+    if any(edge.arrow for edge in chart.edges):
+        survey.asks.append("one_way")
+        survey.guessed += (
+            [] if options.one_way else ["An arrow can be walked both ways, unless its label says one-way."]
+        )
+    if any(edge.dotted for edge in chart.edges):
+        survey.guessed.append("A dotted line is a secret way.")
+    if chart.groups:
+        survey.left_out.append("Subgraphs, though the rooms in them are kept.")
+    return spaces
+
+
+def _exits_in_prose(survey: Survey, key: list[_Entry], rooms: list[Space]) -> None:
+    """Only where there is no flowchart to say better."""
+    numbered = {_number(entry.number): room for entry, room in zip(key, rooms, strict=True)}
+    named = {plain(entry.name): room for entry, room in zip(key, rooms, strict=True) if entry.name}
+    doors: dict[frozenset[Space], Door] = {}
+    for entry, room in zip(key, rooms, strict=True):
+        for clause in filter(
+            _WAY.search, re.split(r"(?<=[^\d][.!?])\s|(?<=\d\.)\s(?![^\[\]]{0,80}\])|[;\n]", entry.prose)
+        ):
+            mentions = [(found.end(), numbered.get(_number(found[1]))) for found in _MENTION.finditer(clause)]
+            mentions += [(found.end(), named.get(plain(found[1]))) for found in re.finditer(r"\[#?([^\[\]|]+)", clause)]
+            ends = sorted(((end, other) for end, other in mentions if other and other is not room), key=lambda e: e[0])
+            done = 0
+            for end, other in ends:
+                # The words up to a room's number describe the way to it.
+                leaf, done = _leaf(clause if other is ends[0][1] is ends[-1][1] else clause[done:end]), end
+                door = doors.setdefault(frozenset((room, other)), Door(room, other, leaf))
+                if leaf.hinders and not door.leaf.hinders:
+                    door.a, door.b, door.leaf = room, other, leaf
+    survey.doors += doors.values()
+    if doors:
+        survey.guessed.append(f"{counted(len(doors), 'link')} from the exits that the key mentions.")
+
+
+def read(notes: Notes, options: Options) -> Survey:
+    about = "\n".join(notes.about).strip()
+    survey = Survey("Markdown", notes.title, about=[about] if about else [])
+    nodes = _draw(survey, notes.chart, options)
+    drawn, rooms = list(nodes.values()), []
+    matches = _matches(notes.key, [(space.name, node) for node, space in nodes.items()])
+    for entry, name, match in zip(notes.key, _names(notes.key), matches, strict=True):
+        room = survey.add(Space(name)) if match is None else drawn[match]
+        if entry.name and _NAMELESS.fullmatch(room.name):
+            room.name = name
+        room.notes.insert(0, entry.prose)
+        rooms.append(room)
+    if not notes.chart.edges:
+        _exits_in_prose(survey, notes.key, rooms)
+    for space in survey.spaces:
+        if re.search(r"(?i)\b(?:entrance|entry|outside|way in)\b|^start$", space.name):
+            space.open_up()
+        elif re.search(r"(?i)\b(?:exit|way out)\b", space.name):
+            space.open_up(entrance=False)
+    if ways := [space.name for space in survey.spaces if space.exit]:
+        survey.guessed.append(f"By name, the ways in or out are {listed(ways)}.")
+    survey.tally = Counter({"room": len(survey.spaces), "numbered heading": len(notes.key)}) + survey.tally
+    return survey
+
+
+def key_onto(notes: Notes, heist: Heist) -> Reading:
+    """The site with the key added to its notes. A room that had only a number takes its heading's name."""
+    if not notes.key:
+        raise RulesError("There is no room key here. It needs numbered headings, such as “## 2. Guard room”.")
+    areas, left_out, renamed = list(heist.areas), list[str](), {}
+    names = Names([OFF_SITE, *(area.name for area in areas)])
+    matches = _matches(notes.key, [(area.name,) for area in areas])
+    for entry, name, match in zip(notes.key, _names(notes.key), matches, strict=True):
+        if match is not None:
+            area = areas[match]
+            if entry.name and _NAMELESS.fullmatch(area.name):
+                renamed[area.name] = names.free(name)
+            added = [area.notes, "" if entry.prose in area.notes else entry.prose]
+            areas[match] = area.but(name=renamed.get(area.name, area.name), notes=fitted_notes(name, added, left_out))
+    spare = [f"{e.number}. {e.name}".strip() for e, match in zip(notes.key, matches, strict=True) if match is None]
+    if len(spare) == len(notes.key):
+        raise RulesError(f"No heading has the name or the number of an area in {heist.name}.")
+    if spare:
+        left_out.append(f"No area has the name or the number of {listed(spare)}.")
+    if notes.chart.nodes or "".join(notes.about).strip():
+        left_out.append("Everything that is not under a numbered heading.")
+    data = with_areas_renamed(heist.brief(), lambda area: renamed.get(area, area)) | {"areas": areas}
+    read = (f"notes on {counted(len(notes.key) - len(spare), 'room')}",)
+    guessed = [f"By their numbers, {listed(f'{old} is {new}' for old, new in renamed.items())}."] if renamed else []
+    return Reading(Heist.read(data), "Markdown", read, (*guessed,), (*left_out,))

@@ -1,0 +1,153 @@
+"""Watabou's One Page Dungeon: rooms, corridors and doors are all rectangles of squares."""
+
+import re
+from dataclasses import replace
+from itertools import count, product
+from math import floor, hypot
+from typing import Annotated
+
+import shapely
+from pydantic import Field
+
+from .corridors import MOST_SQUARES, Dungeon, Gate, Mark
+from .outlines import Cell
+from .survey import Foreign, Leaf, Options, Space, Survey, check_size, counted
+
+_Square = Annotated[int, Field(ge=-2000, le=2000)]
+_Span = Annotated[int, Field(ge=1, le=2000)]
+_NO_DOOR, _ENTRANCE, _GATE, _STAIRS_DOWN = 0, 3, 5, 8
+# What each type is called, what stands in it, and what had to be guessed.
+_DOORS = {
+    1: ("door", Leaf("door"), ""),
+    2: ("archway", Leaf("arch"), ""),
+    4: ("portcullis|portcullises", Leaf("portcullis", lock=True), "A portcullis is locked."),
+    _GATE: ("double door", Leaf("double_door", lock=True), "The double door is locked."),
+    6: ("secret door", Leaf("door", secret=True), ""),
+    7: ("barred door", Leaf("door", barred=True), "A door's bar is on the side nearer the entrance."),
+    9: ("flight of steps|flights of steps", Leaf("stairs"), ""),
+}
+_KEY = "Key"
+
+
+class _Place(Foreign):
+    x: _Square
+    y: _Square
+
+
+class _Rect(_Place):
+    w: _Span
+    h: _Span
+    rotunda: bool | None = False
+
+
+class _Door(_Place):
+    dir: _Place
+    type: int = 1
+
+
+class _Spot(Foreign):
+    x: float
+    y: float
+
+
+class _Note(Foreign):
+    text: str = ""
+    ref: str = ""
+    pos: _Spot
+
+
+class _File(Foreign):
+    title: str | None = ""
+    story: str | None = ""
+    rects: list[_Rect]
+    doors: list[_Door] = Field(default_factory=list)
+    notes: list[_Note] = Field(default_factory=list)
+    columns: list[object] = Field(default_factory=list)
+    water: list[_Place] = Field(default_factory=list)
+
+
+def _cell(note: _Note) -> Cell:
+    return floor(note.pos.x), floor(note.pos.y)
+
+
+def read(data: object, options: Options) -> Survey:
+    file = _File.read(data)
+    survey = Survey("One Page Dungeon", file.title or "", about=[file.story] if file.story else [])
+    feet = survey.scale(options, 10)
+    check_size(sum(min(rect.w, rect.h) > 1 for rect in file.rects))
+    check_size(sum(rect.w * rect.h for rect in file.rects), "squares of floor", MOST_SQUARES)
+    rooms: dict[Cell, Space] = {}
+    paved: set[Cell] = set()
+    for rect in file.rects:
+        cells = list(product(range(rect.x, rect.x + rect.w), range(rect.y, rect.y + rect.h)))
+        paved.update(cells)
+        if min(rect.w, rect.h) > 1 and (own := [cell for cell in cells if cell not in rooms]):
+            room = survey.add(Space("Rotunda" if rect.rotunda else "Room"))
+            rooms |= dict.fromkeys(own, room)
+            if rect.rotunda and rect.w == rect.h:
+                # Wide enough to meet both sides of a doorway.
+                middle = shapely.Point((rect.x + rect.w / 2) * feet, (rect.y + rect.h / 2) * feet)
+                room.shape = middle.buffer(hypot(rect.w, 1) / 2 * feet + 0.1, quad_segs=8)
+    survey.tally["room"] = len(survey.spaces)
+    _number(survey, rooms, file.notes)
+    marks = [Mark(_cell(note), note.text) for note in file.notes]
+    for room in dict.fromkeys(rooms[cell] for pool in file.water if (cell := (pool.x, pool.y)) in rooms):
+        room.notes.append("There is water on the floor.")
+    gates = _gates(file, survey, paved, marks, _find_key(file, survey, rooms))
+    # A door's square is open only along its direction, whatever else it touches.
+    jambs = {
+        frozenset(((door.x, door.y), (door.x + door.dir.y * side, door.y + door.dir.x * side)))
+        for door in file.doors
+        for side in (-1, 1)
+    }
+    Dungeon(survey, rooms, paved | {(door.x, door.y) for door in file.doors}, gates, marks, jambs)
+    survey.tally["note"] = len(file.notes)
+    if file.columns or file.water:
+        survey.left_out.append("Columns and water are not drawn.")
+    return survey
+
+
+def _number(survey: Survey, rooms: dict[Cell, Space], notes: list[_Note]) -> None:
+    """A room with a note has that note's number, as on the printed page."""
+    refs = {rooms[_cell(note)]: note.ref for note in reversed(notes) if _cell(note) in rooms}
+    taken = {note.ref for note in notes}
+    spare = (number for number in map(str, count(1)) if number not in taken)
+    for room in survey.spaces:
+        room.name += f" {refs.get(room) or next(spare)}"
+
+
+def _find_key(file: _File, survey: Survey, rooms: dict[Cell, Space]) -> str:
+    """Only a gate with one keyhole has a key, since a link cannot ask for several."""
+    keys = [note for note in file.notes if re.search(r"\bkey\b", note.text)]
+    keyhole = any(re.search(r"\bkeyhole\b", note.text) for note in file.notes)
+    if not keyhole or len(keys) != 1 or _cell(keys[0]) not in rooms or all(door.type != _GATE for door in file.doors):
+        return ""
+    survey.things.append((_KEY, room := rooms[_cell(keys[0])]))
+    survey.guessed.append(f"The key in {room.name} opens the double door.")
+    return _KEY
+
+
+def _gates(file: _File, survey: Survey, paved: set[Cell], marks: list[Mark], key: str) -> list[Gate]:
+    """The doors. Those that lead off the map are added to `marks`."""
+    gates, unknown = [], 0
+    guesses: dict[str, None] = {}
+    for door in file.doors:
+        cell, near, far = ((door.x + door.dir.x * n, door.y + door.dir.y * n) for n in (0, -1, 1))
+        outer = near not in paved or far not in paved
+        if door.type == _STAIRS_DOWN:
+            survey.tally["staircase down|staircases down"] += 1
+            marks.append(Mark(cell, "Stairs lead down, off the map.", out=True))
+            guesses["Stairs down are an exit."] = None
+        elif door.type == _ENTRANCE or outer:
+            survey.tally["entrance"] += 1
+            marks.insert(0 if cell == (0, 0) else len(marks), Mark(cell, out=True, entrance=True))
+        if door.type not in (_NO_DOOR, _ENTRANCE, _STAIRS_DOWN):
+            word, leaf, guess = _DOORS.get(door.type, _DOORS[1])
+            unknown += door.type not in _DOORS
+            survey.tally[word] += 1
+            guesses[guess] = None
+            gates.append(Gate(cell, replace(leaf, key=key) if door.type == _GATE else leaf, near))
+    survey.guessed += filter(None, guesses)
+    if unknown:
+        survey.guessed.append(f"{counted(unknown, 'door')} of an unknown type, taken as plain.")
+    return gates
