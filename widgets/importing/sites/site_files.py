@@ -45,6 +45,10 @@ class SiteFile:
     def has_key(self) -> bool:
         return isinstance(self.data, markdown.Notes) and bool(self.data.key)
 
+    @property
+    def is_only_a_key(self) -> bool:
+        return isinstance(self.data, markdown.Notes) and not self.data.chart.nodes
+
     def keep_picture(self, folder: Path | None = None) -> None:
         if self.image:
             with toml_files.in_file(self.name):

@@ -118,17 +118,27 @@ function render({ model, el }) {
     return call(handler, { ...values, ...fixed }, extra);
   };
 
-  async function upload(input) {
-    const [file] = input.files;
+  async function upload(input, file = input.files[0]) {
     const most = Number(input.dataset.most);
     input.value = "";
-    if (!file) return;
+    // The pieces of two files would be mixed up.
+    if (!file || root.uploading) return;
     if (file.size > most) return call("too_large", { name: file.name, size: file.size, most });
-    for (let offset = 0; offset < file.size; offset += PIECE) {
-      await ask({ offset }, [await file.slice(offset, offset + PIECE).arrayBuffer()]);
+    const [json, meter] = [input.dataset.upload, (root.uploading = uploadMeter(file))];
+    try {
+      for (let offset = 0; offset < file.size; offset += PIECE) {
+        await ask({ offset }, [await file.slice(offset, offset + PIECE).arrayBuffer()]);
+        meter.lastChild.value = offset + PIECE;
+      }
+    } catch {
+      return call("unreadable", { name: file.name });
+    } finally {
+      meter.remove();
+      root.uploading = null;
     }
-    return callAs(input.dataset.upload, { name: file.name }, { uploaded: true });
+    return callAs(json, { name: file.name }, { uploaded: true });
   }
+  const stopDrops = watchDrops(root, upload);
 
   root.addEventListener("click", (event) => {
     const target = event.target.closest("[data-do]:not(form)");
@@ -202,6 +212,7 @@ function render({ model, el }) {
   return () => {
     document.removeEventListener("keydown", onKey);
     stopWatching?.();
+    stopDrops();
   };
 }
 

@@ -121,6 +121,9 @@ class Panel(anywidget.AnyWidget):
     def on_too_large(self, name: str, size: int, most: int) -> None:
         raise RulesError(f"{name} is {size / 1e6:.1f} MB, and the limit here is {most / 1e6:g} MB.")
 
+    def on_unreadable(self, name: str) -> None:
+        raise RulesError(f"{name} could not be read. It may be a folder, or have been moved.")
+
     def heartbeat(self) -> None:
         """Called every few seconds on a panel that watches the connection."""
 
