@@ -25,9 +25,7 @@ def test_the_example_heist_and_house_rule_play_together(tmp_path):
         (tmp_path / f"{page}.toml").write_text(blocks(page, "toml")[0], "utf-8")
     rules = rw.ruleset(tmp_path / "house-rules.md.toml")
     assert rules.traps.percentile and "pick_pockets" not in rules.skills
-    assert rw.simulate(rw.heist(tmp_path / "heists.md.toml"), [rw.Character("Wren", 9, hp=30)], rules, runs=20)[
-        "won"
-    ].any()
+    assert rw.simulate(rw.heist(tmp_path / "heists.md.toml"), rw.sample_party(), rules, runs=20)["won"].any()
 
 
 def test_every_ruling_in_the_rules_tab_is_in_the_manual():

@@ -12,6 +12,9 @@ from .api.dataframes import summarise as summarise
 from .api.dataframes import sweep as sweep
 from .api.dataframes import table as table
 from .api.dataframes import trap_odds as trap_odds
+from .api.difficulty import best_chance as best_chance
+from .api.difficulty import tune as tune
+from .api.difficulty import tuning as tuning
 from .api.figures import plot_differences as plot_differences
 from .api.figures import plot_skills as plot_skills
 from .api.figures import plot_sweep as plot_sweep

@@ -1,14 +1,11 @@
-"""Comparing, rebalancing and simulating."""
-
-from math import sqrt
+"""Comparing and rebalancing."""
 
 import plotly.graph_objects as go
 import pytest
-from table import WREN, patrol, rows, site
+from table import WREN, rows
 
 import referee_widgets as rw
 from referee_widgets.analysis.odds.comparing import side_by_side
-from referee_widgets.analysis.odds.estimates import estimate_share
 from referee_widgets.authoring.differences import differences
 
 BX, CARDS = rw.ruleset("bx"), rw.ruleset("cards")
@@ -74,97 +71,6 @@ def test_plots_are_plotly_figures_and_names_stay_text():
     figures = rw.plot_skills(BX, odd), rw.plot_traps(BX, odd, trap="pit"), rw.plot_sweep(BX, "gain per level", range(3))
     assert all(isinstance(figure, go.Figure) for figure in figures)
     assert figures[0].data[-1].name == figures[1].data[-1].name == "&lt;b&gt;&#36;5 and &#36;10"
-
-
-def near(share, chance, runs=3000):
-    return abs(share - chance) <= 3.5 * sqrt(chance * (1 - chance) / runs)
-
-
-REACH_B = {"kind": "reach", "area": "B"}
-
-
-def test_one_try_at_a_lock_is_its_chance():
-    runs = rw.simulate(site("AB", {"AB": {"lock": True}}, goal=REACH_B), [WREN], BX, runs=3000)
-    assert near(runs["won"].mean(), 0.25)
-    assert set(runs.query("not won")[["outcome", "cause"]].itertuples(index=False, name=None)) == {("stuck", "A – B")}
-
-
-def test_retries_are_geometric_and_stop_at_the_round_limit():
-    runs = rw.simulate(site("AB", {"AB": {"lock": True}}, goal=REACH_B), [WREN], "odnd", runs=3000, round_limit=3)
-    assert near((runs["outcome"] == "too long").mean(), 0.65**3) and near((runs["rounds"] == 2).mean(), 0.65 * 0.35)
-
-
-def test_sneaking_past_a_sentry():
-    heist = site("ABC", patrols=[patrol("B")], goal={"kind": "reach", "area": "C"})
-    runs = rw.simulate(heist, [WREN], "odnd", runs=3000, plan="bold")
-    assert runs["won"].all() and near(runs["alarm"].mean(), 0.65)
-
-
-def test_the_careful_plan_waits_for_the_gap():
-    heist = site("ABCD", patrols=[patrol("BD", 2)], goal={"kind": "reach", "area": "C"})
-    careful, bold = (rw.simulate(heist, [WREN], "odnd", runs=200, plan=plan) for plan in ("careful", "bold"))
-    assert (set(careful["rounds"]), careful["alarm"].any()) == ({3}, False) and bold["alarm"].any()
-
-
-def test_a_deadly_hazard():
-    heist = site("AB", hazards=[{"name": "Axe", "area": "B", "harm": "standard"}], goal=REACH_B)
-    runs = rw.simulate(heist, [WREN.but(hit_points=5)], "odnd", runs=3000)
-    harm = rw.summarise(runs).loc["harm"]
-    assert near(runs["won"].mean(), 4 / 6) and set(runs["cause"]) == {"", "Axe"}
-    assert harm["value"] == pytest.approx(20 / 6, abs=0.09) and harm["high"] - harm["low"] == pytest.approx(
-        0.107, abs=0.01
-    )
-
-
-def test_a_dealt_lock_is_retried_until_it_busts():
-    runs = rw.simulate(site("AB", {"AB": {"lock": True}}, goal=REACH_B), [WREN], "d12", runs=3000)
-    odds = rw.hand_odds("d12").loc[21]
-    assert near(runs["won"].mean(), odds["success"] / (1 - odds["short"]))
-
-
-def test_wilson_interval():
-    found = estimate_share(81, 263)  # Solved from (p − 81/263)² = 1.96² p (1 − p) / 263.
-    assert (found.low, found.high) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-
-
-@pytest.mark.parametrize("rules", ["odnd", "bx", "d12", "percentile-traps"])
-@pytest.mark.parametrize("heist", ["manor", "tomb", 3, 8])
-def test_a_run_is_seeded_and_replays_to_the_same_end_in_a_live_game(heist, rules):
-    heist, party = rw.roll_heist(heist, rules) if isinstance(heist, int) else heist, rw.sample_party()
-    runs = rw.simulate(heist, party, rules, runs=3, seed=9, plan="bold")
-    for run in runs.itertuples():
-        state = rw.simulated_game(heist, party, rules, run.run, seed=9, plan="bold").state
-        assert state.outcome == (run.outcome if run.outcome in ("won", "lost") else "")
-        assert (state.trail.round, sum(each.sheet.hit_points - each.hp for each in state.party)) == (
-            run.rounds,
-            run.harm,
-        )
-
-
-@pytest.mark.parametrize("rules", ["odnd", "bx", "percentile-traps"])
-def test_any_rolled_heist_can_be_simulated(rules):
-    slow = rw.ruleset(rules).variant("Odd", remove=["skills.hide_in_shadows"], rounds={"checks_per_turn": 2})
-    for seed in range(40):
-        runs = rw.simulate(
-            rw.roll_heist(seed, rules),
-            rw.sample_party(),
-            slow if seed % 2 else rules,
-            runs=5,
-            plan=["careful", "bold"][seed % 3 % 2],
-        )
-        assert runs["rounds"].between(0, 60).all()
-
-
-@pytest.mark.parametrize("plan", ["careful", "bold"])
-def test_a_lock_that_needs_gloom_in_a_bright_room_is_a_dead_end(plan):
-    rules = BX.variant("Gloom", skills={"open_locks": {"needs_gloom": True}})
-    heist = site("AB", {"AB": {"lock": True}}, light={"A": "bright"}, goal=REACH_B)
-    assert not rw.simulate(heist, [WREN], rules, runs=5, plan=plan)["won"].any()
-
-
-def test_a_kill_wins_though_the_way_out_is_closed_to_the_party():
-    heist = site("ABC", {"AB": {"climb": True}}, start="B", goal={"kind": "assassinate", "area": "C"})
-    assert rw.simulate(heist, [WREN.but(heavy_armour=True)], "odnd", runs=5)["won"].all()
 
 
 def test_under_percentile_traps_the_chance_shown_for_remove_traps_is_dexterity():

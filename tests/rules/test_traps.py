@@ -225,4 +225,4 @@ class TestCarryingOver:
     @pytest.mark.parametrize("rules", ["odnd", "cards", "d12", TRAPS, "bx", "adnd", "basic-fantasy", "hyperborea"])
     @pytest.mark.parametrize("heist", ["manor", "tomb", "mill"])
     def test_every_shipped_heist_can_be_won_under_every_ruleset(self, heist, rules):
-        assert rw.simulate(heist, [WREN.but(level=9, hit_points=40)], rules, runs=12)["won"].any()
+        assert rw.simulate(heist, rw.sample_party(), rules, runs=12)["won"].any()

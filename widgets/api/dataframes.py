@@ -13,7 +13,9 @@ import pandas as pd
 from ..analysis.hands.criticals import HANDS, critical_odds
 from ..analysis.hands.targets import check_attempts, read_habit, target_odds
 from ..analysis.heists import simulation
-from ..analysis.heists.plans import PLANS
+from ..analysis.heists.jobs import Progress, unwatched
+from ..analysis.heists.plans import read_plan
+from ..analysis.heists.runs import Run
 from ..analysis.odds import comparing
 from ..analysis.odds.dice import Spread, caveat, spread
 from ..analysis.odds.rebalance import rebalanced
@@ -173,9 +175,8 @@ def sweep(
 def _simulator(
     heist: Heist | str, party: Iterable[Character], rules: Ruleset | str, seed: int, plan: str, round_limit: int
 ) -> simulation.Simulator:
-    chosen = next(each for each in PLANS if each == pick(plan, PLANS, "plan"))
     limit, seed = (whole_number(round_limit, "round_limit", 1, 1000), whole_number(seed, "seed", -(10**18), 10**18))
-    return simulation.Simulator(playable(as_heist(heist), as_ruleset(rules)), list(party), seed, chosen, limit)
+    return simulation.Simulator(playable(as_heist(heist), as_ruleset(rules)), list(party), seed, read_plan(plan), limit)
 
 
 def simulate(
@@ -186,18 +187,30 @@ def simulate(
     seed: int = 1,
     plan: str = "careful",
     round_limit: int = simulation.ROUND_LIMIT,
+    *,
+    progress: Progress = unwatched,
 ) -> pd.DataFrame:
-    """A row for each run. The same seed gives the same runs, and the same dice under every ruleset."""
+    """A row for each run. The same seed gives the same runs, and the same dice under every ruleset and plan.
+
+    `progress` is called with the share that is done, and can stop the work by raising.
+    """
     simulator = _simulator(heist, party, rules, seed, plan, round_limit)
-    return pd.DataFrame([simulator.run(n) for n in range(whole_number(runs, "runs", 1, simulation.MOST_RUNS))])
+    return pd.DataFrame(simulator.runs(whole_number(runs, "runs", 1, simulation.MOST_RUNS), progress))
 
 
-def summarise(runs: pd.DataFrame) -> pd.DataFrame:
-    """The figures of a simulation, with their 95% intervals."""
-    if runs.empty:
+def _runs(table: pd.DataFrame) -> list[Run]:
+    if table.empty:
         raise RulesError("There are no runs to summarise.")
-    rows = runs[list(simulation.Run._fields)].itertuples(index=False, name=None)
-    figures = simulation.summarise([simulation.Run(*row) for row in rows]).figures
+    return [Run(*row) for row in table.reindex(columns=Run._fields, fill_value="").itertuples(index=False, name=None)]
+
+
+def summarise(runs: pd.DataFrame, against: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The figures of a simulation, with their 95% intervals, and how much more it wins than one on the same dice."""
+    figures = simulation.summarise(mine := _runs(runs)).figures
+    if against is not None:
+        if [run.seed for run in mine] != [run.seed for run in _runs(against)]:
+            raise RulesError("Runs pair up only if both simulations have the same seed and number of runs.")
+        figures["more wins"] = simulation.gain(mine, _runs(against))
     return pd.DataFrame([asdict(found) for found in figures.values()], pd.Index(list(figures), name="simulated"))
 
 

@@ -1,1 +1,1 @@
-"""Whole heists: the gap finder, plans and the simulator."""
+"""Whole heists: the gap finder, the three plans, the simulator, best play and tuning."""

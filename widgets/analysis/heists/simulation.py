@@ -1,104 +1,123 @@
-"""Play a heist many times, through the same actions as live play."""
+"""Play a heist many times, and sum up how it went."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import NamedTuple
 
-from ...rules.actions.base import Action
-from ...rules.actions.corrections import End
-from ...rules.actions.steps import RefereeTurn, begin
-from ...rules.engine.draft import Draft
+from ...rules.actions.steps import begin
 from ...rules.engine.site import Site
-from ...rules.mechanics.hands import Choice, Hand, Player
+from ...rules.engine.state import State
 from ...rules.model.character import Character
-from ...rules.model.dice import seeded
-from ..odds.estimates import Estimate, estimate_mean, estimate_share
-from .plans import Plan, Planner, Stuck
+from ...rules.model.heist import Heist
+from ..odds.estimates import Z_95, Estimate, estimate_mean, estimate_share
+from .best import best_play
+from .bold import Bold
+from .careful import Careful
+from .exact import LoneThief
+from .jobs import Progress, Pulse, part, unwatched
+from .outcomes import freeze, thaw
+from .plans import Plan, Players
+from .refereeing import last_round
+from .runs import Record, Run, play
 
 MOST_RUNS = 1_000_000
 ROUND_LIMIT = 60
-Outcome = Literal["won", "lost", "stuck", "too long"]
-
-
-class Run(NamedTuple):
-    """`cause` is the patrol, link or hazard that ended a run which was not won."""
-
-    run: int
-    seed: int
-    outcome: Outcome
-    won: bool
-    alarm: bool
-    rounds: int
-    harm: int
-    cause: str
 
 
 class Simulator:
+    """It plays from the beginning, or from a `start` between two rounds. One thread may use it at a time."""
+
     def __init__(
-        self, site: Site, party: list[Character], seed: int, plan: Plan = "careful", round_limit: int = ROUND_LIMIT
+        self,
+        site: Site,
+        party: list[Character],
+        seed: int,
+        plan: Plan = "careful",
+        round_limit: int = ROUND_LIMIT,
+        start: State | None = None,
     ) -> None:
-        self.site, self.party, self.seed, self.round_limit = site, party, seed, round_limit
-        self.plan = plan
-        begin(site, party, seed)  # Refuses a heist or a party that cannot play.
-        self._planner = Planner(site, plan)
-        self._expert: Player | None = None
+        self.site, self.party, self.seed, self.plan, self.round_limit = site, party, seed, plan, round_limit
+        # `begin` refuses a heist or a party that cannot play.
+        self.state = start or begin(site, party, seed)[0]
+        self._start = freeze(self.state)
+        self._players: Players | None = None
+        self.search: LoneThief | None = None
 
-    def _expert_choice(self, hand: Hand) -> Choice:
-        if not self._expert:
-            from ..hands.strategy import Expert  # numpy loads only for rules that deal hands
+    def playing(self, plan: Plan) -> "Simulator":
+        return Simulator(self.site, self.party, self.seed, plan, self.round_limit, self.state)
 
-            self._expert = Expert()
-        return self._expert(hand)
+    def on(self, heist: Heist) -> "Simulator":
+        """The same party, plan and dice, from the beginning of another heist."""
+        return Simulator(Site(heist, self.site.rules), self.party, self.seed, self.plan, self.round_limit)
+
+    def prepare(self, progress: Progress = unwatched) -> Players:
+        """Make the plan, which for the best one takes some seconds. The first run does this if nothing has."""
+        if not self._players:
+            if self.plan == "best":
+                self._players, self.search = best_play(self.site, self.state, self.round_limit, progress)
+            else:
+                kind = Careful if self.plan == "careful" else Bold
+                self._players = kind(self.site, last_round(self.site, self.round_limit))
+        return self._players
 
     def rest(self) -> None:
-        """Give back the memory of the solved hands."""
-        self._expert = None
+        """Give back the plan's memory."""
+        self._players = self.search = None
 
-    def run_seed(self, number: int) -> int:
-        return self.seed * MOST_RUNS + number
+    def run(self, number: int, pulse: Pulse = unwatched, record: Record | None = None) -> Run:
+        """One game, which `record` is given the means to replay."""
+        state = thaw(self._start)
+        state.seed, state.visited = self.seed * MOST_RUNS + number, list(self.state.visited)
+        return play(
+            self.site, state, self._players or self.prepare(lambda _: pulse()), self.round_limit, pulse, number, record
+        )
 
-    def run(self, number: int, record: list[Action] | None = None, player: Player | None = None) -> Run:
-        """One game. `record` is given its actions, which replay it in a Game with the run's seed."""
-        seed = self.run_seed(number)
-        state, _ = begin(self.site, self.party, seed)
-        state.hurried = True
-        # One draft for the whole run: nothing is undone here, so nothing needs copying.
-        draft = Draft(self.site, state, seeded(seed), player or self._expert_choice, quiet=True)
-        planner, turn = self._planner, RefereeTurn()
-        health, rounds, cause = sum([member.hp for member in state.party]), 0, ""
-        done = [] if record is None else record
-        outcome: Outcome = "too long"
-        try:
-            while not state.outcome and rounds < self.round_limit:
-                held = [member.name for member in state.party if member.effects and member.held_by]
-                for action in planner.orders(state):
-                    action.apply(draft)
-                    done.append(action)
-                turn.apply(draft)
-                done.append(turn)
-                rounds += 1
-                for action in planner.rulings(state, held):
-                    action.apply(draft)
-                    done.append(action)
-                if self.site.goal.met(state):
-                    done.append(End(won=True))
-                    done[-1].apply(draft)
-        except Stuck as stuck:
-            outcome, cause = "stuck", stuck.args[0]
-        cause = state.cause if state.outcome == "lost" else cause
-        harm = health - sum([member.hp for member in state.party])
-        return Run(number, seed, state.outcome or outcome, state.outcome == "won", state.alarmed, rounds, harm, cause)
+    def runs(self, count: int, progress: Progress = unwatched, first: int = 0) -> list[Run]:
+        if self.plan == "best" and not self._players:
+            self.prepare(part(progress, 0, 0.5))
+            progress = part(progress, 0.5, 1)
+        runs: list[Run] = []
+
+        def pulse() -> None:
+            progress(len(runs) / count)
+
+        for number in range(first, first + count):
+            runs.append(self.run(number, unwatched if progress is unwatched else pulse))
+        return runs
+
+
+class Sighting(NamedTuple):
+    """The runs in which this patrol started the last count, in this area, and those of them not won."""
+
+    area: str
+    patrol: str
+    runs: int
+    failed: int
 
 
 @dataclass(frozen=True)
 class Summary:
+    """`causes` are what ended the runs that were not won, and `hold_ups` the links that they failed at most."""
+
     runs: int
     figures: dict[str, Estimate]
     causes: list[tuple[str, int]]
+    sightings: list[Sighting] = field(default_factory=list)
+    hold_ups: list[tuple[str, int]] = field(default_factory=list)
+
+    @property
+    def by_area(self) -> dict[str, list[Sighting]]:
+        """Where they are caught, and by whom."""
+        areas: dict[str, list[Sighting]] = {}
+        for sighting in self.sightings:
+            areas.setdefault(sighting.area, []).append(sighting)
+        return areas
 
 
 def summarise(runs: list[Run]) -> Summary:
-    count, endings = len(runs), Counter(run.outcome for run in runs)
+    count, endings, failed = len(runs), Counter(run.outcome for run in runs), [run for run in runs if not run.won]
     figures = {
         "wins": estimate_share(endings["won"], count),
         "wins with no alarm": estimate_share(sum(run.won and not run.alarm for run in runs), count),
@@ -108,4 +127,22 @@ def summarise(runs: list[Run]) -> Summary:
         "rounds": estimate_mean([run.rounds for run in runs]),
         "harm": estimate_mean([run.harm for run in runs]),
     }
-    return Summary(count, figures, Counter(run.cause for run in runs if run.cause).most_common(3))
+    seen, fatal = (Counter((run.seen_in, run.seen_by) for run in some if run.seen_by) for some in (runs, failed))
+    sightings = [Sighting(*where, times, fatal[where]) for where, times in seen.most_common()]
+    return Summary(count, figures, _ranked(r.cause for r in failed), sightings, _ranked(r.held_up_by for r in failed))
+
+
+def _ranked(names: Iterable[str]) -> list[tuple[str, int]]:
+    return Counter(filter(None, names)).most_common(8)
+
+
+def gain(runs: list[Run], over: list[Run]) -> Estimate:
+    """How much more often `runs` are won, from the pairs that were played on the same dice.
+
+    Agresti and Min's interval, which has some width even where no pair differs.
+    """
+    pairs = [(a.won, b.won) for a, b in zip(runs, over, strict=False)]
+    more, fewer, count = pairs.count((True, False)), pairs.count((False, True)), len(pairs) + 2
+    centre, value = (more - fewer) / count, (more - fewer) / len(pairs)
+    margin = Z_95 * sqrt(more + fewer + 1 - (more - fewer) ** 2 / count) / count
+    return Estimate(value, max(-1.0, min(value, centre - margin)), min(1.0, max(value, centre + margin)))

@@ -1,7 +1,7 @@
 """What a paused action waits for. An answer belongs to one roll or hand, and never to whichever is asked next."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from ..engine.draft import Draft
 from ..engine.state import State
@@ -73,3 +73,15 @@ class Hurry(Answer, kind="hurry"):
             self.give(draft.state, "secret")
         elif draft.state.pause:
             draft.state.hurried = True
+
+
+@dataclass
+class Shuffle(Action, kind="shuffle"):
+    """Have one of this round's hands played in secret from another shuffle. It is how a simulated hand is replayed."""
+
+    while_paused: ClassVar[bool] = False
+    key: str = ""
+    shuffle: Short = ""
+
+    def apply(self, draft: Draft) -> None:
+        draft.state.answers[self.key] = [("shuffle", self.shuffle)]

@@ -168,8 +168,10 @@ class Ambush(Order, kind="ambush"):
     def plan(self, site: Site, state: Position) -> list[tuple[Member, Route]]:
         """The attackers, each with the way to the patrol, or none for one who waits for it."""
         guard, attackers = state.guard(self.patrol), list[tuple[Member, Route]]()
-        coming = (guard.at, *forecast(site, state, 1)[0].get(guard.name, ()))
-        for member in state.members(self.who):
+        members, coming = state.members(self.who), [guard.at]
+        if any(member.area != guard.at for member in members):
+            coming += forecast(site, state, 1)[0].get(guard.name, ())
+        for member in members:
             if reason := ruled_out(site, state, member, Check(AMBUSH, guard.name)):
                 raise RulesError(reason)
             keys = keys_of(site, state, [member])

@@ -4,7 +4,7 @@ from typing import cast
 
 from ..errors import RulesError
 from ..mechanics.contract import Deal, Roll
-from ..mechanics.hands import Choice, Hand
+from ..mechanics.hands import Choice, Ending, Hand
 from ..model.heist import PRIZE
 from ..ruleset import CLIMB, HIDE, HIDE_BODY, LISTEN, MOVE_SILENTLY, OPEN_LOCKS, PICK_POCKETS, REMOVE_TRAPS, SEARCH
 from .attempts import AIMED, bodies, obstacles, ruled_out
@@ -30,7 +30,7 @@ def resolve(draft: Draft, member: Member, check: Check) -> None:
     if skill == HIDE_BODY:
         _hide_body(draft, member, check.obstacle)
         return
-    chance, hand = chance_for(site, state, member, check), None
+    chance, ending = chance_for(site, state, member, check), None
     # Whether a hand is dealt face up must not depend on a secret, such as who is hidden.
     face_up = (
         isinstance(chance, Deal) and draft.rules.hand.face_up and not (skill == HIDE and name in state.seen_hiding)
@@ -41,16 +41,18 @@ def resolve(draft: Draft, member: Member, check: Check) -> None:
         draft.log("still_hidden", who=name)
         return
     if isinstance(chance, Deal):
-        hand = _deal(draft, key, member, check, chance, face_up)
-        words = {} if draft.quiet else {"hand": str(hand), "chance": str(chance)}
-        passed = draft.judge(key, hand.ending == "success", "dealt", **facts, **words)
+        if not (ending := draft.foregone(chance, key)):
+            hand = _deal(draft, key, member, check, chance, face_up)
+            ending = hand.ending
+            facts |= {} if draft.quiet else {"hand": str(hand), "chance": str(chance)}
+        passed = draft.judge(key, ending == "success", "dealt", **facts)
     else:
         draft.supply(key, check.rolled)
         passed = draft.test(cast(Roll, chance), key, lambda: _title(draft, member, check), "checked", **facts)
     if safe and not passed:
         draft.log("still_hidden", who=name)
     if check.obstacle and not passed and skill not in AIMED:
-        _set_back(draft, member, check, hand)
+        _set_back(draft, member, check, ending)
     if skill == HIDE:
         member.hidden = passed or safe
     else:
@@ -58,14 +60,14 @@ def resolve(draft: Draft, member: Member, check: Check) -> None:
     _follow(draft, member, check, passed)
 
 
-def _set_back(draft: Draft, member: Member, check: Check, hand: Hand | None) -> None:
+def _set_back(draft: Draft, member: Member, check: Check, ending: Ending | None) -> None:
     """A failure at an obstacle costs time, and may close it to the character."""
     rules, state = draft.rules, draft.state
-    if hand.ending == "bust" and rules.hand.bust_locks if hand else rules.played(check.skill).one_try:
+    if ending == "bust" and rules.hand.bust_locks if ending else rules.played(check.skill).one_try:
         state.beaten.append(Defeat(member.name, check.skill, check.obstacle, member.sheet.skilled_as))
         draft.log("beaten", who=member.name, obstacle=check.obstacle)
     else:
-        until = state.round + (rules.hand.retry_rounds if hand else 1) - 1
+        until = state.round + (rules.hand.retry_rounds if ending else 1) - 1
         impose(draft, member, Effect(check.obstacle, until, skill=check.skill, bars=True))
 
 
@@ -76,6 +78,9 @@ def _deal(draft: Draft, key: str, member: Member, check: Check, chance: Deal, fa
         dealing = state.hands[key] = Dealing(key, state.round, member.name, member.area, check, "", hand, not face_up)
         dealing.working = "" if draft.quiet else str(chance)
     for how, answer in state.answers.pop(key, ()):
+        if how == "shuffle":
+            dealing.hand, dealing.secret = dealing.hand.played_out(draft.player, draft.roller, f"{key}|{answer}"), True
+            continue
         if not state.real_dice or how != "typed":
             dealing.hand = dealing.hand.dealt(draft.roller, key)
         if how == "secret":

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..mechanics.contract import Roll
-from ..mechanics.hands import Player
+from ..mechanics.contract import Deal, Roll
+from ..mechanics.hands import Ending, Player
 from ..model.dice import Dice, Roller
 from ..model.heist import OFF_SITE, Hazard
 from .position import Member
@@ -102,6 +102,10 @@ class Draft:
         if not self.quiet:
             facts |= {"rolled": total, "chance": str(chance), "typed": bool(self.typed(key))}
         return self.judge(key, total in chance.passing, what, **facts)
+
+    def foregone(self, chance: Deal, key: str) -> Ending | None:
+        """How a hand ends, for a draft that goes by its odds and deals no cards."""
+        return None
 
     def trip(self, hazard: Hazard, victims: list[Member], why: str = "", came_from: str = "") -> None:
         if self.state.is_live(hazard.name):

@@ -75,6 +75,14 @@ def _stops(draft: Draft, guard: Guard) -> Route:
     leg = guard.legs[(state.round - guard.start) % len(guard.legs)]
     if not (state.closed or state.barred or site.has_one_way):
         return leg
+    if not draft.quiet:
+        return _hindered(draft, guard, leg)
+    key = guard.at, leg, guard.legs, *state.closed, *state.barred
+    return site.detours.get(key) or site.detours.setdefault(key, _hindered(draft, guard, leg))
+
+
+def _hindered(draft: Draft, guard: Guard, leg: Route) -> Route:
+    """A leg's stops, where some links are shut."""
     stops: Route = ()
     for stop in leg:
         path, hindered = _make_for(draft, guard, stops[-1] if stops else guard.at, stop)

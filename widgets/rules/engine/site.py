@@ -92,6 +92,7 @@ class Site:
                 self.hazards_at.setdefault(end, []).append(hazard)
         # What has been worked out once.
         self.chances: dict[tuple[object, ...], Chance] = {}
+        self.detours: dict[tuple[object, ...], Route] = {}
         self.paths: dict[tuple[object, ...], dict[str, str]] = {}
 
     def area(self, name: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from threading import Thread
 from time import monotonic, sleep
 
-from ...analysis.heists.simulation import Run, Simulator, Summary, summarise
+from ...analysis.heists.runs import Run
+from ...analysis.heists.simulation import Simulator, Summary, summarise
 from ...live.watchers import LOCK
 from ..base.panel import in_plain_words
 

@@ -1,0 +1,59 @@
+"""What each part of a heist costs, and tuning one to a win rate."""
+
+import pytest
+from table import WREN, patrol, site
+
+import referee_widgets as rw
+from referee_widgets.analysis.heists.difficulty import assess
+from referee_widgets.analysis.heists.simulation import Simulator
+from referee_widgets.live.game import playable
+
+REACH_C = {"kind": "reach", "area": "C"}
+LOCKED = site("ABC", {"BC": {"lock": True}}, goal=REACH_C)
+
+
+def test_each_part_costs_what_its_absence_gains():
+    hazards = [{"name": "Axe", "area": "C", "harm": "standard"}, {"name": "Far pit", "area": "D", "harm": "standard"}]
+    heist = site("ABCD", {"BC": {"lock": True}}, hazards=hazards, goal=REACH_C, deadline=2)
+    *earlier, found = assess(Simulator(playable(heist, rw.ruleset()), [WREN.but(hit_points=6)], 1))
+    costs = {cost.name: cost.points.value for cost in found.costs}
+    assert earlier[0].careful.runs < 100 and earlier[0].best is None and found.done
+    assert found.best.exact and found.best == pytest.approx(0.35 * 5 / 6, abs=1e-6)
+    assert costs["B – C"] == pytest.approx(0.65 * 5 / 6, abs=0.07) and costs["Far pit"] == 0
+    assert costs["Axe"] == pytest.approx(0.35 / 6, abs=0.035)
+    assert found.careful.hold_ups[0][0] == "B – C"
+
+
+def test_one_change_is_preferred_and_listed():
+    tuned = rw.tuning(LOCKED, WREN, wins=1 - 0.65**2)
+    assert tuned.reached and tuned.heist == LOCKED.but(deadline=3)
+    assert tuned.changes == ["The deadline is round 3 (it was none)."]
+    assert rw.tune(tuned.heist, WREN, wins=0.58) == tuned.heist
+
+
+def test_it_changes_only_what_is_allowed():
+    heist = site("ABC", {"AB": {"lock": True}, "BC": {"lock": True}}, [patrol("A")], goal=REACH_C, deadline=3)
+    tuned = rw.tune(heist, WREN, wins=0.58, change="locks")
+    assert sum(link.lock for link in tuned.links) == 1 and tuned.but(links=heist.links) == heist
+
+
+def test_it_says_how_near_it_came():
+    with pytest.warns(UserWarning, match="20% could not be reached. The nearest that it came was 3[2-8]%"):
+        assert rw.tune(LOCKED, WREN, wins=0.2, change=["deadline"]).deadline == 2
+
+
+@pytest.mark.parametrize(("seed", "wanted"), [(1, 0.6), (2, 0.35)])
+def test_a_tuned_heist_wins_what_was_asked_on_other_dice(seed, wanted):
+    tuned = rw.tune(rw.roll_heist(seed), party := rw.sample_party(), wins=wanted)
+    assert rw.simulate(tuned, party, "odnd", 1500, seed=77)["won"].mean() == pytest.approx(wanted, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("how", "message"),
+    [({"wins": 60}, "such as 0.6"), ({"change": []}, "Allow something"), ({"change": ["lock"]}, "“locks”")],
+)
+def test_bad_requests(how, message):
+    with pytest.raises(rw.RulesError, match=message):
+        rw.tune(LOCKED, WREN, **how)
+    with pytest.raises(rw.RulesError, match="no win"):
+        rw.tune(site(goal={"kind": "explore"}), WREN)
