@@ -27,6 +27,7 @@ from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
 from . import heist_edits
 from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, sure_ways
+from .plans.survey import drawn_out, undrawn
 
 _TRIES = 40
 
@@ -260,6 +261,9 @@ def reroll(heist: Heist, part: str, rules: Ruleset, seed: object) -> Heist:
         raise RulesError("Add some areas first, or roll a whole heist.")
     part = pick(part, PARTS, "part of a heist")
     rolled = PARTS[part](dice := _Roll(heist, rules, f"{seed}|{part}"))
+    # A plan that was traced over a picture is not ours to redraw.
+    if part == "site" and not (heist.image or any(floor.picture for floor in heist.floors)):
+        rolled = drawn_out(undrawn(rolled), tries=max(1, min(8, 120 // len(rolled.areas))))
     # New links or a new start can leave a key on the wrong side of its door.
     return _with_keys_in_reach(rolled, rules, dice.random) if part in ("site", "goal") else rolled
 

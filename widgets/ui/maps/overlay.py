@@ -42,10 +42,6 @@ class FloorView:
     def tokens(self) -> Markup:
         return Markup("").join(drawn(stand, tuple(group)) for stand, group in self.named.items())
 
-    def pixel(self, width: float, height: float) -> float:
-        """In feet, when the floor is fitted into so many pixels."""
-        return round(max(self.box[2] / width, self.box[3] / height), 4)
-
 
 @lru_cache(maxsize=32)
 def _signs_layer(groups: tuple[tuple[Stand, tuple[Token, ...]], ...]) -> Layer:
@@ -62,6 +58,28 @@ class SiteMap:
             for level, title in plan.floors.items()
         }
         self.followed = ""
+
+    def still_pixel(self, wide: float, tall: float) -> float:
+        """The feet to a pixel at which every floor, at one scale and in rows, fits so many pixels."""
+        boxes = [floor.box for floor in self.floors.values()]
+
+        def in_rows_of(count: int) -> float:
+            rows = [boxes[n : n + count] for n in range(0, len(boxes), count)]
+            across = max(sum(box[2] for box in row) for row in rows)
+            return max(1.01 * across / wide, sum(max(box[3] for box in row) for row in rows) / tall)
+
+        return round(max(0.12, min(map(in_rows_of, range(1, len(boxes) + 1)))), 4)
+
+    def spread(self) -> dict[int, Box]:
+        """Each floor's part of the screen, in percent. Those that the party is not on go in a strip below."""
+        main = [level for level, floor in self.floors.items() if floor.has_party] or list(self.floors)
+        others = [level for level in self.floors if level not in main]
+        tall = 72 if others else 100
+        return {
+            level: (100 * n / len(row), top, 100 / len(row), height)
+            for row, top, height in ((main, 0, tall), (others, tall, 100 - tall))
+            for n, level in enumerate(row)
+        }
 
     def place(self, area: str) -> tuple[int, XY] | None:
         """An area's floor and middle. Off site is outside the first entrance."""
