@@ -15,6 +15,7 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     fill(page, "Name", "The Mint", then="Enter")
     page.get_by_label("Add areas").fill("Gate > Court > Vault, Court > Kennel")
     click(page, "Add")
+    click(page, "Text and notes of Gate")
     page.get_by_label("Notes on Gate").press_sequentially("Rusted shut ")
     until(lambda: rw.heist("The Mint").areas[0].notes == "Rusted shut", pause=lambda _: page.wait_for_timeout(100))
     expect(page.get_by_label("Notes on Gate")).to_have_value("Rusted shut ")
@@ -52,7 +53,7 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     expect(page.get_by_label("Percent across for Gate")).to_have_value("50")
     sheet = new_page()
     sheet.goto(download(page, "Save sheet", tmp_path).as_uri())
-    assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf())) == 1
+    assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf())) == 2  # The overview, and the room key.
     assert rw.heist(download(page, "Export", tmp_path)) == rw.heist("The Mint")
 
     click(page, "Play it")

@@ -59,12 +59,13 @@ def test_two_tabs_keep_each_others_edits_and_catch_up(page, server, new_page):
 
 def test_a_tick_and_typing_straight_after_a_rename_are_kept(page):
     click(page, "Prepare")
+    click(page, "Text and notes of Hall")
     field(page, "Name of Hall").fill("Ballroom")
     field(page, "Hall is an exit").evaluate(
         """tick => {
             tick.focus();
             tick.click();
-            const notes = tick.closest("tr").querySelector("[data-prose]");
+            const notes = tick.closest("tr").nextElementSibling.querySelectorAll("[data-prose]")[1];
             notes.focus();
             notes.select();
             document.execCommand("insertText", false, "Mirr");

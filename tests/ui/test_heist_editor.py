@@ -64,6 +64,6 @@ def test_things_follow_the_patrols_and_areas_that_they_name():
     do(editor, "edit", part="things", name="Key", field="name", value="Iron key")
     assert (editor.item.things[1].fools, editor.item.links[0].key) == ("Chef", "Iron key")
     do(editor, "remove", part="areas", name="Yard")
-    assert "the route of Chef; Iron key" in editor.html
+    assert "the route of Chef; the thing Iron key" in editor.html
     do(editor, "remove", part="areas", name="Yard", sure=True)
     assert ([thing.brief() for thing in editor.item.things], editor.item.links[0].key) == ([{"name": "Livery"}], "")

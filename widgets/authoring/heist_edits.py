@@ -128,6 +128,7 @@ def depending_on(heist: Heist, area: str) -> list[str]:
         "links": "the link {}",
         "patrols": "the route of {}",
         "hazards": "the hazard {}",
+        "things": "the thing {}",
         "goal": "the goal",
         "start": "where the party starts",
     }

@@ -1,24 +1,20 @@
 """The Prepare tab: build, roll, check and print a heist."""
 
-import re
-import secrets
 from typing import Any
 
 from ...analysis.heists.gaps import Gap, find_gap
 from ...authoring import heist_edits as edits
-from ...authoring import roll_heist
+from ...authoring import heist_words
 from ...authoring.heist_review import warnings
 from ...authoring.merging import merge_sequences
 from ...authoring.trap_words import carried_over
 from ...live.desk import Desk
 from ...live.game import playable
-from ...rules.engine.goals import GOALS
-from ...rules.engine.harm import dangers
-from ...rules.engine.site import Site, legs
-from ...rules.errors import RulesError, free_name
-from ...rules.model.heist import HARM_CLASSES, MOST_AREAS, MOST_CIRCUIT, TRIGGERS, Heist
+from ...rules.engine.site import Site
+from ...rules.errors import RulesError
+from ...rules.model.heist import AREA_KEYS, MOST_CIRCUIT, Heist
 from ...rules.model.notation import read_dice
-from ...rules.model.records import tidy_number, whole_number
+from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
 from ...storage import map_images, pictures
 from ...storage.folders import slug
@@ -28,29 +24,63 @@ from ..base.panel import Download, Notice
 from ..base.solving import Solving
 from ..charts.timeline import ROW_PIXELS, tags, timeline
 from ..maps.site_map import site_map
+from .areas_page import AreasPage
+from .goal_page import GoalPage
+from .hazards_page import HazardsPage
 from .heist_sheet import heist_sheet
+from .links_page import LinksPage
+from .page import ROWS_A_PAGE, Page
+from .patrols_page import PatrolsPage
+from .roll_page import RollPage
+from .things_page import ThingsPage
 
-ROWS_A_PAGE = 40
 ROUNDS_SHOWN = 12
+
+
+class MapPage(Page):
+    title = "Map"
+    template = "heist_pages"
+
+
+PAGES: tuple[type[Page], ...] = (
+    AreasPage,
+    LinksPage,
+    PatrolsPage,
+    HazardsPage,
+    ThingsPage,
+    GoalPage,
+    MapPage,
+    RollPage,
+)
 
 
 class HeistEditor(Editor[Heist]):
     template = "heist_editor"
-    pages = ("Areas", "Links", "Patrols", "Hazards", "Goal", "Map", "Roll")
+    pages = tuple(page.title for page in PAGES)
 
     def __init__(self, desk: Desk | None = None, heist: str = "") -> None:
         desk = desk or Desk()
         self.rules_name = desk.usual_rules()
         self.show_gap = False
-        self.seed = str(secrets.randbelow(9000) + 1000)
+        self._pages = {page.title: page(self) for page in PAGES}
+        self._listing = {page.part: page for page in self._pages.values()}
+        for page in self._pages.values():
+            for handler in (name for name in dir(page) if name.startswith("on_")):
+                setattr(self, handler, getattr(page, handler))
         self.solving = Solving(self.redraw)
         self._site: Site | None = None
         self._source: Heist | None = None
         super().__init__(desk, desk.heists, heist, desk.usual_heist())
 
     def reset(self) -> None:
-        self.expanded = self.pinning = self.doomed = ""
+        self.expanded = self.pinning = ""
         self.first_row = 0
+        for page in self._pages.values():
+            page.reset()
+
+    def tell(self, text: str) -> None:
+        """After whatever the save had to say."""
+        self.notice = Notice(f"{self.notice.text} {text}" if self.notice else text, bad=False)
 
     @property
     def rules(self) -> Ruleset:
@@ -78,38 +108,37 @@ class HeistEditor(Editor[Heist]):
             self._gap = [find_gap(site)]
         gap = self._gap[0] if self.show_gap else None
         way = {leg.round: leg.area for leg in gap.legs} if gap else {}
-        rows = getattr(heist, self.page.lower(), ()) if self.page in self.pages[:4] else ()
+        page = self._pages[self.page]
+        rows = getattr(heist, page.part, ())
         self.first_row = min(self.first_row, max(0, len(rows) - 1) // ROWS_A_PAGE * ROWS_A_PAGE)
         rounds = range(1, 1 + max(ROUNDS_SHOWN, len(way)))
-        return view | {
-            "heist": heist,
-            "site": site,
-            "areas": list(site.areas),
-            "rulesets": self.desk.rulesets.names(),
-            "rows": rows[self.first_row : self.first_row + ROWS_A_PAGE],
-            "row_pages": range(0, len(rows), ROWS_A_PAGE),
-            "problems": site.problems(),
-            "warnings": warnings(site),
-            "carried_over": carried_over(site),
-            "depending": edits.depending_on(heist, self.doomed) if self.doomed else [],
-            "legs": lambda patrol: legs(patrol, rules),
-            "harms": {"": "no damage", "dice": "its own dice"}
-            | {k: t.name for k, t in heist.traps.items()}
-            | dangers(rules),
-            "catalogue": list(roll_heist.catalogue().offers(rules)) if self.page == "Hazards" else [],
-            "triggers": TRIGGERS,
-            "goals": {key: kind.title for key, kind in GOALS.items()},
-            "parts": roll_heist.PARTS,
-            "gap": gap,
-            "map": site_map(site),
-            "pictured": bool(heist.image or heist.floor(0).picture),
-            "most_image": map_images.MOST_BYTES,
-            "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
-            "chart_height": 30 + ROW_PIXELS * len(heist.areas),
-            "chart_width": 200 + 24 * len(rounds),
-            "tags": tags(patrol.name for patrol in heist.patrols),
-            "can_print": self.solving.ready([rules]),
-        }
+        view |= page.view()
+        return (
+            view
+            | {
+                "page": page,
+                "part": page.part,
+                "words": heist_words,
+                "heist": heist,
+                "site": site,
+                "areas": list(site.areas),
+                "rulesets": self.desk.rulesets.names(),
+                "rows": rows[self.first_row : self.first_row + ROWS_A_PAGE],
+                "row_pages": range(0, len(rows), ROWS_A_PAGE),
+                "problems": site.problems(),
+                "warnings": warnings(site),
+                "carried_over": carried_over(site),
+                "gap": gap,
+                "map": site_map(site),
+                "pictured": bool(heist.image or heist.floor(0).picture),
+                "most_image": map_images.MOST_BYTES,
+                "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
+                "chart_height": 30 + ROW_PIXELS * len(heist.areas),
+                "chart_width": 200 + 24 * len(rounds),
+                "tags": tags(patrol.name for patrol in heist.patrols),
+                "can_print": self.solving.ready([rules]),
+            }
+        )
 
     def commit(self, new: Heist, seen: Heist | None = None) -> None:
         if new != (seen or self.item):
@@ -121,9 +150,9 @@ class HeistEditor(Editor[Heist]):
 
     def on_look(self, what: str, value: Any) -> None:
         """Change only what is shown."""
-        if part := {"expanded": self.page.lower(), "pinning": "areas"}.get(what):
+        if part := {"expanded": self._pages[self.page].part, "pinning": "areas"}.get(what):
             value = self.name_now(part, value)
-        if what in ("expanded", "pinning", "doomed", "first_row", "show_gap", "rules_name"):
+        if what in ("expanded", "pinning", "first_row", "show_gap", "rules_name"):
             setattr(self, what, value)
 
     def on_new(self) -> None:
@@ -133,23 +162,13 @@ class HeistEditor(Editor[Heist]):
     def on_set(self, field: str, value: Any) -> None:
         self.commit(self.item.but(**{field: value}))
 
-    def on_goal(self, field: str, value: str) -> None:
-        # A target is in an area or with a patrol.
-        cleared = {"kind": {"patrol": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(field, {})
-        self.commit(edits.with_goal(self.item, cleared | {field: value}))
-
     def on_edit(self, part: str, name: str, field: str, value: Any) -> None:
         name = self.name_now(part, name)
-        changes = {field: tidy_number(value) if field in ("feet", "circuit", "start", "creatures", "inches") else value}
-        if field == "feet" and isinstance(value, str):
-            changes[field] = re.sub(r"(?i)\s*(feet|foot|ft\.?|['′’])$", "", value.strip())
-        elif field == "split":
-            changes[field] = re.findall(r"[^\s,;+/]+", value)
-        elif field == "harm":
-            changes = {"harm": "", "damage": "", "trap": ""}
-            changes |= {"damage": "1d6"} if value == "dice" else {"harm" if value in HARM_CLASSES else "trap": value}
+        if field in AREA_KEYS - {"start"} and isinstance(value, str):
+            value = self.name_now("areas", value)
+        changes = page.changes(field, value) if (page := self._listing.get(part)) else {field: value}
         self.commit(edits.edit(self.item, part, name, changes))
-        if field == "name" and self.expanded == name:
+        if field == "name" and self.expanded == name and page is self._pages[self.page]:
             self.expanded = value.strip()
 
     def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
@@ -169,35 +188,9 @@ class HeistEditor(Editor[Heist]):
         self.commit(edits.edit(heist, part, name, changes), heist)
 
     def on_remove(self, part: str, name: str, sure: bool = False) -> None:
-        name = self.name_now(part, name)
-        if part == "areas" and not sure and edits.depending_on(self.saved, name):
-            self.doomed = name
-        else:
+        name, page = self.name_now(part, name), self._listing.get(part)
+        if sure or not page or page.may_remove(name):
             self.commit(edits.remove(self.item, part, name))
-            self.doomed = ""
-
-    def on_add_areas(self, names: str) -> None:
-        heist = self.saved
-        self.commit(edits.with_areas_typed(heist, names), heist)
-
-    def on_add_link(self, a: str, b: str) -> None:
-        self.commit(edits.add(self.item, "links", {"a": self.name_now("areas", a), "b": self.name_now("areas", b)}))
-
-    def on_add_patrol(self, name: str, area: str) -> None:
-        heist, area = self.saved, self.name_now("areas", area)
-        name = name.strip() or free_name("Guard", (patrol.name for patrol in heist.patrols))
-        self.commit(edits.add(heist, "patrols", {"name": name, "route": [area]}), heist)
-        self.expanded, self.first_row = name, len(heist.patrols) // ROWS_A_PAGE * ROWS_A_PAGE
-
-    def on_add_hazard(self, offer: str, area: str) -> None:
-        heist, area = self.saved, self.name_now("areas", area)
-        taken = [hazard.name for hazard in heist.hazards]
-        if offer:
-            row = roll_heist.placed(roll_heist.catalogue().offers(self.rules)[offer], self.site, area, taken).data()
-        else:
-            row = {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
-        self.commit(edits.add(heist, "hazards", row), heist)
-        self.expanded, self.first_row = row["name"], len(taken) // ROWS_A_PAGE * ROWS_A_PAGE
 
     def on_image(self, name: str, content: bytes) -> None:
         kept = pictures.keep(name, content)
@@ -224,15 +217,6 @@ class HeistEditor(Editor[Heist]):
         pin = list(edits.named(self.item, "areas", self.name_now("areas", name)).pin or (0.5, 0.5))
         pin[axis] = whole_number(value, "A pin's place, in percent", 0, 100) / 100
         self.on_edit("areas", name, "pin", pin)
-
-    def on_roll(self, seed: str, areas: str, expected: bool) -> None:
-        seed, size = seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
-        self.create(roll_heist.roll(self.rules, seed, size, expected))
-        self.seed = str(secrets.randbelow(9000) + 1000)
-        self.notice = Notice(f"Rolled “{self.name}” from the seed {seed}.", bad=False)
-
-    def on_reroll(self, part: str) -> None:
-        self.commit(roll_heist.reroll(self.item, part, self.rules, secrets.randbits(32)))
 
     def on_play(self, allow: bool = False) -> None:
         self.desk.start(self.saved, self.rules, allow=allow)

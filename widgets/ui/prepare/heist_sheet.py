@@ -1,16 +1,25 @@
-"""A heist on one printed page."""
+"""A heist in print: an overview on one page, and then its room key."""
 
 from ...analysis.odds.skills import outlooks
+from ...authoring import heist_words
 from ...authoring.trap_words import describe
 from ...rules.engine.chances import skill_chance
 from ...rules.engine.harm import danger_of
 from ...rules.engine.patrols import HORIZON, forecast
 from ...rules.engine.site import Site
+from ...rules.mechanics.skill import Skill
 from ...rules.model.character import Character
 from ...rules.model.heist import TRIGGERS
+from ...rules.ruleset import LISTEN
 from ..base.markup import render
 from ..charts.timeline import tags
 from ..maps.site_map import site_map
+
+
+def _barred(character: Character, key: str, skill: Skill) -> str:
+    if not character.skilled_as and key != LISTEN:
+        return "no skill"
+    return "not in armour" if skill.no_heavy_armour and character.heavy_armour else ""
 
 
 def heist_sheet(site: Site, party: list[Character]) -> str:
@@ -18,7 +27,7 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
     chances = {}
     for character in party:
         row = [skill_chance(rules, character, skill) for skill in rules.skills]
-        barred = [skill.no_heavy_armour and character.heavy_armour for skill in rules.skills.values()]
+        barred = [_barred(character, key, skill) for key, skill in rules.skills.items()]
         chances[character.name] = list(zip(row, outlooks(row), barred, strict=True))
     body = render(
         "heist_sheet",
@@ -26,11 +35,14 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
         goal=site.goal.text,
         rules=rules,
         map=site_map(site, standalone=True),
-        guards=empty.guards,
+        site=site,
+        words=heist_words,
         tags=tags(guard.name for guard in empty.guards),
         sweeps=forecast(site, empty, HORIZON),
         hazards=[(hazard, describe(danger_of(site, hazard).trap)) for hazard in site.heist.hazards],
         triggers=TRIGGERS,
         chances=chances,
     )
-    return render("printable", title=site.heist.name, body=body, one_page=True)
+    written = any(area.text or area.notes for area in site.heist.areas)
+    key = render("room_key", site=site, words=heist_words) if written else ""
+    return render("printable", title=site.heist.name, body=body, one_page=True, more=key)

@@ -1,0 +1,43 @@
+"""Prepare's hazards."""
+
+from typing import Any
+
+from ...authoring import roll_heist
+from ...rules.engine.harm import dangers
+from ...rules.engine.senses import is_audible
+from ...rules.errors import free_name
+from ...rules.model.heist import HARM_CLASSES, TRIGGERS
+from ...rules.model.records import tidy_number
+from .page import Page
+
+
+class HazardsPage(Page):
+    title = "Hazards"
+    template = "hazards_page"
+    part = "hazards"
+
+    def view(self) -> dict[str, Any]:
+        site = self.editor.site
+        own_traps = {key: trap.name for key, trap in site.heist.traps.items()}
+        return {
+            "harms": {"": "no damage", "dice": "its own dice"} | own_traps | dangers(site.rules),
+            "catalogue": list(roll_heist.catalogue().offers(site.rules)),
+            "triggers": TRIGGERS,
+            "usually_heard": lambda hazard: is_audible(site, hazard.but(audible=None)),
+        }
+
+    def changes(self, field: str, value: Any) -> dict[str, Any]:
+        if field == "harm":
+            chosen = {"damage": "1d6"} if value == "dice" else {"harm" if value in HARM_CLASSES else "trap": value}
+            return {"harm": "", "damage": "", "trap": ""} | chosen
+        return {field: tidy_number(value) if field in ("creatures", "inches") else value}
+
+    def on_add_hazard(self, offer: str, area: str) -> None:
+        editor = self.editor
+        heist, area = editor.saved, editor.name_now("areas", area)
+        taken = [hazard.name for hazard in heist.hazards]
+        if offer:
+            row = roll_heist.placed(roll_heist.catalogue().offers(editor.rules)[offer], editor.site, area, taken).data()
+        else:
+            row = {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
+        self.add(heist, row)

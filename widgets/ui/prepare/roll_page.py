@@ -1,0 +1,39 @@
+"""Rolling a heist, or one part of it again."""
+
+import secrets
+from typing import TYPE_CHECKING, Any
+
+from ...authoring import roll_heist
+from ...rules.model.heist import MOST_AREAS
+from ...rules.model.records import whole_number
+from .page import Page
+
+if TYPE_CHECKING:
+    from .heist_editor import HeistEditor
+
+
+def _new_seed() -> str:
+    return str(secrets.randbelow(9000) + 1000)
+
+
+class RollPage(Page):
+    title = "Roll"
+    template = "roll_page"
+    needs_areas = False
+
+    def __init__(self, editor: "HeistEditor") -> None:
+        super().__init__(editor)
+        self.seed = _new_seed()
+
+    def view(self) -> dict[str, Any]:
+        return {"parts": roll_heist.PARTS, "seed": self.seed}
+
+    def on_roll(self, seed: str, areas: str, expected: bool) -> None:
+        editor, seed, size = self.editor, seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
+        editor.create(roll_heist.roll(editor.rules, seed, size, expected))
+        self.seed = _new_seed()
+        editor.tell(f"Rolled “{editor.name}” from the seed {seed}.")
+
+    def on_reroll(self, part: str) -> None:
+        editor = self.editor
+        editor.commit(roll_heist.reroll(editor.item, part, editor.rules, secrets.randbits(32)))
