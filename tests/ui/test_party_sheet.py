@@ -31,3 +31,25 @@ def test_a_renamed_character_is_the_same_one_in_the_game_and_anyone_can_leave(st
     do(sheet, "leave_game", who="Odo")
     assert [member.name for member in sheet.game.state.party] == ["Wren🎲 II", "Isa", "Brannock"]
     assert "In the open game only" not in sheet.html
+
+
+def test_skills_wounds_loot_and_notes():
+    desk = rw.Desk()
+    sheet = rw.PartySheet(desk)
+    do(sheet, "expand", who="Odo")
+    for field, value in {"skill_level": "None", "damage": "5", "notes": "Owes Wren.\n\nAfraid of geese."}.items():
+        do(sheet, "edit", who="Odo", field=field, value=value)
+    do(sheet, "bonus", who="Wren", skill="climb", value="+10%")
+    do(sheet, "bonus", who="Wren", skill="open_locks", value="− 5")
+    do(sheet, "bonus", who="Wren", skill="climb", value="")
+    for worth in ("1,200 gp", "30", ""):
+        do(sheet, "add_loot", who="Odo", thing="Ring", worth=worth)
+    do(sheet, "value_loot", who="Odo", thing="Ring 2", value="35")
+    do(sheet, "remove_loot", who="Odo", thing="Ring 3")
+    assert "Wounds:" in refused(sheet, "edit", who="Odo", field="damage", value="lots")
+    assert "Hit points:" in refused(sheet, "edit", who="Odo", field="hit_points", value="0")
+    assert "12 sp" in refused(sheet, "add_loot", who="Odo", thing="Purse", worth="12 sp")
+    do(sheet, "edit", who="Odo", field="name", value="Otto")
+    wren, otto = rw.Desk().party.read()[:2]
+    assert (wren.bonuses, otto.skill_level, otto.loot) == ({"open_locks": -5}, 0, {"Ring": 1200, "Ring 2": 35})
+    assert "11 of 16 hit points" in sheet.html and "loot worth 1,235" in sheet.html and "geese" in sheet.html

@@ -59,8 +59,10 @@ class TestRulesEditor:
         for page in editor.pages:
             do(editor, "page", page=page)
             pages.append(editor.html)
+        tables = ("skills", "lights")
+        assert all(f"Rounds in a {light}" in "".join(pages) for light in editor.ruleset.lights.data())
         for section, values in editor.ruleset.data().items():
-            for field in set(values) - {"table"} if isinstance(values, dict) and section != "skills" else ():
+            for field in set(values) - {"table"} if isinstance(values, dict) and section not in tables else ():
                 assert f'"section": "{section}", "field": "{field}"' in html.unescape("".join(pages))
 
     def test_settings_sections_and_traps(self, editor):

@@ -18,6 +18,9 @@ def differences(rules: Ruleset, base: Ruleset) -> list[tuple[str, str]]:
     """Each as its section's title and a sentence."""
     found = [("Skills", text) for text in _skills(rules.as_played(), base.as_played())]
     for key, title in SETTINGS.items():
+        if key == "lights":
+            found += [(title, text) for text in _lights(rules.lights.data(), base.lights.data())]
+            continue
         mine, theirs = getattr(rules, key), getattr(base, key)
         for name, field in type(mine).model_fields.items():
             if name != "table" and (new := getattr(mine, name)) != (old := getattr(theirs, name)):
@@ -32,6 +35,21 @@ def differences(rules: Ruleset, base: Ruleset) -> list[tuple[str, str]]:
                 ("Traps", f"{trap.name}: {new}, not {old}." if new != old else f"{trap.name} is worded differently.")
             )
     return found + [("Traps", f"There is no {trap.name}.") for key, trap in old_table.items() if key not in table]
+
+
+def burn_time(rounds: int) -> str:
+    return f"{rounds} round{'' if rounds == 1 else 's'}" if rounds else "for ever"
+
+
+def _lights(lights: dict[str, int], base: dict[str, int]) -> list[str]:
+    found = []
+    for name, rounds in lights.items():
+        title = name[:1].upper() + name[1:]
+        if name not in base:
+            found.append(f"{title} is new: it burns {burn_time(rounds)}.")
+        elif rounds != base[name]:
+            found.append(f"{title}: burns {burn_time(rounds)}, not {burn_time(base[name])}.")
+    return found + [f"There is no {name}." for name in base if name not in lights]
 
 
 def _skills(rules: Ruleset, base: Ruleset) -> list[str]:

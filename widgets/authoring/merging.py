@@ -76,7 +76,9 @@ def _merge_fields(seen: R, mine: R, theirs: R, owner: str) -> R:
         what = f"the {(field.title or key).replace('_', ' ').lower()}" + (f" of {owner}" if owner else "")
         old, new, now = (getattr(each, key) for each in (seen, mine, theirs))
         fields[key] = _merge(old, new, now, what, prose=any(limit in field.metadata for limit in _PROSE))
-    return theirs.but(**fields)
+    # Rows that have been added to a table such as the lights.
+    added = _merge_tables(seen.model_extra or {}, mine.model_extra or {}, theirs.model_extra or {})
+    return theirs.read(fields | added)
 
 
 def _merge_tables(seen: dict[Any, Any], mine: dict[Any, Any], theirs: dict[Any, Any]) -> dict[Any, Any]:

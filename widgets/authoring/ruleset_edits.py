@@ -1,13 +1,17 @@
 """Changes to a ruleset's tables and settings."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..rules.errors import RulesError
+from ..rules.errors import RulesError, plain
 from ..rules.model.character import MOST_LEVEL
+from ..rules.model.records import tidy_number
 from ..rules.model.traps import Trap
 from ..rules.ruleset import Ruleset
 from .merging import changed_elsewhere, merge
+
+MOST_LIGHT_NAME = 40
 
 
 def with_skill(rules: Ruleset, key: str, **changes: Any) -> Ruleset:
@@ -63,6 +67,25 @@ def filled(rules: Ruleset, key: str, start: float, step: float, every: int, stop
 
 def with_setting(rules: Ruleset, section: str, field: str, value: object) -> Ruleset:
     return rules.but(**{section: getattr(rules, section).but(**{field: value})})
+
+
+def with_light(rules: Ruleset, name: str, rounds: object) -> Ruleset:
+    """0 or a blank is for ever."""
+    typed = tidy_number(re.sub(r"(?i)\s*rounds?\s*$", "", str(rounds)))
+    return rules.but(lights=rules.lights.data() | {name: typed})
+
+
+def with_light_added(rules: Ruleset, name: str, rounds: object) -> Ruleset:
+    if not plain(name := name.strip()) or len(name) > MOST_LIGHT_NAME:
+        raise RulesError(f"Give the light a name, of at most {MOST_LIGHT_NAME} characters.")
+    # In play, “none” douses a light.
+    if plain(name) in map(plain, (*rules.lights.data(), "none")):
+        raise RulesError(f"The name “{name}” is taken. Choose another.")
+    return with_light(rules, name, rounds)
+
+
+def without_light(rules: Ruleset, name: str) -> Ruleset:
+    return rules.but(lights={light: rounds for light, rounds in rules.lights.data().items() if light != name})
 
 
 def with_traps(rules: Ruleset, table: Mapping[str, Trap]) -> Ruleset:

@@ -7,7 +7,7 @@ from typing import Any
 from ...analysis.odds.rebalance import with_mechanic
 from ...analysis.odds.skills import skill_odds
 from ...authoring import ruleset_edits as edits
-from ...authoring.differences import differences, shown
+from ...authoring.differences import burn_time, differences, shown
 from ...authoring.merging import Conflict
 from ...importing.tables import sheets
 from ...importing.tables.cell_values import read_value
@@ -102,6 +102,7 @@ class RulesEditor(Editor[Ruleset]):
             "others": [name for name in loaded if name != self.name],
             "sections": {key: SECTIONS[key] for key in SECTIONS_ON.get(self.page, ())},
             "shown": shown,
+            "burn_time": burn_time,
             "in_play": self._in_play(rules) if self._has_game else None,
         }
         if self.page == "Skills":
@@ -289,6 +290,16 @@ class RulesEditor(Editor[Ruleset]):
         except RulesError as error:
             raise RulesError(error.reason[0].upper() + error.reason[1:]) from None
 
+    def on_light(self, name: str, value: str) -> None:
+        self.commit(edits.with_light(self.item, name, value))
+
+    def on_add_light(self, name: str, rounds: str = "") -> None:
+        rules = self.saved
+        self.commit(edits.with_light_added(rules, name, rounds), rules)
+
+    def on_remove_light(self, name: str) -> None:
+        self.commit(edits.without_light(self.item, name))
+
     def on_about(self, value: str) -> None:
         self.commit(self.item.but(about=value))
 
@@ -329,7 +340,9 @@ class RulesEditor(Editor[Ruleset]):
         # Players are not told how the patrols and traps have been changed.
         secret = {SECTIONS[key] for key in ("patrols", "alarm", "wandering", "hazards", "traps", "skills")}
         changes = [text for section, text in differences(rules, parent) if section not in secret]
-        body = render("handout", rules=rules, rows=table_rows(rules), changes=changes, parent=parent)
+        body = render(
+            "handout", burn_time=burn_time, rules=rules, rows=table_rows(rules), changes=changes, parent=parent
+        )
         return Download(
             f"{slug(self.name)}-handout.html", render("printable", title=self.name, body=body), print=not save
         )

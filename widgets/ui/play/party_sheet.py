@@ -8,16 +8,18 @@ from ...authoring.merging import Conflict, renames
 from ...live.desk import Desk, game_of
 from ...live.game import Game
 from ...rules.actions.corrections import Dismiss, Enlist
-from ...rules.errors import RulesError, pick
-from ...rules.model.character import Character, check_party
-from ...rules.model.records import Record
+from ...rules.errors import RulesError, free_name, pick
+from ...rules.model.character import MOST_LEVEL, Character, check_party
+from ...rules.model.records import Record, whole_number
 from ...rules.ruleset import Ruleset
 from ...storage.folders import one_writer
 from ...storage.toml_files import MOST_BYTES
+from ..base.coins import coins
 from ..base.file_panel import FilePanel
 from ..base.panel import Notice
 
 PART = "characters"
+MOST_NAME = 80
 COLUMNS = {"level": "Level or HD", "hit_points": "Hit points", "heavy_armour": "Heavy armour"}
 CHARACTERISTICS = {
     "initiative": "Initiative",
@@ -43,6 +45,13 @@ def used_by(rules: Ruleset, site_has_traps: bool) -> set[str]:
     return used | ({"toughness", "armour", "leg_armour"} if site_has_traps else set())
 
 
+def _skill_level(typed: str) -> int | None:
+    word = typed.strip().lower()
+    if word in ("none", "no", "-", "–", "—"):
+        return 0
+    return whole_number(typed, "Skill level", 0, MOST_LEVEL) if word else None
+
+
 class Party(Record):
     characters: tuple[Character, ...]
 
@@ -57,6 +66,7 @@ class PartySheet(FilePanel[Party]):
         self._desk = game if isinstance(game, Desk) else None
         self._party = [member.sheet for member in self.game.state.party]
         self.show_all = False
+        self.expanded = ""
         super().__init__()
         self._source.watch(self.redraw)
         if self._desk:
@@ -113,6 +123,7 @@ class PartySheet(FilePanel[Party]):
             "version": self.versions.draw(party),
             "party": party.characters,
             "rules": rules,
+            "skills": {key: skill.name for key, skill in rules.skills.items()},
             "columns": COLUMNS | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
             "all_used": len(used) == len(CHARACTERISTICS),
             "game": self.game,
@@ -141,11 +152,48 @@ class PartySheet(FilePanel[Party]):
     def on_add(self, **sheet: Any) -> None:
         self._save([*self.item.characters, Character.read({key: value for key, value in sheet.items() if value != ""})])
 
-    def on_edit(self, who: str, field: str, value: str | bool) -> None:
+    def _sheet(self, who: str) -> Character:
+        party = list(self.item.characters)
+        return party[self._find(party, who)]
+
+    def _change(self, who: str, **changes: object) -> None:
         party = list(self.item.characters)
         at = self._find(party, who)
-        party[at] = party[at].but(**{field: value})
+        before, party[at] = party[at], party[at].but(**changes)
         self._save(party)
+        if self.expanded == before.name:
+            self.expanded = party[at].name
+
+    def on_edit(self, who: str, field: str, value: str | bool) -> None:
+        if field == "skill_level":
+            self._change(who, skill_level=_skill_level(str(value)))
+        elif field == "damage":
+            self._change(who, damage=whole_number(str(value).strip() or 0, "Wounds", 0, 999))
+        else:
+            self._change(who, **{field: value})
+
+    def on_bonus(self, who: str, skill: str, value: str) -> None:
+        percent = whole_number(value.strip() or 0, "A bonus, in percent", -200, 200)
+        bonuses = self._sheet(who).bonuses | {skill: percent}
+        self._change(who, bonuses={key: bonus for key, bonus in bonuses.items() if bonus})
+
+    def on_add_loot(self, who: str, thing: str, worth: str = "") -> None:
+        loot = self._sheet(who).loot
+        if not 0 < len(thing.strip()) <= MOST_NAME:
+            raise RulesError(f"Give the loot a name, of at most {MOST_NAME} characters.")
+        self._change(who, loot=loot | {free_name(thing.strip(), loot): coins(worth)})
+
+    def on_value_loot(self, who: str, thing: str, value: str) -> None:
+        self._change(who, loot=self._sheet(who).loot | {thing: coins(value)})
+
+    def on_remove_loot(self, who: str, thing: str) -> None:
+        sheet = self._sheet(who)
+        self._change(who, loot={name: worth for name, worth in sheet.loot.items() if name != thing})
+        again = "Put back", "add_loot", {"who": sheet.name, "thing": thing, "worth": sheet.loot.get(thing, 0)}
+        self.notice = Notice(f"{sheet.name} no longer has {thing}.", bad=False, again=again)
+
+    def on_expand(self, who: str) -> None:
+        self.expanded = self.name_now(PART, who)
 
     def on_remove(self, who: str) -> None:
         party = list(self.item.characters)

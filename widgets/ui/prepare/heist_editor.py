@@ -113,32 +113,29 @@ class HeistEditor(Editor[Heist]):
         self.first_row = min(self.first_row, max(0, len(rows) - 1) // ROWS_A_PAGE * ROWS_A_PAGE)
         rounds = range(1, 1 + max(ROUNDS_SHOWN, len(way)))
         view |= page.view()
-        return (
-            view
-            | {
-                "page": page,
-                "part": page.part,
-                "words": heist_words,
-                "heist": heist,
-                "site": site,
-                "areas": list(site.areas),
-                "rulesets": self.desk.rulesets.names(),
-                "rows": rows[self.first_row : self.first_row + ROWS_A_PAGE],
-                "row_pages": range(0, len(rows), ROWS_A_PAGE),
-                "problems": site.problems(),
-                "warnings": warnings(site),
-                "carried_over": carried_over(site),
-                "gap": gap,
-                "map": site_map(site),
-                "pictured": bool(heist.image or heist.floor(0).picture),
-                "most_image": map_images.MOST_BYTES,
-                "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
-                "chart_height": 30 + ROW_PIXELS * len(heist.areas),
-                "chart_width": 200 + 24 * len(rounds),
-                "tags": tags(patrol.name for patrol in heist.patrols),
-                "can_print": self.solving.ready([rules]),
-            }
-        )
+        return view | {
+            "page": page,
+            "part": page.part,
+            "words": heist_words,
+            "heist": heist,
+            "site": site,
+            "areas": list(site.areas),
+            "rulesets": self.desk.rulesets.names(),
+            "rows": rows[self.first_row : self.first_row + ROWS_A_PAGE],
+            "row_pages": range(0, len(rows), ROWS_A_PAGE),
+            "problems": site.problems(),
+            "warnings": warnings(site),
+            "carried_over": carried_over(site),
+            "gap": gap,
+            "map": site_map(site),
+            "pictured": bool(heist.image or heist.floor(0).picture),
+            "most_image": map_images.MOST_BYTES,
+            "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
+            "chart_height": 30 + ROW_PIXELS * len(heist.areas),
+            "chart_width": 200 + 24 * len(rounds),
+            "tags": tags(patrol.name for patrol in heist.patrols),
+            "can_print": self.solving.ready([rules]),
+        }
 
     def commit(self, new: Heist, seen: Heist | None = None) -> None:
         if new != (seen or self.item):
