@@ -44,5 +44,5 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
         chances=chances,
     )
     written = any(area.text or area.notes for area in site.heist.areas)
-    key = render("room_key", site=site, words=heist_words) if written else ""
+    key = render("printed_key", site=site, words=heist_words) if written else ""
     return render("printable", title=site.heist.name, body=body, one_page=True, more=key)
