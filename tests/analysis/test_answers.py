@@ -40,7 +40,7 @@ def test_a_dealt_hand_counts_at_its_odds_under_best_play():
 
 @pytest.mark.parametrize(
     ("link", "chance"),
-    [({}, 1), ({"feet": 240}, 1), ({"feet": 600}, 0), ({"one_way": True}, 0), ({"lock": True}, 1 - 0.65**3)],
+    [({}, 1), ({"feet": 360}, 1), ({"feet": 600}, 0), ({"one_way": True}, 0), ({"lock": True}, 1 - 0.65**3)],
 )
 def test_getting_out_depends_on_the_way(link, chance):
     assert odds(seen_in_c([WREN], links={"BC": link}), "flee").chance == pytest.approx(chance)
@@ -51,6 +51,17 @@ def test_someone_who_cannot_hide_runs_while_the_rest_do():
     game.act(*orders_for(game.site, game.state, "hide"))
     assert [member.route[-1] for member in game.state.party] in (["B", "Off site"], ["D", "Off site"])
     assert odds(game, "hide").chance == pytest.approx(1 - 0.65**3)
+
+
+def test_they_run_for_a_hiding_place_that_is_not_next_door():
+    game = seen_in_c([WREN], light=dict.fromkeys("BD", "bright"))
+    assert [(order.to, order.pace) for order in orders_for(game.site, game.state, "hide")] == [("A", "running")]
+    assert odds(game, "hide").chance == pytest.approx(1 - 0.65**3)
+
+
+def test_of_two_hiding_places_they_take_the_one_with_no_hazard():
+    game = seen_in_c([WREN], hazards=[{"name": "Snare", "area": "B", "holds": True}])
+    assert [order.to for order in orders_for(game.site, game.state, "hide")] == ["D"]
 
 
 def test_the_odds_know_neither_the_seed_nor_the_orders_given_so_far():

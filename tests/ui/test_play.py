@@ -43,8 +43,9 @@ def test_every_menu_draws_and_every_command_works_or_says_why(rules):
         assert "Something went wrong" not in tracker.html, command
         if played.state.pause:
             do(tracker, "act", kind="hurry", all=True)
-    tracker.threats.odds.wait()
-    assert not tracker.threats.odds.problem
+    for job in tracker.threats.odds.values():
+        job.wait()
+        assert not job.problem
 
 
 def test_users_text_stays_text_in_menus_and_the_room_key():

@@ -53,42 +53,86 @@ def without_orders(state: State) -> State:
     return state
 
 
-def _toward(site: Site, state: State, member: Member, pace: Pace, wanted: Callable[[str], bool]) -> str:
-    """The first move on the quickest way to such an area, with the fewest checks. Nothing if there is no way."""
-    keys, done = keys_at(site, state, member.area), set()
-    company = [each for each in state.party if each.area == member.area and each.able]
-    ahead: list[tuple[int, int, bool, str, str]] = [(0, 0, False, member.area, member.area)]
-    while ahead:
-        rounds, checks, _, area, first = heappop(ahead)
-        if wanted(area):
-            return first
-        if area in done or area == OFF_SITE:
-            continue
-        done.add(area)
-        for end, route in moves(site, state, area, pace, keys).items():
-            way = site.ways[area][route[0]]
-            needs = passage(state, way, keys).checks
-            if not any(_beyond(site, state, member, company, area, Check(skill, way.name)) for skill in needs):
-                cost = rounds + len(walks_of(site, area, route, pace)), checks + len(needs)
-                heappush(ahead, (*cost, end not in state.visited, end, first if rounds else end))
-    return ""
+class Step(NamedTuple):
+    """The first move of a way, and the rounds that all of it takes."""
+
+    to: str
+    pace: Pace
+    rounds: int
 
 
-def _beyond(site: Site, state: State, member: Member, company: list[Member], area: str, check: Check) -> bool:
-    """One picks a lock for all, and each climbs alone."""
-    triers = company if check.skill == OPEN_LOCKS else [member]
-    return all(ruled_out(site, state, replace(each, area=area), check) for each in triers)
+class _Leg(NamedTuple):
+    end: str
+    rounds: int
+    checks: list[Check]
+    hazards: int
 
 
-def _hideout(site: Site, state: State, guard: Guard, member: Member) -> str:
-    alarm = ladder(site, state).alarm
+class _Ways:
+    """The quickest ways from one position, past the fewest checks and hazards."""
 
-    def will_do(area: str) -> bool:
-        there = replace(member, area=area, lit=None)
-        searched = alarm.area if alarm else guard.at
-        return area not in (OFF_SITE, searched) and not ruled_out(site, state, there, Check(HIDE))
+    def __init__(self, site: Site, state: State) -> None:
+        self.site, self.state = site, state
+        self._legs: dict[tuple[str, str, Pace], list[_Leg]] = {}
 
-    return "" if HIDE not in site.rules.skills else _toward(site, state, member, "cautious", will_do)
+    def _legs_from(self, start: str, area: str, pace: Pace) -> list[_Leg]:
+        """The moves from an area, with the keys that are in `start`."""
+        site, state = self.site, self.state
+        if (start, area, pace) not in self._legs:
+            keys, legs = keys_at(site, state, start), self._legs.setdefault((start, area, pace), [])
+            for end, route in moves(site, state, area, pace, keys).items():
+                way = site.ways[area][route[0]]
+                checks = [Check(skill, way.name) for skill in passage(state, way, keys).checks]
+                met = {h.name for stop in route for h in site.hazards_at.get(stop, ()) if h.area == stop}
+                legs.append(_Leg(end, len(walks_of(site, area, route, pace)), checks, sum(map(state.is_live, met))))
+        return self._legs[start, area, pace]
+
+    def _beyond(self, member: Member, area: str, check: Check) -> bool:
+        """One picks a lock for all, and each climbs alone."""
+        company = [each for each in self.state.party if each.area == member.area and each.able]
+        triers = company if check.skill == OPEN_LOCKS else [member]
+        return all(ruled_out(self.site, self.state, replace(each, area=area), check) for each in triers)
+
+    def toward(self, member: Member, pace: Pace, wanted: Callable[[str], bool], within: int) -> Step | None:
+        """To the nearest such area. Of two as near, one that the party has been in."""
+        done = set[str]()
+        ahead: list[tuple[int, int, bool, str, str]] = [(0, 0, False, member.area, member.area)]
+        while ahead:
+            rounds, risks, _, area, first = heappop(ahead)
+            if area in done:
+                continue
+            if wanted(area):
+                return Step(first, pace, rounds)
+            done.add(area)
+            goes_on = area != OFF_SITE and rounds < within
+            for end, takes, needs, hazards in self._legs_from(member.area, area, pace) if goes_on else ():
+                if not rounds and member.feet_gone and member.route[-1:] == (end,):
+                    takes = len(walks_of(self.site, area, member.route, pace, member.feet_gone))
+                fits = end not in done and rounds + takes <= within
+                if fits and not (needs and any(self._beyond(member, area, check) for check in needs)):
+                    cost = rounds + takes, risks + len(needs) + hazards, end not in self.state.visited
+                    heappush(ahead, (*cost, end, first if rounds else end))
+        return None
+
+    def to_hide(self, member: Member, searched: str, rounds_left: int) -> Step | None:
+        """They sneak to a hiding place that is next door, and run to any other, with a round to spare."""
+
+        def will_do(area: str) -> bool:
+            there = replace(member, area=area, lit=None)
+            return area not in (OFF_SITE, searched) and not ruled_out(self.site, self.state, there, Check(HIDE))
+
+        if HIDE not in self.site.rules.skills:
+            return None
+        spare = rounds_left - 1
+        return self.toward(member, "cautious", will_do, min(1, spare)) or self.toward(member, "running", will_do, spare)
+
+    def out(self, member: Member, rounds_left: int) -> Step | None:
+        return self.toward(member, "running", lambda area: area == OFF_SITE, rounds_left)
+
+
+def rounds_to_attack(site: Site, state: State) -> int:
+    """With this one. An attack that is overdue may come at any turn."""
+    return max(1, ladder(site, state).rungs["combat"] - state.round + 1)
 
 
 def orders_for(site: Site, state: State, answer: Answer) -> list[Action]:
@@ -103,15 +147,15 @@ def orders_for(site: Site, state: State, answer: Answer) -> list[Action]:
     doused: list[Action] = []
     hiding: list[str] = []
     going: dict[tuple[str, str, Pace], list[str]] = {}
+    ways, left = _Ways(site, state), rounds_to_attack(site, state)
     for member in inside:
-        if answer == "hide" and (to := _hideout(site, state, guard, member)):
-            doused += [Kindle(member.name, "none")] if member.lit else []
-            if to == member.area:
-                hiding.append(member.name)
-            else:
-                going.setdefault((member.area, to, "cautious"), []).append(member.name)
-        elif to := _toward(site, state, member, "running", lambda area: area == OFF_SITE):
-            going.setdefault((member.area, to, "running"), []).append(member.name)
+        step = ways.to_hide(member, state.alarm.area if state.alarm else guard.at, left) if answer == "hide" else None
+        if step and member.lit:
+            doused.append(Kindle(member.name, "none"))
+        if step and not step.rounds:
+            hiding.append(member.name)
+        elif step := step or ways.out(member, left):
+            going.setdefault((member.area, step.to, step.pace), []).append(member.name)
     orders: list[Order] = [Move(who, to, pace == "cautious", pace) for (_, to, pace), who in going.items()]
     fresh = without_orders(state)
     orders = [order for order in orders if not refusal(site, fresh, order)]
@@ -141,7 +185,7 @@ def odds_of(site: Site, state: State, answer: Answer, alive: Callable[[], None] 
     state, random = without_orders(state), Random(0)
     if not (guard := threat(site, state)) or not orders_for(site, state, answer):
         return Odds(0, False)
-    last, worked, drawn = max(state.round, ladder(site, state).rungs["combat"]), 0.0, 0.0
+    last, worked, drawn = state.round + rounds_to_attack(site, state) - 1, 0.0, 0.0
     still_open = [Branch(state, 1.0, False)]
     while still_open:
         merged: dict[Hashable, Branch] = {}

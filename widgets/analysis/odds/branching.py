@@ -14,7 +14,7 @@ from ...rules.model.dice import Dice, seeded
 from .skills import Outlook, roll_odds
 
 # A branch is split no finer than this. Past it one way is drawn at random, which bounds the work and adds no bias.
-FINEST = 1 / 1000
+FINEST = 1 / 500
 Fork = tuple[tuple[int, ...], float]
 
 

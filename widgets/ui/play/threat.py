@@ -1,10 +1,20 @@
 """The banner for a discovery: who made it, the time left, and the three answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from time import sleep
 
-from ...analysis.odds.answers import ANSWERS, Answer, Odds, odds_of, orders_for, threat, without_orders
+from ...analysis.odds.answers import (
+    ANSWERS,
+    Answer,
+    Odds,
+    odds_of,
+    orders_for,
+    rounds_to_attack,
+    threat,
+    without_orders,
+)
 from ...rules.actions.base import Action
 from ...rules.actions.moves import Ambush, Move
 from ...rules.actions.orders import Declare
@@ -17,7 +27,7 @@ from ...rules.model.heist import OFF_SITE
 from ..base.background import Background, Progress
 
 TITLES: dict[Answer, str] = {"fight": "Take it out", "flee": "Get out", "hide": "Hide"}
-_HOPELESS: dict[Answer, str] = {"fight": "out of reach", "flee": "no way out", "hide": "nowhere to go"}
+_HOPELESS: dict[Answer, str] = {"fight": "out of reach", "flee": "no exit in reach", "hide": "nowhere to go"}
 _PAINT_SECONDS = 0.05
 
 
@@ -66,34 +76,38 @@ def _found(state: State, guard: Guard) -> str:
     return f"has made a discovery in {guard.at}"
 
 
+def _work_out(site: Site, state: State, answer: Answer, progress: Progress) -> Odds:
+    sleep(_PAINT_SECONDS)  # The turn is painted first.
+    return odds_of(site, state, answer, lambda: progress(0))
+
+
 class ThreatWatch:
-    """The odds are worked out in the background, and `done` is called when they are ready."""
+    """Each answer's odds are worked out in the background, and `done` is called as they come."""
 
     def __init__(self, done: Callable[[], None]) -> None:
-        self.odds: Background[dict[Answer, Odds]] = Background(done)
+        self.odds: dict[Answer, Background[Odds]] = {answer: Background(done) for answer in ANSWERS}
+        self._asked: Hashable = None
+        self._plans: dict[Answer, str] = {}
+
+    def _choices(self, site: Site, state: State) -> Iterator[Choice]:
+        state = without_orders(state)
+        if (question := (site, state.position())) != self._asked:
+            self._asked, self._plans = question, {each: _plan(orders_for(site, state, each)) for each in ANSWERS}
+        for answer, plan in self._plans.items():
+            odds = self.odds[answer].answer(question, partial(_work_out, site, state, answer))
+            yield Choice(answer, TITLES[answer], plan or _HOPELESS[answer], bool(plan), odds)
 
     def view(self, site: Site, state: State) -> Threat | None:
         if not (guard := threat(site, state)):
             return None
-        bare, rungs, patrol = without_orders(state), ladder(site, state).rungs, site.patrols.get(guard.name)
-
-        def work(progress: Progress) -> dict[Answer, Odds]:
-            sleep(_PAINT_SECONDS)  # The turn is painted first.
-            return {answer: odds_of(site, bare, answer, lambda: progress(0)) for answer in ANSWERS}
-
-        choices = []
-        if any(member.able and member.area != OFF_SITE for member in state.party):
-            odds = self.odds.answer((site, bare.position()), work) or {}
-            for answer in ANSWERS:
-                plan = _plan(orders_for(site, bare, answer))
-                choices.append(Choice(answer, TITLES[answer], plan or _HOPELESS[answer], bool(plan), odds.get(answer)))
+        inside = any(member.able and member.area != OFF_SITE for member in state.party)
         return Threat(
             guard.name,
             _found(state, guard),
-            patrol.notes if patrol else "",
-            0 if state.alarm else rungs["raised"] - state.round + 1,
-            max(1, rungs["combat"] - state.round + 1),
+            site.patrols[guard.name].notes if guard.name in site.patrols else "",
+            0 if state.alarm else ladder(site, state).rungs["raised"] - state.round + 1,
+            rounds_to_attack(site, state),
             [each.name for each in state.guards if each.saw and each is not guard],
-            choices,
-            self.odds.problem,
+            list(self._choices(site, state)) if inside else [],
+            max(job.problem for job in self.odds.values()),
         )
