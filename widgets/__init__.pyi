@@ -15,6 +15,7 @@ from .api.dataframes import trap_odds as trap_odds
 from .api.difficulty import best_chance as best_chance
 from .api.difficulty import tune as tune
 from .api.difficulty import tuning as tuning
+from .api.figures import plot_dice as plot_dice
 from .api.figures import plot_differences as plot_differences
 from .api.figures import plot_skills as plot_skills
 from .api.figures import plot_sweep as plot_sweep

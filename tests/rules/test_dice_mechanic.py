@@ -106,7 +106,7 @@ def test_real_dice_are_asked_for_and_typed_in():
     played = game(house("2d20kh1 + N", ">= 15", [3]))
     played.act(a.CheckNow(skill="open_locks", rolled="15"))
     assert "passes" in played.log()[-1].text
-    played.act(a.RealDice(True), a.CheckNow(skill="open_locks"))
+    played.act(a.Switch(real_dice=True), a.CheckNow(skill="open_locks"))
     assert played.state.pause.dice == "2d20 keep highest + 3"
     with pytest.raises(rw.RulesError, match="from 4 to 23"):
         played.act(a.Enter("3"))

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import json
-import re
 
 import pytest
 from handlers import do, refused
@@ -69,8 +67,9 @@ def test_an_exported_sweep_is_of_the_rules_as_they_are_now(desk):
     show(compare, "Skills")
     change(desk, BX.variant("House", skills={"open_locks": {"values": [40]}}), "House")
     assert value(compare, **cell) == 0.43
-    charts = json.loads(re.search(r"const figures = (.*);", do(compare, "export_html").content)[1])
-    assert charts["sweep"]["data"][1]["y"][1] == pytest.approx(0.43)
+    (chart,) = compare.parts["sweep_part"].report(compare.now())["charts"].values()
+    assert chart["data"][1]["y"][1] == pytest.approx(0.43)
+    assert 'data-id="sweep" role="img"' in report(compare)
 
 
 def test_an_export_waits_for_a_sweep_that_has_hands_to_solve(desk):

@@ -1,24 +1,37 @@
-"""What the Compare tab was showing, so that a reload comes back to it."""
+"""What the Compare tab was showing, so that a reload, or another referee, comes back to it."""
 
 import json
+import re
+import zlib
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
 from ..rules.errors import RulesError
+from ..rules.model.character import Character
+from ..rules.model.records import Record
+from ..rules.ruleset import Ruleset
 from .folders import write_file
 from .upgrades import VERSION, read_version
 
+_MOST_UNPACKED = 10_000_000
+
 
 class KeptComparison(BaseModel):
-    """`seen` is the house rules that have had their turn to join it. `results` is by the part that worked them out."""
+    """`seen` is the house rules that have had their turn to join it. `results` is by the part that worked them out.
+
+    `guest` is the character of an imported comparison.
+    """
 
     chosen: list[str] = []
     seen: list[str] = []
     page: str = ""
     form: dict[str, bool | int | str] = {}
     results: dict[str, JsonValue] = {}
+    guest: Character | None = None
 
 
 class ComparisonFile:
@@ -42,4 +55,30 @@ class ComparisonFile:
     def save(self, kept: KeptComparison) -> None:
         if not self._is_newer:
             with suppress(RulesError):
-                write_file(self.path, json.dumps({"version": VERSION, **kept.model_dump()}).encode(), durable=False)
+                write_file(
+                    self.path, json.dumps({"version": VERSION, **kept.model_dump(mode="json")}).encode(), durable=False
+                )
+
+
+class SharedComparison(Record):
+    """What an exported comparison has inside it. The rulesets are whole, so they need nothing that is not there."""
+
+    rulesets: list[Ruleset] = Field(min_length=2, max_length=20)
+    character: Character
+    page: str
+    form: dict[str, bool | int | str]
+
+    def packed(self) -> str:
+        """As text that is safe inside HTML. Rulesets are much alike, so they shrink to a tenth."""
+        return b64encode(zlib.compress(json.dumps({"version": VERSION, **self.data()}).encode())).decode()
+
+    @classmethod
+    def found_in(cls, html: bytes) -> Self:
+        if not (found := re.search(rb'data-comparison="([^"]*)"', html)):
+            raise RulesError("There is no comparison inside it. Choose a file that Export HTML has made.")
+        try:
+            data = dict(json.loads(zlib.decompressobj().decompress(b64decode(found[1]), _MOST_UNPACKED)))
+        except (ValueError, TypeError, RecursionError, zlib.error):
+            raise RulesError("The comparison inside it is damaged. Export it again.") from None
+        read_version(data.pop("version", None), "It")
+        return cls.read(data)

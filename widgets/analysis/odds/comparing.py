@@ -1,17 +1,19 @@
 """Rulesets side by side: their odds, the largest effects, and what one number does."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from ...authoring import ruleset_edits as edits
 from ...rules.engine.chances import skill_chance
-from ...rules.errors import RulesError, free_name, pick
+from ...rules.errors import RulesError, free_name, pick, plain
 from ...rules.mechanics.contract import Chance
-from ...rules.model.character import Character
+from ...rules.model.character import MOST_LEVEL, Character
+from ...rules.model.records import whole_number
 from ...rules.ruleset import PICK_POCKETS, Ruleset
-from .skills import Outlook, are_solved, decided_by_traps, outlooks, skill_odds
+from .skills import Outlook, are_solved, decided_by_traps, hand_rules, outlooks, skill_odds
 
 if TYPE_CHECKING:
     from ..hands.targets import Habit, Progress
@@ -25,17 +27,31 @@ GAIN, BONUS = "gain per level", "bonus at every level"
 class SideBySide:
     """`odds` is by ruleset, then skill, then level from 1. A skill that a ruleset lacks is absent.
 
-    `own_levels` is how many levels each ruleset's own table has.
+    `own_levels` is how many levels each ruleset's own table has. `method` says how the odds were come by.
     """
 
     odds: dict[str, dict[str, list[Outlook]]]
     skills: dict[str, str]
     own_levels: dict[str, int]
     baseline: str
+    method: str
+    shown: Sequence[int]
 
     @property
     def levels(self) -> int:
-        return max(self.own_levels.values())
+        return len(self.shown)
+
+    def only(self, skills: Iterable[str] | None, levels: Iterable[int] | None) -> Self:
+        """Cut down for a chart, to some skills by id or name, and the levels that are then `shown`."""
+        named = {plain(word): key for key, name in self.skills.items() for word in (name, key)}
+        keys = [named.get(plain(each)) or pick(each, self.skills, "skill here") for each in skills or self.skills]
+        shown = [whole_number(level, "A level", 1, MOST_LEVEL) for level in islice(levels or self.shown, MOST_LEVEL)]
+        rows = [min(level, self.levels) - 1 for level in shown]
+        odds = {
+            name: {key: [columns[key][row] for row in rows] for key in keys if key in columns}
+            for name, columns in self.odds.items()
+        }
+        return replace(self, odds=odds, skills={key: self.skills[key] for key in keys}, shown=shown)
 
     def depth(self, name: str) -> int:
         """The levels over which a ruleset is measured against the baseline, whatever else is being compared."""
@@ -90,7 +106,18 @@ def side_by_side(
     for rules in (named[baseline], *rulesets):
         skills |= {key: skill.name for key, skill in rules.skills.items() if key not in skills}
     odds = {name: skill_odds(rules, levels, play, attempts, character) for name, rules in named.items()}
-    return SideBySide(odds, skills, {name: rules.levels for name, rules in named.items()}, baseline)
+    own_levels, how = {name: rules.levels for name, rules in named.items()}, method(rulesets, play, attempts, character)
+    return SideBySide(odds, skills, own_levels, baseline, how, range(1, levels + 1))
+
+
+def method(rulesets: Sequence[Ruleset], play: "Habit", attempts: int, character: Character | None) -> str:
+    """All that the odds of these rulesets depend on."""
+    words = f"Exact odds, for {character.name if character else 'a character with the default characteristics'}."
+    if not any(map(hand_rules, rulesets)):
+        return words
+    from ..hands.targets import HABITS
+
+    return f"{words} Hands: {HABITS[play].lower()}, {attempts} attempt{'s' if attempts > 1 else ''}."
 
 
 def sweepable(rules: Ruleset, skill: str) -> dict[str, str]:

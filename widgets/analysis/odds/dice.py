@@ -1,7 +1,7 @@
 """Exact distributions of dice."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -66,7 +66,7 @@ def mapped(odds: Spread, change: Callable[[int], int]) -> Spread:
     return dict(sorted(result.items()))
 
 
-def as_odds(odds: Spread) -> Odds:
+def as_odds(odds: Mapping[int, float]) -> Odds:
     totals = sorted(odds)
     return Odds(np.array(totals, np.int64), np.array([odds[total] for total in totals], np.float64))
 

@@ -94,5 +94,6 @@ function settle(control) {
 function morph(root, html) {
   const template = document.createElement("template");
   template.innerHTML = html;
+  offerCopying(template.content);
   morphChildren(root, template.content);
 }

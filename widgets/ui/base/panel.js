@@ -169,6 +169,7 @@ function render({ model, el }) {
   const sendField = watchFields(root, callAs, versionShown);
   root.addEventListener("change", ({ target }) => target.dataset.upload && upload(target));
   watchGrids(root, call);
+  root.addEventListener("click", copyTable);
 
   const drawCharts = chartKeeper(root, model, ask);
   const drawLayers = layerKeeper(root, model, ask);

@@ -41,6 +41,7 @@ function chartKeeper(root, model, ask) {
       if (drawn.get(element) === wanted) continue;
       drawn.set(element, wanted);
       await Plotly.react(element, JSON.parse(wanted));
+      offerSaving(element, () => model.get("charts")[element.dataset.chart]);
       element.dataset.drawn = Number(element.dataset.drawn ?? 0) + 1;
     }
   }

@@ -6,24 +6,11 @@ from typing import Any
 
 from ...analysis.odds.comparing import SideBySide
 from ...analysis.odds.estimates import Estimate
-from .look import DASHES, GRID, SERIES, SYMBOLS, Figure, axis, figure, short, text
+from .look import GRID, LEGEND, SERIES, SYMBOLS, Caption, Figure, axis, figure, line, short, text
 
 _PERCENT = {"tickformat": ".0%", "range": [-0.03, 1.03], "dtick": 0.25}
 _DIVERGING = [[0, "rgba(217,96,59,0.85)"], [0.5, "rgba(128,128,128,0.06)"], [1, "rgba(47,143,221,0.85)"]]
 _GRID = (0, 0.5, 1)
-_LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0}
-
-
-def _line(n: int, name: str, x: Sequence[float | None], y: Sequence[float | None], **more: Any) -> dict[str, Any]:
-    look = {"color": SERIES[n % len(SERIES)], "dash": DASHES[n % len(DASHES)], "width": 2}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": short(name, 28),
-        "x": list(x),
-        "y": list(y),
-        "line": look,
-    } | more
 
 
 def skill_rows(table: SideBySide, across: int) -> int:
@@ -38,12 +25,14 @@ def _scenery(points: Sequence[tuple[float | None, float, object]], **look: Any) 
 def _frames(table: SideBySide, corners: Mapping[str, tuple[float, float]]) -> list[dict[str, Any]]:
     """Each small chart's title, grid lines and levels."""
     titles, lines, ticks = [], [], []
+    every = 1 if table.levels < 8 else 5 * ceil(table.levels / 35)
+    marked = {table.shown[0], *table.shown[every - 1 :: every]}
     for skill, (left, bottom) in corners.items():
         missing = [short(name, 12) for name, odds in table.odds.items() if skill not in odds]
         note = f"<br>missing in {', '.join(missing)}" * bool(missing)
         titles.append((left + 0.5, bottom + 1.04, f"<b>{short(table.skills[skill], 26)}</b>{note}"))
         lines += [(x, bottom + part, "") for part in _GRID for x in (left + 0.5, left + table.levels + 0.5, None)]
-        ticks += [(left + level, bottom - 0.02, level) for level in (1, *range(5, table.levels + 1, 5))]
+        ticks += [(left + n, bottom - 0.02, level) for n, level in enumerate(table.shown, 1) if level in marked]
     return [
         _scenery(lines, mode="lines", line={"color": GRID, "width": 1}),
         _scenery(titles, mode="text", textposition="top right"),
@@ -53,6 +42,7 @@ def _frames(table: SideBySide, corners: Mapping[str, tuple[float, float]]) -> li
 
 def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -> Figure:
     """A small chart for each skill. They are laid out on one pair of axes, since each axis is slow to draw."""
+    across = min(across, len(table.skills))
     wide, tall, rows = table.levels * 1.14 + 1, 1.5, skill_rows(table, across)
     corners = {skill: (n % across * wide, -(n // across) * tall) for n, skill in enumerate(table.skills)}
     data = _frames(table, corners)
@@ -60,23 +50,26 @@ def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -
         points: list[tuple[float | None, float | None, str]] = []
         for skill, column in table.odds[name].items():
             left, bottom = corners[skill]
-            for level, chance in enumerate((getattr(outlook, measure) for outlook in column), 1):
-                points.append((left + level, round(bottom + chance, 4), f"level {level}: {chance:.1%}"))
+            for at, chance in enumerate(getattr(outlook, measure) for outlook in column):
+                points.append((left + at + 1, round(bottom + chance, 4), f"level {table.shown[at]}: {chance:.1%}"))
             points.append((None, None, ""))
         x, y, hover = zip(*points, strict=True)
         dots = {"mode": "markers", "marker": {"symbol": SYMBOLS[n % len(SYMBOLS)]}} if table.levels == 1 else {}
-        data.append(_line(n, name, x, y, hovertext=list(hover), hoverinfo="text+name", **dots))
+        data.append(line(n, name, x, y, hovertext=list(hover), hoverinfo="text+name") | dots)
     heights = {-row * tall + part: f"{part:.0%}" for row in range(rows) for part in _GRID}
     bare = {"showgrid": False, "automargin": False, "ticks": ""}
     return figure(
         data,
-        xaxis=axis(**bare, visible=False, range=[0.3, across * wide]),
+        Caption(
+            f"The chance of {'a bust' if measure == 'bust' else measure}, by level", "Level", "Chance", table.method
+        ),
+        xaxis=axis(**bare, showticklabels=False, range=[0.3, across * wide]),
         yaxis=axis(
             **bare, tickvals=list(heights), ticktext=list(heights.values()), range=[(1 - rows) * tall - 0.18, 1.34]
         ),
         margin={"l": 40, "r": 2, "t": 26, "b": 2},
         showlegend=True,
-        legend=_LEGEND,
+        legend=LEGEND,
         hovermode="closest",
     )
 
@@ -105,19 +98,24 @@ def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
         "hoverongaps": False,
         "hovertemplate": "level %{x}: %{z:+.1f} points<extra></extra>",
     }
+    columns = range(1, table.levels + 1, 1 + table.levels // 30)
+    levels = {"tickvals": list(columns), "ticktext": [str(table.shown[n - 1]) for n in columns]}
+    title = f"Points above or below {table.baseline}: {', '.join(names)}"
     return figure(
         [heat],
-        xaxis=axis(side="top", dtick=1 + table.levels // 30, showgrid=False, ticks="", automargin=False),
+        Caption(title, "Level", "Skill", f"Differences in the percent chance of success. {table.method}"),
+        xaxis=axis(side="top", **levels, showgrid=False, ticks="", automargin=False),
         yaxis=axis(
             tickvals=list(range(len(rows))), ticktext=labels, range=[len(rows) - 0.5, -0.5], showgrid=False, ticks=""
         ),
-        margin={"l": 150, "r": 2, "t": 20, "b": 2},
+        margin={"l": 150, "r": 72, "t": 20, "b": 2},
     )
 
 
-def curves_chart(curves: Mapping[str, Mapping[int, float]], title: str) -> Figure:
+def curves_chart(curves: Mapping[str, Mapping[int, float]], title: str, subject: str, method: str) -> Figure:
+    """`title` is the number that varies, and `subject` is whose chance it changes."""
     data = [
-        _line(
+        line(
             n + 1,
             name,
             list(curve),
@@ -130,15 +128,18 @@ def curves_chart(curves: Mapping[str, Mapping[int, float]], title: str) -> Figur
     points = max(map(len, curves.values()), default=0)
     return figure(
         data,
+        Caption(f"The chance of {subject}", title, "Chance of success", method),
         xaxis=axis(title={"text": text(title)}, **({"dtick": 1} if points < 25 else {})),
         yaxis=axis(**_PERCENT, hoverformat=".1%"),
         showlegend=True,
-        legend=_LEGEND,
+        legend=LEGEND,
         hovermode="x unified",
     )
 
 
-def estimates_chart(shares: Mapping[str, Mapping[str, Estimate]]) -> Figure:
+def estimates_chart(
+    shares: Mapping[str, Mapping[str, Estimate]], title: str = "Whole heists", method: str = ""
+) -> Figure:
     """`shares` is by measure, then ruleset. The bars are the 95% intervals."""
     data = [
         {
@@ -159,8 +160,9 @@ def estimates_chart(shares: Mapping[str, Mapping[str, Estimate]]) -> Figure:
     names = [short(name, 24) for name in next(iter(shares.values()))]
     return figure(
         data,
+        Caption(title, "Share of runs", "Ruleset", f"Simulated. {method} Bars are 95% Wilson intervals."),
         xaxis=axis(**_PERCENT | {"dtick": 0.1}),
         yaxis=axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5]),
         showlegend=True,
-        legend=_LEGEND,
+        legend=LEGEND,
     )

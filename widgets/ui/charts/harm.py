@@ -2,38 +2,43 @@
 
 from collections.abc import Mapping
 
-from .look import DANGER, SERIES, Figure, axis, figure, short
+from ...analysis.odds.dice import LEFT_OUT, as_odds
+from ...analysis.odds.groups import Groups
+from .look import DANGER, LEGEND, SERIES, Caption, Figure, axis, figure, short, whole_ticks
 
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
+_MOST_BARS = 50
 
 
-def harm_chart(spreads: Mapping[str, Mapping[int, float]]) -> Figure:
+def harm_chart(
+    spreads: Mapping[str, Mapping[int, float]], title: str = "The chance of each number of wounds"
+) -> Figure:
     """A group of bars for each number of wounds, with one bar for each character or ruleset."""
-    several = len(spreads) > 1
-    most = max((max(odds) for odds in spreads.values()), default=0)
+    several, rolls = len(spreads) > 1, {name: as_odds(odds) for name, odds in spreads.items()}
+    groups = Groups([as_odds({0: 1}), *rolls.values()], _MOST_BARS)
     data = [
         {
             "type": "bar",
             "name": short(name, 24),
-            "x": list(odds),
-            "y": list(odds.values()),
+            "x": groups.starts,
+            "y": groups.chances(odds),
+            "customdata": groups.labels,
             "marker": {
                 "color": SERIES[n % len(SERIES)] if several else DANGER,
                 "pattern": {"shape": _PATTERNS[n % len(_PATTERNS)], "fillmode": "overlay", "solidity": 0.2},
             },
-            "hovertemplate": "%{x} wounds: %{y:.1%}<extra>%{fullData.name}</extra>",
+            "hovertemplate": "%{customdata} wounds: %{y:.1%}<extra>%{fullData.name}</extra>",
         }
-        for n, (name, odds) in enumerate(spreads.items())
+        for n, (name, odds) in enumerate(rolls.items())
     ]
+    wounds = f"wounds, in groups of {groups.width:,}" if groups.is_grouped else "wounds"
+    span = [-0.6 * groups.width, max(groups.starts[-1], 4) + 0.6 * groups.width]
+    method = f"Exact odds, to within {LEFT_OUT:g} if the dice explode. Avoiding it counts as 0 wounds."
     return figure(
         data,
-        xaxis=axis(
-            title={"text": "wounds", "standoff": 2},
-            range=[-0.6, max(most, 4) + 0.6],
-            showgrid=False,
-            dtick=1 + most // 16,
-        ),
-        yaxis=axis(tickformat=".0%", rangemode="tozero"),
+        Caption(title, wounds.capitalize(), "Chance", method),
+        xaxis=axis(title={"text": wounds, "standoff": 2}, range=span, showgrid=False, **whole_ticks(groups.starts)),
+        yaxis=axis(tickformat=".1~%", rangemode="tozero"),
         showlegend=several,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        legend=LEGEND,
     )

@@ -9,7 +9,7 @@ from ...rules.engine.alarm import ladder
 from ...rules.engine.patrols import HORIZON, forecast, safe_rounds
 from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
-from .look import DANGER, PARTY, SAFE, Figure, axis, figure, short, text
+from .look import DANGER, PARTY, SAFE, Caption, Figure, axis, figure, short, text
 
 _SHADES = [
     [0, "rgba(128,128,128,0.08)"],
@@ -19,6 +19,7 @@ _SHADES = [
 ]
 _NAMED_IN_A_CELL = 2
 _RUNGS = {"seen": "seen", "raised": "alarm", "gathered": "all", "combat": "fight"}
+_METHOD = "Past rounds are as played, and later ones follow each patrol's route. Diamonds are the party."
 ROW_PIXELS = 17
 
 # By round and row: who is there.
@@ -117,6 +118,7 @@ def timeline(
     span = [rounds.start - 0.5, rounds.stop - 0.5]
     return figure(
         data,
+        Caption(f"Patrols in {site.heist.name}", "Round", "Area", _METHOD),
         xaxis=axis(**bare, **small, side="top", range=span, tickvals=list(rounds), ticktext=headings, tickangle=0),
         yaxis=axis(**rows, ticktext=[short(name, 18) for name in areas]),
         yaxis2=axis(**rows, **small, ticktext=[safety(safe.get(a)) for a in areas], side="right", overlaying="y"),

@@ -28,6 +28,8 @@ class Compared:
         self.play, self.attempts = self.choice("play", HABITS, "best"), self.number("attempts", 1)
         self.party = self.desk.party.read()
         self.characters = {character.name: character for character in self.party or [Character("Anyone")]}
+        if guest := selection.guest:
+            self.characters = self.characters | {guest.name: guest}
         self.character = self.characters[self.choice("character", self.characters)]
 
     def choice(self, key: str, choices: Iterable[T], usual: str = "") -> T:

@@ -3,31 +3,41 @@
 from contextlib import suppress
 from typing import Any
 
-from markupsafe import Markup
-
 from ...analysis.hands.targets import HABITS
+from ...analysis.odds.comparing import MOST_RULESETS
 from ...importing.tables.table_export import encode
 from ...live.desk import Desk
 from ...live.watchers import soon
-from ...rules.errors import RulesError, pick
+from ...rules.errors import RulesError, free_name, pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS
 from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
-from ...storage.comparisons import ComparisonFile, KeptComparison
-from ..base.markup import plotly_script, render
-from ..base.panel import Download, Panel
+from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison
+from ...storage.toml_files import in_file
+from ..base.markup import render
+from ..base.panel import Download, Notice, Panel
 from ..base.solving import Solving
 from .compared import Compared
+from .dice_part import DicePart
 from .differences_part import DifferencesPart
 from .part import Limits, Part, Row, View
 from .rebalance_part import RebalancePart
-from .selection import Selection
+from .report import take_in, with_charts_drawn
+from .selection import Selection, renamed_in
 from .simulation_part import SimulationPart
 from .skills_part import SkillsPart
 from .sweep_part import SweepPart
 from .traps_part import TrapsPart
 
-PARTS: tuple[type[Part], ...] = (SkillsPart, DifferencesPart, TrapsPart, SweepPart, RebalancePart, SimulationPart)
+PARTS: tuple[type[Part], ...] = (
+    SkillsPart,
+    DifferencesPart,
+    TrapsPart,
+    SweepPart,
+    RebalancePart,
+    SimulationPart,
+    DicePart,
+)
 _NUMBERS: dict[str, Limits] = {"attempts": ("Attempts", 1, MOST_ATTEMPTS)}
 _NUMBERS |= {key: limits for part in PARTS for key, limits in part.numbers.items()}
 
@@ -64,6 +74,7 @@ class Comparison(Panel):
 
     def _restore(self, kept: KeptComparison) -> None:
         self.selection.chosen, self.selection.seen = list(kept.chosen), set(kept.seen)
+        self.selection.guest = kept.guest
         self.page = kept.page if kept.page in self.pages else self.page
         for key, value in kept.form.items():
             with suppress(RulesError):
@@ -76,6 +87,7 @@ class Comparison(Panel):
         return KeptComparison(
             chosen=selection.chosen,
             seen=sorted(selection.seen),
+            guest=selection.guest,
             page=self.page,
             form=selection.form,
             results={name: found for name, found in results.items() if found is not None},
@@ -130,9 +142,32 @@ class Comparison(Panel):
         return Download("comparison.csv", encode([[*Row._fields, "page"], *rows], "csv"))
 
     def on_export_html(self) -> Download:
-        """One file with plotly.js inside it, so that it opens offline."""
+        """One small file that opens offline, and that `on_import_html` takes back."""
         now, parts = self._exported()
-        sections = self._sections(now, {part: part.report(now) for part in parts}, in_report=True)
-        body = render("comparison_report", **sections, plotly=Markup(plotly_script().read_text("utf-8")))
+        view = self._sections(now, {part: part.report(now) for part in parts}, in_report=True)
+        view["sections"] = [with_charts_drawn(section, view["charts"]) for section in view["sections"]]
+        # The heist stays at home: it is full of secrets.
+        form = {key: value for key, value in now.form.items() if key != "heist"}
+        form |= {"baseline": now.baseline, "subject": now.subject}
+        shared = SharedComparison(
+            rulesets=list(now.rulesets.values()), character=now.character, page=self.page, form=form
+        )
+        body = render("comparison_report", **view, shared=shared.packed())
         title = f"Compared with {now.baseline}"
         return Download("comparison.html", render("printable", title=title, body=body, width="1100px"))
+
+    def on_import_html(self, name: str, content: bytes) -> None:
+        with in_file(name):
+            shared = SharedComparison.found_in(content)
+        before = set(self.desk.rulesets.names())
+        names = take_in(self.desk.rulesets, shared.rulesets[:MOST_RULESETS])
+        guest, form = shared.character, renamed_in(shared.form, names)
+        if guest not in (party := self.desk.party.read()):
+            guest = guest.but(name=free_name(guest.name, [each.name for each in party]))
+        self.selection.start_afresh()
+        seen, form["character"] = self.desk.rulesets.names(), guest.name
+        self._restore(KeptComparison(chosen=list(names.values()), seen=seen, page=shared.page, form=form, guest=guest))
+        self.desk.library.changed()
+        new = ", ".join(f"“{each}”" for each in names.values() if each not in before)
+        saved = f"Saved as house rules: {new}." if new else "You had its rulesets already."
+        self.notice = Notice(f"This is the comparison in {name}. {saved}", bad=False)

@@ -1,21 +1,30 @@
 """Which rulesets are being compared, and every choice that the referee has made about them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...analysis.odds.comparing import MOST_RULESETS
 from ...live.desk import Desk
 from ...rules.errors import RulesError, free_name
+from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset
 
 OPENS_ON = ("bx", "cards", "odnd")
 # The choices that name a ruleset.
 _RULESET_KEYS = ("baseline", "subject", "swept")
 
+Form = dict[str, bool | int | str]
+
+
+def renamed_in(form: Form, names: Mapping[str, str]) -> Form:
+    return form | {key: names[old] for key in _RULESET_KEYS if (old := str(form.get(key))) in names}
+
 
 class Selection:
     def __init__(self, desk: Desk, rulesets: Sequence[Ruleset | str]) -> None:
         self.desk = desk
-        self.form: dict[str, bool | int | str] = {}
+        self.form: Form = {}
+        # The character of an imported comparison, who is not in the party.
+        self.guest: Character | None = None
         self.chosen: list[str] = []
         self._unsaved: dict[str, Ruleset] = {}
         for each in rulesets:
@@ -32,6 +41,10 @@ class Selection:
             self.chosen = list(OPENS_ON)
             self.seen.discard(desk.rulesets.files.edited_last())
 
+    def start_afresh(self) -> None:
+        self.form.clear()
+        self._unsaved.clear()
+
     def _own(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in self._unsaved and not self.desk.rulesets.files.is_shipped(name)]
 
@@ -44,7 +57,7 @@ class Selection:
         renamed = {name: self.current_name(name) for name in {*self.chosen, *self.seen} - still}
         self.chosen = [renamed.get(name, name) for name in self.chosen]
         self.seen = {renamed.get(name, name) for name in self.seen}
-        self.form |= {key: renamed[old] for key in _RULESET_KEYS if (old := str(self.form.get(key))) in renamed}
+        self.form |= renamed_in(self.form, renamed)
         if "heist" in self.form:
             self.form["heist"] = self.desk.heists.current_name(str(self.form["heist"]))
 

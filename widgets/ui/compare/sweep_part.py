@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from ...analysis.odds.comparing import BONUS, GAIN, sweep, sweep_is_ready, sweepable
+from ...analysis.odds.comparing import BONUS, GAIN, method, sweep, sweep_is_ready, sweepable
 from ...analysis.odds.skills import Outlook
 from ...rules.errors import RulesError
 from ...rules.ruleset import Ruleset
@@ -82,13 +82,14 @@ class SweepPart(Part):
             f"level {level}": {value: row[n].success for value, row in (curve or {}).items()}
             for n, level in enumerate(LEVELS)
         }
+        subject, how = f"{asked.rules.skill_name(asked.skill)} in {asked.rules.name}", method([asked.rules], *now.way)
         return {
             "asked": asked,
             "skills": {key: skill.name for key, skill in asked.rules.skills.items()},
             "numbers": numbers,
             "note": now.decided_by_traps(asked.rules.name).get(asked.skill, ""),
             "job": self.sweeping,
-            "charts": {"sweep": curves_chart(lines, numbers[asked.number])} if curve else {},
+            "charts": {"sweep": curves_chart(lines, numbers[asked.number], subject, how)} if curve else {},
         }
 
     def view(self, now: Compared) -> View:

@@ -25,6 +25,7 @@ class TrapsPart(Part):
     def view(self, now: Compared) -> View:
         traps = {key: name for rules in now.rulesets.values() for key, name in dangers(rules).items()}
         trap, spreads = now.choice("trap", traps, "pendulum"), self._spreads(now)
+        title = f"{traps[trap]} against {now.character.name}, at a {now.choice('pace', CARE)} pace"
         return {
             "traps": traps,
             "trap": trap,
@@ -33,7 +34,7 @@ class TrapsPart(Part):
             "setter": bool(now.form.get("setter")),
             "percentile": any(rules.traps.percentile for rules in now.rulesets.values()),
             "harms": {cell: (at_least(odds, 1), mean(odds)) for cell, odds in spreads.items()},
-            "charts": {"harm": harm_chart({name: odds for (key, name), odds in spreads.items() if key == trap})},
+            "charts": {"harm": harm_chart({name: odds for (key, name), odds in spreads.items() if key == trap}, title)},
         }
 
     def rows(self, now: Compared) -> Iterator[Row]:
