@@ -30,7 +30,7 @@ def test_a_chart_saves_with_its_title_labels_and_method(page, tmp_path):
     page.get_by_label("Dice, one to a line").fill("2d6\n100d1000x1000")
     click(page, "Show the odds")
     click(page, "at least")
-    expect(page.get_by_label("Each total")).to_contain_text("At least")
+    expect(page.get_by_label("Each total", exact=True)).to_contain_text("At least")
     picture = download(page, "Save as SVG", tmp_path).read_text("utf-8")
     assert all(words in picture for words in ("rolling at least each total", ">Total<", ">Chance<", "in groups of"))
     with Image.open(download(page, "Save as PNG", tmp_path)) as image:

@@ -33,7 +33,7 @@ def harm_chart(
     ]
     wounds = f"wounds, in groups of {groups.width:,}" if groups.is_grouped else "wounds"
     span = [-0.6 * groups.width, max(groups.starts[-1], 4) + 0.6 * groups.width]
-    method = f"Exact odds, to within {LEFT_OUT:g} if the dice explode. Avoiding it counts as 0 wounds."
+    method = f"Exact odds, with any test to avoid it counted in. Exploding dice leave out less than {LEFT_OUT:g}."
     return figure(
         data,
         Caption(title, wounds.capitalize(), "Chance", method),

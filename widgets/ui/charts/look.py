@@ -55,7 +55,7 @@ def line(
 
 def _alone(caption: Caption, layout: dict[str, Any]) -> dict[str, Any]:
     """`alone` is laid over the layout when the chart is saved or shown in a notebook, and makes it `taller`."""
-    method = [text(each) for each in wrap(f"{caption.method} Made with Referee Widgets.", 130)]
+    method = [text(each) for each in wrap(f"{caption.method[:520]} Made with Referee Widgets.", 130, max_lines=4)]
     title = {"text": short(caption.title, 100), "subtitle": {"text": "<br>".join(method), "font": {"size": 12}}}
     place = {"x": 0.01, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"t": 14}, "font": {"size": 17}}
     above = 46 + 16 * len(method) + (24 if layout.get("xaxis", {}).get("side") == "top" else 0)

@@ -115,10 +115,11 @@ def timeline(
     rows = bare | {"range": [len(areas) - 0.5, -0.5], "tickvals": list(range(len(areas))), "ticklabelstandoff": 4}
     small = {"tickfont": {"size": 11}}
     headings = [rungs.get(r, "") + (f"<b>[{r}]</b>" if r == now else str(r)) for r in rounds]
+    key = [f"{mark}: {name}." for name, mark in marks.items()]
     span = [rounds.start - 0.5, rounds.stop - 0.5]
     return figure(
         data,
-        Caption(f"Patrols in {site.heist.name}", "Round", "Area", _METHOD),
+        Caption(f"Patrols in {site.heist.name}", "Round", "Area", " ".join([_METHOD, *key])),
         xaxis=axis(**bare, **small, side="top", range=span, tickvals=list(rounds), ticktext=headings, tickangle=0),
         yaxis=axis(**rows, ticktext=[short(name, 18) for name in areas]),
         yaxis2=axis(**rows, **small, ticktext=[safety(safe.get(a)) for a in areas], side="right", overlaying="y"),
