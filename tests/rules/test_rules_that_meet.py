@@ -81,3 +81,11 @@ def test_a_patrol_raises_no_alarm_until_it_can_heed_anything():
     played.act(a.Affect("paralysed", patrol="Guard", rounds=3, still=True, heedless=True))
     turn(played, a.Ambush([], "Guard"), times=4)
     assert played.state.alarm.round == 4
+
+
+def test_a_row_added_in_place_of_a_deleted_one_is_not_taken_for_it():
+    played = game(site(things=[{"name": "Rope"}], hazards=[{"name": "Pit", "area": "B"}]))
+    played.act(a.MarkHazard("Pit", "safe"), a.Reveal("hazard", "Pit"))
+    played.amend(site(things=[{"name": "Will", "area": "E", "hidden": True}], hazards=[{"name": "Blade", "area": "D"}]))
+    record = public_record(played.site, played.state)
+    assert (record.party[0].carries, record.revealed, played.state.is_live("Blade")) == ((), (), True)

@@ -1,6 +1,6 @@
 """Carry a game over to other rules, or to its heist as it has been edited since."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ..rules.engine.position import Effects, Guard, Member
@@ -14,8 +14,8 @@ from ..rules.ruleset import AMBUSH, OTHER_CHECKS
 Names = dict[str, str]
 
 
-def _followed(old: Iterable[str], new: Iterable[str]) -> Names:
-    """A row whose name has gone is renamed if a new name stands in its place, between the same neighbours."""
+def _followed(old: Iterable[str], new: Iterable[str], alike: Callable[[str, str], bool]) -> Names:
+    """A row whose name has gone is renamed if a new one that is `alike` stands in its place in the list."""
     old, new = list(old), list(new)
     kept = set(old) & set(new)
 
@@ -30,18 +30,31 @@ def _followed(old: Iterable[str], new: Iterable[str]) -> Names:
 
     came = runs(new)
     renamed = (pair for after, gone in runs(old).items() for pair in zip(gone, came.get(after, ()), strict=False))
-    return {name: name for name in kept} | dict(renamed)
+    return {name: name for name in kept} | {was: now for was, now in renamed if alike(was, now)}
 
 
 class _Refit:
     def __init__(self, old: Site, new: Site, state: State) -> None:
         self.old, self.new, self.state = old, new, state.copy()
-        self.areas = _followed(old.areas, new.areas) | {OFF_SITE: OFF_SITE, "": ""}
-        self.hazards = _followed(old.hazards, new.hazards)
+        # A row that was added after the last was deleted stands in its place too, and must not inherit its state.
+        kept = set(old.areas) & set(new.areas)
+
+        def same_room(was: str, now: str) -> bool:
+            a, b = old.areas[was], new.areas[now]
+            beside = [kept.intersection(site.ways[name]) for site, name in ((old, was), (new, now))]
+            return beside[0] == beside[1] or bool(a.notes and a.notes == b.notes)
+
+        areas = self.areas = _followed(old.areas, new.areas, same_room) | {OFF_SITE: OFF_SITE, "": ""}
+        self.hazards = _followed(
+            old.hazards, new.hazards, lambda a, b: areas.get(old.hazards[a].area) == new.hazards[b].area
+        )
         added = {guard.name: guard.name for guard in state.guards if guard.name not in old.patrols}
-        self.patrols = added | _followed(old.patrols, new.patrols)
+        self.patrols = added | _followed(
+            old.patrols, new.patrols, lambda a, b: areas.get(old.patrols[a].route[0]) == new.patrols[b].route[0]
+        )
         given = {name: name for name in (*state.carried, *state.lying) if name not in old.things}
-        self.things = given | _followed(*([thing.name for thing in site.heist.things] for site in (old, new)))
+        had, has = ({thing.name: thing.area for thing in site.heist.things} for site in (old, new))
+        self.things = given | _followed(had, has, lambda a, b: areas.get(had[a]) == has[b])
         if PRIZE in new.things:
             self.things[PRIZE] = PRIZE
         self.links = {}
