@@ -14,7 +14,9 @@ def test_the_manor_is_played_to_a_win_across_a_reload(page, server):
     # Between the patrols all the way: in by the yard and up the dumb waiter.
     click(page, "Wren")
     tick(page, "Real dice")
-    for area, rolls in [("Yard", []), ("Kitchen", []), ("Cellar", []), ("Study", ["3"]), ("Strongroom", ["45"])]:
+    # The sixes leave the clerk asleep.
+    way = {"Yard": [], "Kitchen": [], "Cellar": [], "Study": ["3", "6"], "Strongroom": ["45", "6"]}
+    for area, rolls in way.items():
         click(page, "Wren")
         go(page, area)
         click(page, "Referee's turn")
