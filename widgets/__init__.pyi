@@ -10,6 +10,7 @@ from .api.dataframes import simulate as simulate
 from .api.dataframes import simulated_game as simulated_game
 from .api.dataframes import summarise as summarise
 from .api.dataframes import sweep as sweep
+from .api.dataframes import sweep_heist as sweep_heist
 from .api.dataframes import table as table
 from .api.dataframes import trap_odds as trap_odds
 from .api.difficulty import best_chance as best_chance

@@ -5,6 +5,7 @@ import io
 
 import pytest
 from handlers import do, refused
+from table import WREN, site
 
 import referee_widgets as rw
 from referee_widgets.authoring.differences import differences
@@ -239,3 +240,34 @@ def test_a_simulation_can_be_cancelled_and_a_rebalanced_table_saved():
     do(compare, "save_rebalanced", name="Nearer")
     assert rw.ruleset("Nearer").skills == rw.rebalance("hyperborea", to="bx").skills
     assert (compare.now().baseline, compare.selection.chosen[-1]) == ("bx", "Nearer")
+
+
+def test_rulesets_differ_by_a_paired_interval_and_a_heist_is_swept(desk):
+    desk.heists.save(locked := site("AB", {"AB": {"lock": True}}, goal={"kind": "reach", "area": "B"}, deadline=1))
+    desk.party.save([WREN])
+    compare = rw.Comparison(desk, "bx", "odnd")
+    do(compare, "set", key="heist", value=locked.name)
+    simulate(compare, runs=2000)
+    assert "Against bx" in compare.html
+    assert value(compare, ruleset="odnd", figure="more wins") == pytest.approx(0.35 - 0.25, abs=0.025)
+    do(compare, "sweep_heist", vary_from="9", vary_to="10", vary_runs="1000")
+    compare.parts["heist_sweep_part"].job.wait()
+    swept = {"figure": "wins", "method": "simulated, 1000 runs"}
+    assert value(compare, ruleset="odnd", level="10", **swept) == pytest.approx(0.7, abs=0.05)
+    assert "Wins by the party" in compare.html and "outdated" not in compare.html
+    desk.party.save([WREN.but(hit_points=3)])
+    desk.library.changed()
+    assert "outdated" in compare.html.split("Wins by the party")[1]
+
+
+@pytest.mark.parametrize("plan", ["careful", "best"])
+def test_a_stuck_run_says_why_as_it_is_opened(desk, plan):
+    desk.heists.save(barred := site("AB", {"AB": {"one_way": True}}))
+    compare = rw.Comparison(desk, "bx", "odnd")
+    for key, chosen in {"heist": barred.name, "plan": plan}.items():
+        do(compare, "set", key=key, value=chosen)
+    simulate(compare, runs=2)
+    do(compare, "open_run", ruleset="bx", number="0")
+    if opening := compare.parts["simulation_part"].opening:
+        opening.wait()
+    assert "The party is stuck. A – B is one-way." in compare.notice.text

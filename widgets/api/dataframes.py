@@ -4,7 +4,7 @@ The page never imports this, since pandas is slow to load.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from math import nan
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..analysis.heists import simulation
 from ..analysis.heists.jobs import Progress, unwatched
 from ..analysis.heists.plans import read_plan
 from ..analysis.heists.runs import Run
+from ..analysis.heists.sweeps import VARIES, varied
 from ..analysis.odds import comparing
 from ..analysis.odds.dice import Spread, caveat, spread
 from ..analysis.odds.rebalance import rebalanced
@@ -212,6 +213,24 @@ def summarise(runs: pd.DataFrame, against: pd.DataFrame | None = None) -> pd.Dat
             raise RulesError("Runs pair up only if both simulations have the same seed and number of runs.")
         figures["more wins"] = simulation.gain(mine, _runs(against))
     return pd.DataFrame([asdict(found) for found in figures.values()], pd.Index(list(figures), name="simulated"))
+
+
+def sweep_heist(
+    heist: Heist | str,
+    party: Iterable[Character],
+    rules: Ruleset | str,
+    over: str,
+    values: Iterable[int],
+    runs: int = 1000,
+    seed: int = 1,
+    plan: str = "careful",
+    round_limit: int = simulation.ROUND_LIMIT,
+) -> pd.DataFrame:
+    """The wins, with their 95% interval, as every character's "level" or the number of "patrols" varies."""
+    simulator = _simulator(heist, party, rules, seed, plan, round_limit)
+    count, over = whole_number(runs, "runs", 1, simulation.MOST_RUNS), pick(over, VARIES, "thing to vary")
+    wins = {n: simulation.summarise(varied(simulator, over, n).runs(count)).figures["wins"] for n in values}
+    return pd.DataFrame(map(astuple, wins.values()), pd.Index(list(wins), name=over), ["wins", "low", "high"])
 
 
 def simulated_game(

@@ -15,9 +15,9 @@ from .runs import Run
 from .simulation import Simulator, Summary, gain, summarise
 from .tweaks import unlocked, without
 
-BEST_RUNS = 3000
+RUNS, BEST_RUNS = 1500, 3000
 # The careful figure is told after each of these numbers of runs.
-_RUNS = (40, 300, 1500)
+_TOLD_AT = (20, 100, 400, RUNS)
 COST_RUNS, MOST_COSTS = 500, 40
 
 
@@ -90,12 +90,12 @@ class Difficulty:
 def assess(careful: Simulator, progress: Progress = unwatched) -> Iterator[Difficulty]:
     """Ever fuller answers, the first of them almost at once."""
     runs: list[Run] = []
-    for count in _RUNS:
-        stretch = part(progress, 0.15 * len(runs) / _RUNS[-1], 0.15 * count / _RUNS[-1])
+    for count in _TOLD_AT:
+        stretch = part(progress, 0.15 * len(runs) / RUNS, 0.15 * count / RUNS)
         runs += careful.runs(count - len(runs), stretch, first=len(runs))
         yield (found := Difficulty(summarise(runs)))
     careful.rest()
-    yield (found := replace(found, best=best_chance(careful.playing("best"), part(progress, 0.15, 0.5), _RUNS[-1])))
+    yield (found := replace(found, best=best_chance(careful.playing("best"), part(progress, 0.15, 0.5), RUNS)))
     met = Counter(name for run in runs for name in (run.cause, run.seen_by, run.held_up_by))
     parts = sorted(_parts(careful.site.heist), key=lambda each: -met[each[1]])
     found, parts = replace(found, left_out=max(0, len(parts) - MOST_COSTS)), parts[:MOST_COSTS]

@@ -166,3 +166,20 @@ def estimates_chart(
         showlegend=True,
         legend=LEGEND,
     )
+
+
+def wins_chart(curves: Mapping[str, Mapping[int, Estimate]], varied: str) -> Figure:
+    """`curves` is by ruleset, then by the number that is varied. The bars are the 95% intervals."""
+    data = []
+    for n, (name, curve) in enumerate(curves.items()):
+        wins = curve.values()
+        bars = {
+            "array": [e.high - e.value for e in wins],
+            "arrayminus": [e.value - e.low for e in wins],
+            "thickness": 1,
+        }
+        line = _line(n, name, list(curve), [each.value for each in wins])
+        marker = {"color": SERIES[n % len(SERIES)], "symbol": SYMBOLS[n % len(SYMBOLS)], "size": 7}
+        data.append(line | {"mode": "lines+markers", "error_y": bars, "marker": marker})
+    xaxis = axis(title={"text": varied}, dtick=1)
+    return figure(data, xaxis=xaxis, yaxis=axis(**_PERCENT), showlegend=True, legend=LEGEND)

@@ -20,6 +20,7 @@ from ..base.solving import Solving
 from .compared import Compared
 from .dice_part import DicePart
 from .differences_part import DifferencesPart
+from .heist_sweep_part import HeistSweepPart
 from .part import Limits, Part, Row, View
 from .rebalance_part import RebalancePart
 from .report import take_in, with_charts_drawn
@@ -36,6 +37,7 @@ PARTS: tuple[type[Part], ...] = (
     SweepPart,
     RebalancePart,
     SimulationPart,
+    HeistSweepPart,
     DicePart,
 )
 _NUMBERS: dict[str, Limits] = {"attempts": ("Attempts", 1, MOST_ATTEMPTS)}

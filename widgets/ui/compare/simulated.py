@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from ...analysis.heists.plans import Plan
 from ...analysis.heists.simulation import Summary
+from ...analysis.odds.estimates import Estimate
 from ...rules.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
@@ -50,6 +51,7 @@ class Simulated(BaseModel, defer_build=True):
     party_mark: str
     rules_marks: dict[str, str]
     summaries: dict[str, Summary] = {}
+    gains: dict[str, dict[str, Estimate]] = {}
     examples: dict[str, dict[str, int]] = {}
 
     def shown(self, now: Compared) -> dict[str, str]:

@@ -1,61 +1,45 @@
-"""A simulation of several rulesets that runs beside the page, and can be watched and stopped."""
+"""A simulation of several rulesets, as a job."""
 
-from collections.abc import Callable
-from threading import Thread
-from time import monotonic, sleep
+from collections.abc import Iterator
+from time import monotonic
+from typing import NamedTuple
 
+from ...analysis.heists.jobs import Progress, part
 from ...analysis.heists.runs import Run
-from ...analysis.heists.simulation import Simulator, Summary, summarise
-from ...live.watchers import LOCK
-from ..base.panel import in_plain_words
+from ...analysis.heists.simulation import Simulator, Summary, gain, summarise
+from ...analysis.odds.estimates import Estimate
 
-_REDRAW_SECONDS = 0.35
-_BATCH_SECONDS = 0.004
+_REPORT_SECONDS = 0.35
 
 
-class Simulating:
-    def __init__(self, simulators: dict[str, Simulator], runs: int, show: Callable[[], None]) -> None:
-        self.simulators, self.wanted, self._show = simulators, runs, show
-        self.runs: dict[str, list[Run]] = {name: [] for name in simulators}
-        self.summaries: dict[str, Summary] = {}
-        self.running, self.problem = True, ""
-        self._thread = Thread(target=self._work, daemon=True)
-        self._thread.start()
+class SoFar(NamedTuple):
+    """By ruleset. `gains` is then by the ruleset that it is set against, and `examples` by outcome."""
 
-    @property
-    def progress(self) -> float:
-        return sum(map(len, self.runs.values())) / (self.wanted * len(self.runs))
+    summaries: dict[str, Summary]
+    gains: dict[str, dict[str, Estimate]]
+    examples: dict[str, dict[str, int]]
 
-    def stop(self) -> None:
-        self.running = False
 
-    def wait(self) -> None:
-        self._thread.join()
+def _so_far(runs: dict[str, list[Run]]) -> SoFar:
+    return SoFar(
+        {name: summarise(mine) for name, mine in runs.items()},
+        {name: {other: gain(mine, runs[other]) for other in runs if other != name} for name, mine in runs.items()},
+        {name: {run.outcome: run.run for run in reversed(mine[:2000])} for name, mine in runs.items()},
+    )
 
-    def _work(self) -> None:
-        shown = monotonic() - _REDRAW_SECONDS / 2
-        try:
-            while self.running and self.progress < 1:
-                # The ruleset with the fewest runs goes next, so that all the estimates firm up together.
-                name = min(self.runs, key=lambda name: len(self.runs[name]))
-                runs, until = self.runs[name], monotonic() + _BATCH_SECONDS
-                while len(runs) < self.wanted and monotonic() < until:
-                    runs.append(self.simulators[name].run(len(runs)))
-                    if len(runs) == 1:
-                        break
-                # A click that is being handled holds the lock, and so has the processor to itself.
-                with LOCK:
-                    sleep(0)
-                if monotonic() - shown > _REDRAW_SECONDS * (1 + len(runs) / 5000) or not self.summaries:
-                    self._report()
-                    shown = monotonic()
-        except Exception as error:
-            self.problem = in_plain_words(error)
-        self.running = False
-        for simulator in self.simulators.values():
-            simulator.rest()
-        self._report()
 
-    def _report(self) -> None:
-        self.summaries = {name: summarise(runs) for name, runs in self.runs.items() if runs}
-        self._show()
+def simulating(simulators: dict[str, Simulator], wanted: int, progress: Progress) -> Iterator[SoFar]:
+    """The rulesets take turns, so that all the estimates firm up together."""
+    runs: dict[str, list[Run]] = {name: [] for name in simulators}
+    planning = 0.3 if any(simulator.plan == "best" for simulator in simulators.values()) else 0
+    for n, simulator in enumerate(simulators.values()):
+        simulator.prepare(part(progress, planning * n / len(runs), planning * (n + 1) / len(runs)))
+    done, told = 0, monotonic() - _REPORT_SECONDS / 2
+    while done < wanted:
+        share = planning + (1 - planning) * done / wanted
+        for name, simulator in simulators.items():
+            runs[name] += simulator.runs(1, part(progress, share, share), first=done)
+        done += 1
+        if done == wanted or monotonic() - told > _REPORT_SECONDS * (1 + done / 5000):
+            yield _so_far(runs)
+            told = monotonic()

@@ -7,20 +7,24 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import JsonValue, ValidationError
 
+from ...analysis.heists.jobs import Progress
 from ...analysis.heists.plans import EVERY_PLAN, PLANS
 from ...analysis.heists.simulation import ROUND_LIMIT, Simulator
 from ...analysis.odds.estimates import estimate_share
 from ...live.game import playable
 from ...live.replay import replay
+from ...live.watchers import one_redraw
+from ...rules.actions.table import Note
 from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ...rules.model.records import whole_number
+from ..base.job import Job
 from ..base.panel import Notice
 from ..charts.comparison import estimates_chart
 from .compared import Compared
 from .part import Limits, Part, Row, View
 from .simulated import Simulated, heist_mark, party_mark, release, rules_mark
-from .simulating import Simulating
+from .simulating import SoFar, simulating
 
 if TYPE_CHECKING:
     from .comparison import Comparison
@@ -40,7 +44,7 @@ def _simulator(now: Compared, ran: Simulated, heist: Heist, ruleset: str) -> Sim
 
 
 class SimulationPart(Part):
-    page, template, uses = "Whole heists", "simulation_part", ()
+    page, template, uses = "Whole heists", "simulation_part", ("baseline",)
     numbers: ClassVar[dict[str, Limits]] = {
         "runs": ("Runs", 1, MOST_PAGE_RUNS),
         "seed": ("The seed", 0, 10**9),
@@ -49,17 +53,15 @@ class SimulationPart(Part):
 
     def __init__(self, panel: "Comparison") -> None:
         super().__init__(panel)
-        self.job: Simulating | None = None
+        self.job: Job[SoFar] | None = None
+        self.opening: Job[bool] | None = None
         self._ran: Simulated | None = None
 
     @property
     def ran(self) -> Simulated | None:
         """The last simulation, as far as it has got."""
-        if self._ran and self.job and self._ran.summaries is not self.job.summaries:
-            self._ran.summaries = self.job.summaries
-            self._ran.examples = {
-                name: {run.outcome: run.run for run in reversed(runs[:2000])} for name, runs in self.job.runs.items()
-            }
+        if self._ran and self.job and self.job.result:
+            self._ran.summaries, self._ran.gains, self._ran.examples = self.job.result
         return self._ran
 
     @property
@@ -80,6 +82,7 @@ class SimulationPart(Part):
             "plan": now.choice("plan", PLANS),
             "every_plan": EVERY_PLAN,
             "job": self.job,
+            "opening": self.opening,
             "running": self.running,
             "summaries": {},
         }
@@ -94,6 +97,7 @@ class SimulationPart(Part):
             "heist": now.desk.heists.current_name(ran.heist),
             "summaries": summaries,
             "examples": {name: ran.examples.get(then, {}) for name, then in shown.items()},
+            "gains": {name: ran.gains.get(then, {}).get(shown.get(now.baseline, "")) for name, then in shown.items()},
             "changes": changes,
             "changed": _changed(all_changes) if (all_changes := list(chain(*changes.values()))) else "",
             "left_out": [] if self.running else [name for name in now.rulesets if name not in shown],
@@ -119,6 +123,11 @@ class SimulationPart(Part):
             causes = {f"ended by {cause}": estimate_share(count, summary.runs) for cause, count in summary.causes}
             for figure, found in (summary.figures | causes).items():
                 yield row._replace(figure=figure, value=found.value, low=found.low, high=found.high)
+            if more := ran.gains.get(then, {}).get(ran.shown(now).get(now.baseline, "")):
+                row = row._replace(figure="more wins", baseline=now.baseline)
+                stale = changes[now.baseline] and not changes[name]
+                row = row._replace(status=f"outdated: {_changed(changes[now.baseline])}") if stale else row
+                yield row._replace(value=more.value, low=more.low, high=more.high)
 
     def on_simulate(self, **typed: str) -> None:
         for key, value in typed.items():
@@ -139,11 +148,11 @@ class SimulationPart(Part):
         simulators = {name: _simulator(now, ran, now.heist, name) for name in now.rulesets}
         self.on_cancel()
         now.form["heist"] = ran.heist
-        self._ran, self.job = ran, Simulating(simulators, runs, self.panel.redraw)
+        self._ran, self.job = ran, Job(lambda progress: simulating(simulators, runs, progress), self.panel.redraw)
 
     def on_cancel(self) -> None:
         if self.job:
-            self.job.stop()
+            self.job.cancel()
 
     def on_open_run(self, ruleset: str, number: str) -> None:
         now = self.panel.now()
@@ -153,7 +162,28 @@ class SimulationPart(Part):
         if changes or not heist:
             raise RulesError(f"That run would go differently now, since {_changed(changes)}. Simulate again.")
         run = whole_number(number, "The run", 0, ran.summaries[shown[ruleset]].runs - 1)
-        game = replay(_simulator(now, ran, heist, ruleset), run)
+        simulator = _simulator(now, ran, heist, ruleset)
+        if ran.plan != "best":
+            self._open(simulator, run)
+            return
+
+        def plan_and_open(progress: Progress) -> Iterator[bool]:
+            simulator.prepare(progress)
+            with one_redraw():
+                self._open(simulator, run)
+            yield True
+
+        self.on_cancel_opening()
+        self.opening = Job(plan_and_open, self.panel.redraw)
+
+    def on_cancel_opening(self) -> None:
+        if self.opening:
+            self.opening.cancel()
+
+    def _open(self, simulator: Simulator, run: int) -> None:
+        game = replay(simulator, run)
+        why = "" if game.state.outcome or game.last_action != Note.kind else f" {game.last_events[-1].text}"
         game.rewind()
-        now.desk.keep(game.save)
-        self.panel.notice = Notice(f"“{game.name}” is open in Play, at its start. Redo steps through it.", bad=False)
+        self.panel.desk.keep(game.save)
+        told = f"“{game.name}” is open in Play, at its start. Redo steps through it.{why}"
+        self.panel.notice = Notice(told, bad=False)

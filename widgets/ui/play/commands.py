@@ -71,6 +71,7 @@ def _general(menus: Menus, threat: Threat | None) -> Iterator[Command]:
         yield from [] if state.outcome else [doing("End the game as a win", fix.End(won=True))]
         yield doing("End the game as a loss", fix.End(won=False))
     yield from (Command(f"Last word: {page}", "last_word", {"page": page}) for page in LAST_WORD_PAGES)
+    yield Command("Best move, and the chance from here", "best_move", {})
     yield Command("Undo", "undo", {}, "U")
     yield Command("Redo", "redo", {}, "R")
     yield Command("Export the log", "export_log", {})

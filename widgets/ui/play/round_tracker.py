@@ -24,6 +24,7 @@ from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
 from ..base.panel import Download, Notice
 from .alerts import alerts
+from .best_move import BestMove
 from .commands import LAST_WORD_PAGES, commands
 from .destinations import destinations, link_state
 from .game_panel import GamePanel, Source
@@ -43,6 +44,7 @@ class RoundTracker(GamePanel):
         self._desk = game if isinstance(game, Desk) else None
         self._on_offer: tuple[Site, dict[str, Any]] | None = None
         self.threats = ThreatWatch(self.redraw)
+        self.best_move = BestMove(self.redraw)
         super().__init__(game)
         if self._desk:
             self._desk.library.watch(self._library_changed)
@@ -84,6 +86,7 @@ class RoundTracker(GamePanel):
             "ladder": ladder(site, state),
             "outlook": alarm_outlook(site, state),
             "threat": threat,
+            "best_move": self.best_move.job(game),
             "alerts": alerts(site, game.last_events),
             "countdown": state.countdowns[0] if state.countdowns else None,
             "carried_over": carried_over(site) if state.round == 1 or self.last_word else [],
@@ -166,6 +169,15 @@ class RoundTracker(GamePanel):
         if answer not in ANSWERS or not (orders := orders_for(self.game.site, self.game.state, answer)):
             raise RulesError("Nobody can do that now.")
         self.game.act(*orders)
+
+    def on_best_move(self) -> None:
+        self.best_move.ask(self.game)
+
+    def on_follow_best_move(self) -> None:
+        self.best_move.follow(self.game)
+
+    def on_close_best_move(self) -> None:
+        self.best_move.close()
 
     def on_wound(self, who: str, amount: str, heals: bool | None = None) -> None:
         if heals is None and amount.strip() and amount.strip().translate(DASHES)[0] not in "+-":

@@ -1,0 +1,29 @@
+"""Asking for the best move in Play."""
+
+from handlers import do
+from table import WREN, site
+
+import referee_widgets as rw
+from referee_widgets.actions import RefereeTurn
+
+
+def asked(game):
+    do(tracker := rw.RoundTracker(game), "best_move")
+    tracker.best_move.job(game).wait()
+    return tracker
+
+
+def test_it_gives_the_orders_in_words_with_their_chance_and_one_click_follows_them():
+    game = rw.Game(site("AB", {"AB": {"lock": True}}, deadline=4), [WREN])
+    tracker = asked(game)
+    assert f"{1 - 0.65**3:.1%}" in tracker.html and "≈" not in tracker.html
+    do(tracker, "follow_best_move")
+    assert (game.state.party[0].route, game.state.party[0].taking) == (("B",), ("the prize",))
+    assert "From here they win" not in tracker.html
+
+
+def test_an_answer_goes_when_the_game_moves_on():
+    tracker = asked(game := rw.Game(site("AB"), [WREN]))
+    game.act(RefereeTurn())
+    tracker.do("follow_best_move")
+    assert "moved on" in tracker.notice.text and not game.state.party[0].route

@@ -1,0 +1,62 @@
+"""Work of many seconds that shows ever fuller answers beside the page, and can be cancelled."""
+
+from collections.abc import Callable, Iterable
+from threading import Thread
+from time import monotonic, sleep
+from typing import Generic, TypeVar
+
+from ...live.watchers import LOCK
+from .background import Progress
+from .panel import in_plain_words
+
+T = TypeVar("T")
+_REDRAW_SECONDS = 0.4
+_SLICE_SECONDS = 0.004
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Job(Generic[T]):
+    """`work` yields its answers, and calls the function that it is given often. `show` is called when there is news."""
+
+    def __init__(self, work: Callable[[Progress], Iterable[T]], show: Callable[[], None]) -> None:
+        self.result: T | None = None
+        self.running, self.cancelled, self.progress, self.problem = True, False, 0.0, ""
+        self._show, self._shown, self._paused = show, monotonic(), 0.0
+        self._thread = Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self.cancelled, self.running = self.cancelled or self.running, False
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def _report(self, progress: float) -> None:
+        self.progress = progress
+        if (now := monotonic()) - self._paused > _SLICE_SECONDS:
+            # A click that is being handled holds the lock, and so has the processor to itself.
+            with LOCK:
+                sleep(0)
+            if now - self._shown > _REDRAW_SECONDS and self.running:
+                self._show()
+                self._shown = monotonic()
+            self._paused = monotonic()
+        if self.cancelled:
+            raise _Cancelled
+
+    def _run(self, work: Callable[[Progress], Iterable[T]]) -> None:
+        try:
+            self._report(0)
+            for result in work(self._report):
+                first, self.result = self.result is None, result
+                if first:
+                    self._shown = 0
+        except _Cancelled:
+            pass
+        except Exception as error:
+            self.problem = in_plain_words(error)
+        self.running = False
+        self._show()

@@ -1,0 +1,103 @@
+"""A heist's wins under each ruleset, as the party's level or the number of patrols varies."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from ...analysis.heists.jobs import Progress, part
+from ...analysis.heists.plans import PLANS
+from ...analysis.heists.simulation import ROUND_LIMIT, Simulator, summarise
+from ...analysis.heists.sweeps import VARIES, varied
+from ...analysis.odds.estimates import Estimate
+from ...live.game import playable
+from ...rules.errors import RulesError
+from ..base.job import Job
+from ..charts.comparison import wins_chart
+from .compared import Compared
+from .part import Limits, Part, Row, View
+from .simulated import heist_mark, party_mark, rules_mark
+
+if TYPE_CHECKING:
+    from .comparison import Comparison
+
+MOST_VALUES = 15
+_USUAL = {"vary_from": 1, "vary_to": 8, "vary_runs": 300}
+# Ruleset → value → wins.
+Curves = dict[str, dict[int, Estimate]]
+
+
+class Asked(NamedTuple):
+    heist: str
+    over: str
+    runs: int
+    play: str
+    party: str
+    marks: list[str]
+
+
+def _marks(now: Compared) -> list[str]:
+    return [heist_mark(now.heist), party_mark(now.party), *map(rules_mark, now.rulesets.values())]
+
+
+def _sweep(points: list[tuple[str, int, Simulator]], runs: int, progress: Progress) -> Iterator[Curves]:
+    curves: Curves = {}
+    for n, (name, value, simulator) in enumerate(points):
+        played = simulator.runs(runs, part(progress, n / len(points), (n + 1) / len(points)))
+        simulator.rest()
+        yield (curves := curves | {name: curves.get(name, {}) | {value: summarise(played).figures["wins"]}})
+
+
+class HeistSweepPart(Part):
+    page, template, uses = "Whole heists", "heist_sweep_part", ()
+    numbers: ClassVar[dict[str, Limits]] = {
+        "vary_from": ("From", 0, 200),
+        "vary_to": ("To", 0, 200),
+        "vary_runs": ("Runs", 1, 20_000),
+    }
+
+    def __init__(self, panel: "Comparison") -> None:
+        super().__init__(panel)
+        self.job: Job[Curves] | None = None
+        self._asked: Asked | None = None
+
+    def view(self, now: Compared) -> View:
+        view: View = {key: now.number(key, usual) for key, usual in _USUAL.items()}
+        view |= {"varies": {key: words for key, (words, _, _) in VARIES.items()}, "vary": now.choice("vary", VARIES)}
+        view |= {"job": self.job, "asked": self._asked, "curves": (curves := self.job and self.job.result)}
+        if curves and self._asked:
+            view["outdated"] = self._asked.marks != _marks(now)
+            view["charts"] = {"heist_sweep": wins_chart(curves, VARIES[self._asked.over][0])}
+        return view
+
+    def is_exported(self, now: Compared) -> bool:
+        return bool(self.job and self.job.result)
+
+    def rows(self, now: Compared) -> Iterator[Row]:
+        if not (self.job and self.job.result and (asked := self._asked)):
+            return
+        status = "current" if asked.marks == _marks(now) else "outdated: the comparison has changed"
+        for name, curve in self.job.result.items():
+            for value, wins in curve.items():
+                level, figure = (value, "wins") if asked.over == "level" else ("", f"wins with {value} patrols")
+                row = Row(name, asked.heist, level, figure, wins.value, wins.low, wins.high)
+                method = f"simulated, {asked.runs} runs"
+                yield row._replace(method=method, status=status, character=asked.party, play=asked.play)
+
+    def on_sweep_heist(self, **typed: str) -> None:
+        for key, value in typed.items():
+            self.panel.on_set(key, value)
+        now = self.panel.now()
+        first, last, runs = (now.number(key, usual) for key, usual in _USUAL.items())
+        values, over = range(min(first, last), max(first, last) + 1), now.choice("vary", VARIES)
+        if len(values) > MOST_VALUES:
+            raise RulesError(f"A sweep has at most {MOST_VALUES} values, and that is {len(values)}.")
+        plan, seed, limit = now.choice("plan", PLANS), now.number("seed", 1), now.number("round_limit", ROUND_LIMIT)
+        each = {n: Simulator(playable(now.heist, r), now.party, seed, plan, limit) for n, r in now.rulesets.items()}
+        points = [(name, value, varied(simulator, over, value)) for value in values for name, simulator in each.items()]
+        self.on_cancel_sweep()
+        play, party = f"{plan} plan, seed {seed}, at most {limit} rounds", ", ".join(c.name for c in now.party)
+        self._asked = Asked(now.heist.name, over, runs, play, party, _marks(now))
+        self.job = Job(lambda progress: _sweep(points, runs, progress), self.panel.redraw)
+
+    def on_cancel_sweep(self) -> None:
+        if self.job:
+            self.job.cancel()

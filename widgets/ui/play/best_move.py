@@ -1,0 +1,62 @@
+"""The party's best next move, worked out when the referee asks."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...live.game import Game, best_play
+from ...live.wording import narrate
+from ...rules.actions.orders import Wait
+from ...rules.actions.steps import step
+from ...rules.engine.site import Site
+from ...rules.engine.state import State
+from ...rules.errors import RulesError
+from ..base.background import Progress
+from ..base.job import Job
+
+if TYPE_CHECKING:
+    from ...analysis.heists.advice import Advice
+
+
+class Told(NamedTuple):
+    advice: "Advice"
+    lines: list[str]
+
+
+def _work(site: Site, state: State, progress: Progress) -> Iterator[Told]:
+    from ...analysis.heists.advice import advise  # numpy loads only when it is asked for
+
+    advice, lines = advise(site, state, progress), []
+    for order in advice.orders:
+        state, events = step(site, state, order, best_play)
+        narrate(site, state, events)
+        lines += [event.text for event in events if not isinstance(order, Wait)]
+    yield Told(advice, lines)
+
+
+class BestMove:
+    """An answer stands only until the game moves on."""
+
+    def __init__(self, show: Callable[[], None]) -> None:
+        self._show = show
+        self._job: Job[Told] | None = None
+        self._asked: State | None = None
+
+    def job(self, game: Game) -> Job[Told] | None:
+        if game.state is not self._asked:
+            self.close()
+        return self._job
+
+    def ask(self, game: Game) -> None:
+        self.close()
+        site, state = game.site, game.state
+        self._asked, self._job = state, Job(lambda progress: _work(site, state, progress), self._show)
+
+    def follow(self, game: Game) -> None:
+        if not ((job := self.job(game)) and job.result):
+            raise RulesError("The game has moved on. Ask for the best move again.")
+        game.act(*job.result.advice.orders)
+
+    def close(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = self._asked = None
