@@ -242,10 +242,11 @@ def sites(page, server, tap):
         choose(page, "Heist", heist.name)
         page.wait_for_timeout(1500)
         gap = paint(page, page.get_by_label("Find the gap"), ".preview")
+        page.locator(".gap-way").wait_for()
         name = page.get_by_label(f"Name of {heist.areas[1].name}", exact=True).element_handle()
         edit = median(page.evaluate(PAINT, [name, ".map", f"Room {n}"]) / 1000 for n in range(7))
         found.append(
-            {"Load": usable, "Referee's turn": turn, "Finding the gap": gap, "Renaming an area, gap and all": edit}
+            {"Load": usable, "Referee's turn": turn, "Asking for the gap": gap, "Renaming an area, gap and all": edit}
         )
     for name, small in found[0].items():
         big = found[1][name]

@@ -13,9 +13,9 @@ from ...rules.engine.patrols import future, meets
 from ...rules.engine.position import Position, Route
 from ...rules.engine.site import Site
 from ...rules.model.heist import OFF_SITE
+from .jobs import Progress, unwatched
 
 MOST_ROUNDS = 600
-_ROUND, _MEETING, _SHUNNED, _NEVER = 10**3, 10**8, 10**14, 10**18
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,111 +71,90 @@ class _Order(NamedTuple):
 
     to: str
     end: str
-    rounds: int
-    link: str
     walks: list[Route]
 
 
+# Fewest meetings is best, then fewest rounds, then fewest moves, so that it waits and does not pace about.
+_Score = tuple[int, int, int]
 # The score, a tie-breaker, the area, whether the goal is done, and the order and the place that led there.
-_Reached: TypeAlias = tuple[int, int, str, bool, _Order | None, "_Reached | None"]
+_Reached: TypeAlias = tuple[_Score, int, str, bool, _Order | None, "_Reached | None"]
+_NEVER = (10**9, 0, 0)
 
 
-class GapFinder:
+class _GapFinder:
     """It knows the secret doors."""
 
     def __init__(self, site: Site, left: Left) -> None:
-        self.site, self._schedule = site, _Schedule(site)
-        self.period, self.escort, self._goal_area, self._must_leave = (
-            self._schedule.period,
-            left.patrol,
-            left.area,
-            left.leave,
-        )
-        self._known: dict[tuple[str, frozenset[str]], list[_Order]] = {}
-        self._secret = [name for name, way in site.links.items() if way.secret]
+        self.site, self.left, self._schedule = site, left, _Schedule(site)
+        secret = [name for name, way in site.links.items() if way.secret]
+        self._doors = Position(barred=site.empty().barred, found_links=secret)
+        self._known: dict[str, list[_Order]] = {}
 
-    def _orders(self, area: str, shut: frozenset[str]) -> list[_Order]:
-        if (area, shut) not in self._known:
-            site, orders = self.site, []
-            for to, route in moves(
-                site, Position(closed=list(shut), found_links=self._secret), area, "cautious"
-            ).items():
-                walks = walks_of(site, area, route, "cautious")
-                orders.append(_Order(to, to, len(walks), site.ways[area][route[0]].name, walks))
-            self._known[area, shut] = [*orders, _Order("", area, 1, "", [(area,)])]
-        return self._known[area, shut]
+    def _orders(self, area: str) -> list[_Order]:
+        if area not in self._known:
+            routes = moves(self.site, self._doors, area, "cautious").items()
+            orders = [_Order(to, to, walks_of(self.site, area, route, "cautious")) for to, route in routes]
+            self._known[area] = [*orders, _Order("", area, [(area,)])]
+        return self._known[area]
 
     def _legs(self, order: _Order, round: int, done: bool) -> Iterator[Leg]:
         """The rounds of an order that is given after `round`."""
+        escort = self.left.patrol
         for now, walk in enumerate(order.walks, round + 1):
             met = self._schedule.met(now, walk)
-            arrives = not done and (self.escort in met if self.escort else walk[-1] == self._goal_area)
+            arrives = not done and (escort in met if escort else walk[-1] == self.left.area)
             if arrives:
                 # Meeting the target's escort is the goal, and no mishap.
-                met, done = tuple(name for name in met if name != self.escort), True
+                met, done = tuple(name for name in met if name != escort), True
             yield Leg(now, order.to, walk[-1], met, arrives)
 
-    def way(
-        self,
-        area: str,
-        round: int,
-        done: bool,
-        shut: frozenset[str] = frozenset(),
-        shunned: frozenset[str] = frozenset(),
-        careful: bool = True,
-    ) -> Gap | None:
-        """From an area at the start of a round, by no `shut` link and as few `shunned` ones as can be.
-
-        If not `careful`, it pays no heed to meetings.
-        """
-        period, last_round = self.period if careful or self.escort else 1, round + MOST_ROUNDS
-        # A score is one number, for speed. Fewest meetings is best, then fewest rounds, then fewest moves,
-        # so that it waits and does not pace about. `best` is by goal done or not, area, and place in the schedule.
-        best: list[dict[str, dict[int, int]]] = [{name: {} for name in self.site.ways} for _ in (False, True)]
-        best[done][area][(round - 1) % period] = first = (round - 1) * _ROUND
-        ahead: list[_Reached] = [(first, 0, area, done, None, None)]
-        met, pushed = self._schedule.met, 0
+    def way(self, progress: Progress) -> Gap | None:
+        left, period, met = self.left, self._schedule.period, self._schedule.met
+        start, done = self.site.start, not (left.area or left.patrol)
+        # By goal done or not, area, and place in the schedule.
+        best: list[dict[str, dict[int, _Score]]] = [{name: {} for name in self.site.ways} for _ in (False, True)]
+        best[done][start][0] = first = (0, 0, 0)
+        ahead: list[_Reached] = [(first, 0, start, done, None, None)]
+        most, settled, pushed = 2 * len(self.site.ways) * min(period, MOST_ROUNDS), 0, 0
         while ahead:
             score, _, area, done, _, _ = reached = heappop(ahead)
-            round = score % _MEETING // _ROUND
+            meetings, round, steps = score
             if best[done][area][round % period] != score:
                 continue
-            if done and (area == OFF_SITE or not self._must_leave):
+            if done and (area == OFF_SITE or not left.leave):
                 return self._retrace(reached)
-            for order in self._orders(area, shut) if round < last_round else ():
-                to, end, rounds, link, walks = order
-                cost, phase = score + rounds * _ROUND + (to != ""), (round + rounds) % period
-                if link in shunned:
-                    cost += _SHUNNED
-                if done or not (self.escort or self._goal_area in (area, end)):
-                    arrived, known = done, best[done][end]
+            progress(min(1, (settled := settled + 1) / most))
+            for order in self._orders(area) if round < MOST_ROUNDS else ():
+                to, end, walks = order
+                later, moved, more = round + len(walks), steps + bool(to), 0
+                if done or not (left.patrol or left.area in (area, end)):
+                    arrived = done
                     # Most orders lead somewhere already reached as well, even before their meetings are counted.
-                    if known.get(phase, _NEVER) <= cost:
+                    if best[done][end].get(later % period, _NEVER) <= (meetings, later, moved):
                         continue
-                    for now, walk in enumerate(walks if careful else (), round + 1):
-                        cost += len(met(now, walk)) * _MEETING
+                    for now, walk in enumerate(walks, round + 1):
+                        more += len(met(now, walk))
                 else:
                     legs = list(self._legs(order, round, done))
-                    arrived = any(leg.at_goal for leg in legs)
-                    known = best[arrived][end]
-                    cost += sum(len(leg.meets) for leg in legs) * careful * _MEETING
-                if cost < known.get(phase, _NEVER):
-                    known[phase], pushed = cost, pushed + 1
+                    arrived, more = any(leg.at_goal for leg in legs), sum(len(leg.meets) for leg in legs)
+                known, cost = best[arrived][end], (meetings + more, later, moved)
+                if cost < known.get(later % period, _NEVER):
+                    known[later % period], pushed = cost, pushed + 1
                     heappush(ahead, (cost, pushed, end, arrived, order, reached))
         return None
 
     def _retrace(self, reached: _Reached) -> Gap:
         legs: list[Leg] = []
         while (order := reached[4]) and (before := reached[5]):
-            legs[:0] = self._legs(order, before[0] % _MEETING // _ROUND, before[3])
+            legs[:0] = self._legs(order, before[0][1], before[3])
             reached = before
         return Gap(tuple(legs))
 
 
-def find_gap(site: Site) -> Gap | None:
+def find_gap(site: Site, progress: Progress = unwatched) -> Gap | None:
     """None if no way at all leads to the goal and out within MOST_ROUNDS."""
     if site.problems() or (left := site.goal.left(site.empty())) == Left():
         return None
     # Whoever has killed the target will want to know the way out too.
     left = left._replace(leave=left.leave or (left.kill and any(area.exit for area in site.heist.areas)))
-    return GapFinder(site, left).way(site.start, 1, not (left.area or left.patrol), frozenset(site.empty().barred))
+    return _GapFinder(site, left).way(progress)

@@ -74,6 +74,7 @@ class Tuner:
         self.careful, self.wanted, self.dials = careful, float(wanted), dials
         self._random, self._spent = Random(careful.seed), 0
         self._progress: Progress = unwatched
+        self._stories: dict[tuple[Run, ...], _Trial] = {}
         self._trials: dict[object, _Trial] = {}
 
     def tune(self, progress: Progress = unwatched) -> Tuned:
@@ -131,6 +132,11 @@ class Tuner:
         """Play it until it is known to be near enough, or not."""
         for runs in _RUNS:
             self._play(trial, runs)
+            # A change that alters no run needs no more of them.
+            if (twin := self._stories.setdefault(tuple(trial.runs[: _RUNS[0]]), trial)) is not trial:
+                trial.rate = twin.rate
+                trial.simulator.rest()
+                return False
             noise = 0 if runs == _RUNS[-1] else 1.3 * sqrt(self.wanted * (1 - self.wanted) / len(trial.runs))
             if abs(trial.rate - self.wanted) > NEAR + noise:
                 trial.simulator.rest()

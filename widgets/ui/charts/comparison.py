@@ -168,7 +168,7 @@ def estimates_chart(
     )
 
 
-def wins_chart(curves: Mapping[str, Mapping[int, Estimate]], varied: str) -> Figure:
+def wins_chart(curves: Mapping[str, Mapping[int, Estimate]], varied: str, title: str, method: str) -> Figure:
     """`curves` is by ruleset, then by the number that is varied. The bars are the 95% intervals."""
     data = []
     for n, (name, curve) in enumerate(curves.items()):
@@ -178,8 +178,9 @@ def wins_chart(curves: Mapping[str, Mapping[int, Estimate]], varied: str) -> Fig
             "arrayminus": [e.value - e.low for e in wins],
             "thickness": 1,
         }
-        line = _line(n, name, list(curve), [each.value for each in wins])
+        drawn = line(n, name, list(curve), [each.value for each in wins])
         marker = {"color": SERIES[n % len(SERIES)], "symbol": SYMBOLS[n % len(SYMBOLS)], "size": 7}
-        data.append(line | {"mode": "lines+markers", "error_y": bars, "marker": marker})
+        data.append(drawn | {"mode": "lines+markers", "error_y": bars, "marker": marker})
     xaxis = axis(title={"text": varied}, dtick=1)
-    return figure(data, xaxis=xaxis, yaxis=axis(**_PERCENT), showlegend=True, legend=LEGEND)
+    caption = Caption(title, varied, "Share of runs won", f"Simulated. {method} Bars are 95% Wilson intervals.")
+    return figure(data, caption, xaxis=xaxis, yaxis=axis(**_PERCENT), showlegend=True, legend=LEGEND)

@@ -63,9 +63,12 @@ class HeistSweepPart(Part):
         view: View = {key: now.number(key, usual) for key, usual in _USUAL.items()}
         view |= {"varies": {key: words for key, (words, _, _) in VARIES.items()}, "vary": now.choice("vary", VARIES)}
         view |= {"job": self.job, "asked": self._asked, "curves": (curves := self.job and self.job.result)}
-        if curves and self._asked:
-            view["outdated"] = self._asked.marks != _marks(now)
-            view["charts"] = {"heist_sweep": wins_chart(curves, VARIES[self._asked.over][0])}
+        if curves and (asked := self._asked):
+            view["outdated"] = asked.marks != _marks(now)
+            method = f"{asked.runs} runs each, {asked.play}, with {asked.party}."
+            view["charts"] = {
+                "heist_sweep": wins_chart(curves, VARIES[asked.over][0], f"Wins at {asked.heist}", method)
+            }
         return view
 
     def is_exported(self, now: Compared) -> bool:

@@ -20,11 +20,13 @@ from ...storage import map_images, pictures
 from ...storage.folders import slug
 from ...storage.rulesets import BASE
 from ..base.editor import Editor
+from ..base.job import Job
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
 from ..charts.timeline import ROW_PIXELS, tags, timeline
 from ..maps.site_map import site_map
 from .areas_page import AreasPage
+from .difficulty_page import DifficultyPage
 from .goal_page import GoalPage
 from .hazards_page import HazardsPage
 from .heist_sheet import heist_sheet
@@ -51,6 +53,7 @@ PAGES: tuple[type[Page], ...] = (
     GoalPage,
     MapPage,
     RollPage,
+    DifficultyPage,
 )
 
 
@@ -62,7 +65,9 @@ class HeistEditor(Editor[Heist]):
         desk = desk or Desk()
         self.rules_name = desk.usual_rules()
         self.show_gap = False
+        self.gap_finder: Job[Gap | None] | None = None
         self._pages = {page.title: page(self) for page in PAGES}
+        self.difficulty = next(page for page in self._pages.values() if isinstance(page, DifficultyPage))
         self._listing = {page.part: page for page in self._pages.values()}
         for page in self._pages.values():
             for handler in (name for name in dir(page) if name.startswith("on_")):
@@ -98,15 +103,22 @@ class HeistEditor(Editor[Heist]):
         heist, rules = self.saved, self.rules
         if not self._site or self._source is not heist or self._site.rules is not rules:
             self._source, self._site = heist, playable(heist, rules)
-            self._gap: list[Gap | None] = []
+            self._drop_gap()
         return self._site
+
+    def _drop_gap(self) -> None:
+        if self.gap_finder:
+            self.gap_finder.cancel()
+        self.gap_finder = None
 
     def view(self) -> dict[str, Any]:
         view, site = self.editor_view(), self.site
         heist, rules, empty = site.heist, site.rules, site.empty()
-        if self.show_gap and not self._gap:
-            self._gap = [find_gap(site)]
-        gap = self._gap[0] if self.show_gap else None
+        if not self.show_gap:
+            self._drop_gap()
+        elif not self.gap_finder:
+            self.gap_finder = Job(lambda progress: [find_gap(site, progress)], self.redraw)
+        gap = self.gap_finder.result if self.gap_finder else None
         way = {leg.round: leg.area for leg in gap.legs} if gap else {}
         page = self._pages[self.page]
         rows = getattr(heist, page.part, ())
@@ -127,6 +139,7 @@ class HeistEditor(Editor[Heist]):
             "warnings": warnings(site),
             "carried_over": carried_over(site),
             "gap": gap,
+            "difficulty": self.difficulty.figures(),
             "map": site_map(site),
             "pictured": bool(heist.image or heist.floor(0).picture),
             "most_image": map_images.MOST_BYTES,

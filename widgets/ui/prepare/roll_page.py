@@ -3,6 +3,7 @@
 import secrets
 from typing import TYPE_CHECKING, Any
 
+from ...analysis.heists.dials import DIALS, LEVELS
 from ...authoring import roll_heist
 from ...rules.model.heist import MOST_AREAS
 from ...rules.model.records import whole_number
@@ -26,13 +27,17 @@ class RollPage(Page):
         self.seed = _new_seed()
 
     def view(self) -> dict[str, Any]:
-        return {"parts": roll_heist.PARTS, "seed": self.seed}
+        levels = {name: f"{name}: wins {wins:.0%}" for name, wins in LEVELS.items()}
+        return {"parts": roll_heist.PARTS, "seed": self.seed, "levels": levels}
 
-    def on_roll(self, seed: str, areas: str, expected: bool) -> None:
+    def on_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> None:
         editor, seed, size = self.editor, seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
         editor.create(roll_heist.roll(editor.rules, seed, size, expected))
         self.seed = _new_seed()
         editor.tell(f"Rolled “{editor.name}” from the seed {seed}.")
+        if difficulty:
+            editor.on_page(editor.difficulty.title)
+            editor.difficulty.on_tune(round(100 * LEVELS[difficulty]), **dict.fromkeys(DIALS, True))
 
     def on_reroll(self, part: str) -> None:
         editor = self.editor

@@ -1,0 +1,71 @@
+"""The Difficulty page: its figures follow the edits, and a tuning is one step."""
+
+from handlers import do
+from table import WREN, site
+
+import referee_widgets as rw
+
+LOCKED = site("ABC", {"BC": {"lock": True}}, goal={"kind": "reach", "area": "C"}, deadline=2)
+
+
+def opened(heist=LOCKED):
+    desk = rw.Desk()
+    desk.heists.save(heist)
+    desk.party.save([WREN])
+    do(editor := rw.HeistEditor(desk, heist.name), "page", page="Difficulty")
+    return editor
+
+
+def figures(editor):
+    editor.difficulty.job.wait()
+    return editor.difficulty.job.result
+
+
+def test_the_figures_follow_edits_on_other_pages_and_to_the_party():
+    editor = opened()
+    assert round(figures(editor).best, 6) == 0.35 and "Exact." in editor.html and "B – C</td>" in editor.html
+    do(editor, "page", page="Goal")
+    do(editor, "set", field="deadline", value="1")
+    assert figures(editor).best is None and "this party wins <b>0%</b>" in editor.html
+    do(editor, "undo")
+    editor.desk.party.save([WREN.but(level=16)])
+    editor.desk.library.changed()
+    assert figures(editor).careful.figures["wins"].value == 1
+
+
+def test_tuning_lists_its_changes_and_is_one_undo_step():
+    editor = opened()
+    do(editor, "tune", wins="73%", deadline=True)
+    editor.difficulty.tuning.wait()
+    assert editor.saved == LOCKED.but(deadline=4) and "The deadline is round 4 (it was round 2)." in editor.html
+    do(editor, "undo")
+    assert editor.saved == LOCKED and "The deadline is round 4" not in editor.html
+    figures(editor)
+
+
+def test_a_tuning_that_is_cancelled_or_overtaken_changes_nothing():
+    editor = opened(manor := rw.heist("manor").but(name="Mine"))
+    do(editor, "tune", wins="5", patrols=True)
+    do(editor, "cancel_difficulty")
+    editor.difficulty.tuning.wait()
+    assert editor.saved == manor and "Work it out" in editor.html
+
+    editor = opened()
+    do(editor, "tune", wins="73", deadline=True)
+    do(editor, "set", field="reward", value="Gold")
+    editor.difficulty.tuning.wait()
+    assert editor.saved.deadline == 2 and "Tune it again" in editor.html
+    figures(editor)
+
+
+def test_a_heist_is_rolled_to_a_difficulty():
+    editor = opened()
+    do(editor, "roll", seed="4", areas="3", expected=False, difficulty="easy")
+    editor.difficulty.tuning.wait()
+    do(editor, "cancel_difficulty")
+    assert editor.page == "Difficulty" and editor.difficulty.tuning.result.wanted == 0.8
+    assert editor.saved == rw.roll_heist(4, areas=3, difficulty="easy", party=[WREN])
+
+
+def test_a_goal_with_no_win_has_no_difficulty():
+    assert "no win" in opened(site(goal={"kind": "explore"})).html
