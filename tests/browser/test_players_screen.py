@@ -1,14 +1,17 @@
 """The players' server, on loopback."""
 
+from io import BytesIO
 from urllib.parse import urlsplit
 
 import psutil
+from PIL import Image
 from playwright.sync_api import expect
 from served import Cable, click, fill, go, open_dashboard, tick, until
 from table import ODO, WREN, patrol, site
 
 import referee_widgets as rw
 from referee_widgets.server.players import MOST_PAGES
+from referee_widgets.storage import pictures
 
 PHONE = {"width": 360, "height": 740}
 SEED = 987654321987
@@ -86,6 +89,45 @@ def test_no_planted_secret_is_in_any_byte_sent_to_two_players(server, new_page):
         str(desk.folder),
     ]
     assert [secret for secret in secrets if secret.encode() in everything] == []
+
+
+def test_no_planted_colour_or_name_is_in_anything_that_a_tv_receives(server, new_page):
+    image = Image.new("RGB", (2400, 1600), "magenta")
+    image.paste("green", (0, 0, 1200, 600))
+    image.save(content := BytesIO(), "PNG")
+    kept = pictures.keep("map.png", content.getvalue())
+    shapes = {"A": "0,0 30,0 30,30 0,30", "B": "30,0 60,0 60,30 30,30", "PLANTED": "60,0 117.25,0 117.25,30 60,30"}
+    heist = rw.Heist(
+        name="Fog",
+        start="A",
+        goal={"kind": "explore"},
+        areas=[{"name": name, "shape": shape} for name, shape in shapes.items()],
+        links=[{"a": "A", "b": "B"}, {"a": "B", "b": "PLANTED"}],
+        floors=[{"picture": kept.id, "box": kept.box(120)}],
+    )
+    rw.Desk().start(heist, rw.ruleset(), SEED)
+    page, heard = open_dashboard(new_page(), server.url), []
+    (tv := listened_to(new_page(), heard)).goto(server.urls[1])
+    click(page, "Players")
+    click(page, "the map")
+    expect(tv.locator(".map image[href]")).to_have_count(1, timeout=20_000)
+    page.locator(".reveal-map .room[data-name=B]").click()
+    expect(tv.locator(".map image[href]")).to_have_count(2)
+    click(page, "Play")
+    click(page, "Referee's turn")
+    expect(tv.locator(".clock")).to_contain_text("Round 2")
+
+    cuts = [Image.open(BytesIO(data[data.index(b"RIFF") :])) for data in heard if b"WEBPVP8" in data]
+    assert len(cuts) == 2
+    assert max(red for cut in cuts for _, (red, _, _, shown) in cut.getcolors(2**24) if shown) < 90
+    everything = b"\n".join(heard)
+    assert not any(secret in everything for secret in (b"PLANTED", b"117.25,", kept.id.encode(), b"JFIF"))
+
+    click(page, "Players")
+    page.locator(".players-preview .room[data-name=B]").click()
+    expect(tv.locator(".map .room")).to_have_count(1)
+    tv.reload()
+    expect(tv.locator(".map image[href]")).to_have_count(1, timeout=20_000)
 
 
 def test_the_players_token_opens_nothing_else(server, new_page):

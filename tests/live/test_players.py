@@ -51,7 +51,10 @@ class World:
         ]
         if not game.state.pause:
             secrets += [a.Noise("B"), a.Affect("lamps out", area="A"), a.RemovePatrol(guard, False)]
-            secrets += [a.CheckNow(["Wren"], "search"), a.Correct("Odo", hidden=True)]
+            secrets += [a.Correct("Odo", hidden=True)]
+            # A secret door that is found goes on the players' map.
+            if not any(way.secret for way in game.site.ways[game.state.member("Wren").area].values()):
+                secrets += [a.CheckNow(["Wren"], "search")]
         for action in dice.sample(secrets, dice.randint(0, 3)):
             game.act(action)
             yield

@@ -11,16 +11,18 @@ from ..storage.following import Following
 from ..storage.noticeboard import Noticeboard, Request, encoded, stamp_of
 from .desk import Desk, game_of
 from .game import Game
+from .players_map import players_map
 from .public_record import PublicRecord, granted, public_record
 from .watchers import Watched, one_redraw, soon
 
 _POLL_SECONDS = 0.04
 # Requests are looked for at every poll, and the doings of other tabs at one in this many.
 _POLLS_A_LOOK = 6
+TOLD_LINES = 200
 
 
 def _record(game: Game) -> PublicRecord:
-    return public_record(game.site, game.state)
+    return public_record(game.site, game.state, game.save.told(game.head.at, TOLD_LINES))
 
 
 def _content(game: Game | None) -> bytes:
@@ -68,6 +70,12 @@ class Broadcast(Watched):
     def shown(self) -> bytes:
         """The very bytes that the players get."""
         return self.board.read() if self.board else self.content
+
+    def picture(self, picture: str) -> bytes | None:
+        """One of the rooms that the players get, cut from its floor's picture."""
+        if self.board:
+            return self.board.picture(picture)
+        return players_map(self.game.site, self.game.state).pictures.get(picture)
 
     @property
     def followed_id(self) -> str:
@@ -125,7 +133,7 @@ class Broadcast(Watched):
         try:
             if self.board:
                 with self._followed() as game:
-                    self.board.publish(_content(game))
+                    self.board.publish(_content(game), players_map(game.site, game.state).pictures if game else {})
             self.problem = ""
         except RulesError as error:
             self.problem = f"The players' screen is out of date. {error}"
@@ -137,7 +145,8 @@ class Broadcast(Watched):
             return
         followed, folder = self.followed_id, self._desk.games.folder if self._desk else None
         choice = folder and (followed, stamp_of(folder))
-        seen = choice, folder and stamp_of(folder / f"{followed}.sqlite"), self.board.stamp(), self.board.link()
+        posted = choice, folder and stamp_of(folder / f"{followed}.sqlite"), self.board.stamp(), self.board.link()
+        seen = posted, stamp_of(self.board.seats.folder)
         if seen == self._seen and not self.problem:
             return
         with one_redraw():

@@ -1,5 +1,6 @@
 """What the players may see, built by listing what goes in, and what they may ask for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..rules.actions.answers import Choose
@@ -8,6 +9,7 @@ from ..rules.actions.orders import NameNext
 from ..rules.engine.site import Site
 from ..rules.engine.state import Dealing, State
 from ..rules.mechanics.hands import FaceUp
+from .players_map import known_areas, players_map
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,11 @@ class ShownHand:
 
 @dataclass(frozen=True)
 class PublicRecord:
-    """`namers` are those who may say who goes next. `room` is the area whose text is being shown, with that text."""
+    """`namers` are those who may say who goes next. `room` is the area whose text is being shown, with that text.
+
+    `plan` is their map as JSON, and `marks` the kind, name and area of each revealed patrol and hazard that is on it.
+    `played` has each character's last finished hand, while hands are being dealt.
+    """
 
     goal: str
     round: int
@@ -51,7 +57,9 @@ class PublicRecord:
     hand: ShownHand | None
     last_hand: ShownHand | None
     players_act: bool
-    image: str
+    played: tuple[ShownHand, ...]
+    plan: str
+    marks: tuple[tuple[str, str, str], ...]
 
 
 def _shown(site: Site, dealing: Dealing | None) -> ShownHand | None:
@@ -60,7 +68,8 @@ def _shown(site: Site, dealing: Dealing | None) -> ShownHand | None:
     return ShownHand(dealing.who, site.rules.skill_name(dealing.check.skill), dealing.hand.face_up())
 
 
-def public_record(site: Site, state: State) -> PublicRecord:
+def public_record(site: Site, state: State, told: Sequence[tuple[int, str]] = ()) -> PublicRecord:
+    """`told` can go further back than the few lines that a state keeps."""
     party = tuple(
         Seat(
             m.name,
@@ -76,7 +85,14 @@ def public_record(site: Site, state: State) -> PublicRecord:
     )
     shown = state.revealed
     revealed = [(name, site.hazards[name].description) for what, name in shown if what == "hazard"]
-    revealed += [(name, f"Last in {state.guard(name).at}.") for what, name in shown if what == "patrol"]
+    known, guards = known_areas(state), [state.guard(name) for what, name in shown if what == "patrol"]
+    revealed += [
+        (guard.name, f"Last in {guard.at}." if guard.at in known else "Somewhere unexplored.") for guard in guards
+    ]
+    marks = [("patrol", guard.name, guard.at) for guard in guards if not guard.removed]
+    marks += [("hazard", name, site.hazards[name].area) for what, name in shown if what == "hazard"]
+    dealt = (_shown(site, each) for each in state.hands.values() if _shown(site, state.dealing))
+    played = {each.who: each for each in dealt if each and each.hand.ending}
     last = state.last_face_up
     choosing = not (state.up or state.over) and any(seat.to_act for seat in party)
     return PublicRecord(
@@ -87,14 +103,16 @@ def public_record(site: Site, state: State) -> PublicRecord:
         party=party,
         up=state.up,
         namers=tuple(state.acted[-1:] or [seat.name for seat in party]) if choosing else (),
-        areas=tuple(dict.fromkeys([*state.visited, *(name for what, name in shown if what == "area")])),
+        areas=known,
         revealed=tuple(revealed),
         room=next(((name, site.areas[name].text) for what, name in shown if what == "text"), None),
-        told=tuple(state.told),
+        told=tuple(told or state.told),
         hand=_shown(site, state.dealing),
         last_hand=_shown(site, last if last and last.round >= state.round - 1 else None),
         players_act=state.players_act,
-        image=site.heist.image if any(what == "map" for what, _ in shown) else "",
+        played=tuple(played.values()),
+        plan=players_map(site, state).plan,
+        marks=tuple(mark for mark in marks if mark[2] in known),
     )
 
 

@@ -2,12 +2,13 @@
 
 `public` is the public record, under a line that names its moment. `requests/` has at most one file for each
 players' page, whose suffix says how far it has got. `tabs/` has one for each page of the referee's.
+`pictures/` has the rooms that the record shows, and `seats/` the characters that phones have taken.
 """
 
 import json
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from time import time, time_ns
 from typing import Any, Literal
 
 from .folders import write_file
+from .seats import Seats
 
 VARIABLE = "REFEREE_NOTICEBOARD"
 VERSION = 1
@@ -87,6 +89,7 @@ class Noticeboard:
         self.folder = folder
         self._record, self._link = folder / "public", folder / "link.json"
         self._requests, self._tabs = folder / "requests", folder / "tabs"
+        self._pictures, self.seats = folder / "pictures", Seats(folder / "seats")
 
     @classmethod
     def served(cls) -> "Noticeboard | None":
@@ -106,10 +109,23 @@ class Noticeboard:
     def stamp(self) -> tuple[int, ...]:
         return stamp_of(self._record)
 
-    def publish(self, content: bytes) -> None:
+    def publish(self, content: bytes, pictures: Mapping[str, bytes] | None = None) -> None:
         """A secret change leaves the file untouched, so not even its timing shows."""
         if content != self.read():
+            posted, wanted = self._posted_pictures(), pictures or {}
+            for picture in wanted.keys() - posted:
+                write_file(self._pictures / picture, wanted[picture], durable=False)
+            for picture in posted - wanted.keys():
+                _removed(self._pictures / picture)
             write_file(self._record, secrets.token_hex(8).encode() + b"\n" + content, durable=False)
+
+    def _posted_pictures(self) -> set[str]:
+        return {path.name for path in self._pictures.glob("*") if not path.suffix}
+
+    def picture(self, picture: str) -> bytes | None:
+        with suppress(OSError):
+            return (self._pictures / picture).read_bytes() if picture in self._posted_pictures() else None
+        return None
 
     def ask(self, request: Request) -> Ticket:
         path = self._requests / f"{time_ns()}-{secrets.token_hex(4)}.asked"

@@ -11,7 +11,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from time import time
 from typing import Any
@@ -84,6 +84,11 @@ def _states() -> TypeAdapter[State]:
 @cache
 def _events() -> TypeAdapter[list[Event]]:
     return TypeAdapter(list[Event])
+
+
+@lru_cache(maxsize=512)
+def _public_lines(events: str) -> tuple[tuple[int, str], ...]:
+    return tuple((event.round, event.text) for event in _events().validate_json(events) if event.public)
 
 
 @dataclass(frozen=True)
@@ -292,6 +297,16 @@ class Save:
                 before = rows[-1][0]
                 for _, events in rows:
                     yield from reversed(_events().validate_json(events))
+
+    def told(self, at: int, most: int) -> list[tuple[int, str]]:
+        """The last lines that the players were told, oldest first, with their rounds."""
+        query = (
+            f"""SELECT events FROM steps WHERE events != '[]' AND +{_LIVE} AND instr(events, '"public":true') """
+            "ORDER BY number DESC LIMIT :most"
+        )
+        with self._reading():
+            rows = self._db.execute(query, {"at": at, "most": most}).fetchall()
+            return [line for (events,) in reversed(rows) for line in _public_lines(events)][-most:]
 
     def trails(self, at: int, first: int, last: int) -> list[Trail]:
         query = f"SELECT state FROM steps WHERE trail_round BETWEEN :first AND :last AND +{_LIVE} ORDER BY trail_round"

@@ -1,7 +1,9 @@
 """A site with everything in its place, whether the referee drew it or not."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+
+from pydantic import TypeAdapter
 
 from ...rules.model.heist import Lighting
 from ...rules.model.plan import XY, Box, Sign
@@ -101,3 +103,8 @@ class Plan:
         points += [point for each in self.corridors if each.floor == floor for point in each.path]
         points += [point for each in self.pictures if each.floor == floor for point in geometry.rectangle(*each.box)]
         return geometry.bounds(points) if points else (0, 0, 120, 80)
+
+
+@cache
+def plans_as_json() -> TypeAdapter[Plan]:
+    return TypeAdapter(Plan)

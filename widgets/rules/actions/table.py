@@ -28,9 +28,10 @@ class Note(Action, kind="note"):
 
 @dataclass
 class Reveal(Action, kind="reveal"):
-    """Show the players an area, an area's read-aloud text, a patrol's whereabouts, a hazard or the map image.
+    """Show the players an area, an area's read-aloud text, a patrol's whereabouts, a hazard or the map's picture.
 
-    One text is shown at a time. `shown=False` takes any of them back.
+    One text is shown at a time. `shown=False` takes any of them back, and covers an area that the party has
+    been in until they next enter it.
     """
 
     after_the_end: ClassVar[bool] = True
@@ -52,6 +53,8 @@ class Reveal(Action, kind="reveal"):
         state.revealed = [each for each in state.revealed if each != (what, name) and not (reading and each[0] == what)]
         if self.shown:
             state.revealed.append((what, name))
+        elif what == "area":
+            state.visited = [area for area in state.visited if area != name]
         if reading:
             draft.tell("read_aloud", area=name, text=site.areas[name].text)
         else:

@@ -203,11 +203,8 @@ function render({ model, el }) {
   model.on("change:charts", drawCharts);
   draw();
   const stopWatching = root.querySelector("[data-heartbeat]") && watchConnection(ask);
-  const greeting = root.querySelector("[data-greet]");
-  if (greeting) call("greet", { remembered: sessionStorage.getItem(greeting.dataset.greet) ?? "" });
+  greet(root, call);
   root.addEventListener("click", (event) => {
-    const choice = event.target.closest("[data-remember]");
-    if (choice && greeting) sessionStorage.setItem(greeting.dataset.greet, choice.dataset.remember);
     if (event.target.closest("[data-theme-switch]")) window.refereeSwitchTheme?.();
   });
   return () => {

@@ -10,7 +10,7 @@ from ...rules.model.plan import XY
 from ..base.markup import render
 
 # In pixels.
-_ROW, _LETTER = 21, 7
+_ROW, _LETTER = 21, 7.4
 
 
 class Token(NamedTuple):
@@ -23,8 +23,8 @@ class Token(NamedTuple):
     title: str
 
     @property
-    def width(self) -> int:
-        return max(_ROW, 15 + _LETTER * len(self.text)) if self.text else _ROW
+    def width(self) -> float:
+        return max(_ROW, round(16 + _LETTER * len(self.text))) if self.text else _ROW
 
 
 class Stand(NamedTuple):
@@ -47,7 +47,7 @@ def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
             rows.append([])
         rows[-1].append(token)
     first_row = {"below": 0.6, "above": 0.5 - len(rows), "round": 0.5 - len(rows) / 2}[stand.side]
-    placed, widest = [], 0
+    placed, widest = [], 0.0
     for n, row in enumerate(rows):
         across = sum(token.width for token in row)
         x, widest = -across / 2, max(widest, across)

@@ -6,12 +6,17 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
+from ...authoring.plans.survey import plan_of
 from ...live.broadcast import Broadcast
 from ...live.game import Game
+from ...live.players_map import known_areas
 from ...storage.addresses import AddressFile
 from ...storage.folders import data_folder
 from ..base.panel import Download, Notice
+from ..maps.overlay import SiteMap
+from ..maps.site_map import add_party
 from ..play.game_panel import GamePanel
+from .known_map import known_map
 
 
 class PlayersLink(GamePanel):
@@ -32,18 +37,45 @@ class PlayersLink(GamePanel):
         address = addresses.get(self.host) or next(iter(addresses.values()), "")
         code = segno.make(address).svg_inline(omitsize=True, light="#fff", border=3) if link.get("lan") else ""
         record = json.loads(shown) if (shown := self.broadcast.shown) else None
+        party = [seat["name"] for seat in record["party"]] if record else []
         return {
             "link": link,
             "addresses": addresses,
             "address": address,
             "code": Markup(code),
             "record": record,
-            "picture": record["image"] if record else "",
+            "their_map": known_map(record) if record else None,
+            "own_map": self._own_map(),
+            "known": known_areas(self.game.state),
+            "seated": [name for name in party if board and board.seats.is_taken(name)],
             "here": self.broadcast.players_are_here,
             "followed": self.broadcast.followed_name(),
             "state": self.game.state,
             "heist": self.game.heist,
         }
+
+    def _own_map(self) -> SiteMap:
+        """The whole site, with fog over what the players have not seen."""
+        site, state = self.game.site, self.game.state
+        view, known = SiteMap(plan_of(site.heist)), known_areas(state)
+        add_party(view, state)
+        for area in site.areas:
+            if area not in known:
+                view.tint(area, "fog")
+        return view
+
+    def picture(self, picture: str) -> bytes | None:
+        return self.broadcast.picture(picture) or super().picture(picture)
+
+    def on_fog(self, kind: str, name: str, **_: object) -> None:
+        """A click on a room, or on a token in it, reveals the room or covers it."""
+        if kind in ("room", "member"):
+            area = name if kind == "room" else self.game.state.member(name).area
+            self.on_act(kind="reveal", what="area", name=area, shown=area not in known_areas(self.game.state))
+
+    def on_free(self, name: str) -> None:
+        if self.broadcast.board:
+            self.broadcast.board.seats.free(name)
 
     def on_host(self, value: str) -> None:
         self.host = value

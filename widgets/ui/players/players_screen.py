@@ -1,12 +1,14 @@
 """The players' screen. Its kernel reads the public record and nothing else."""
 
 import json
+import secrets
 from threading import Event, Thread
 from typing import Any
 
 from ...live.watchers import one_redraw
-from ...storage.noticeboard import Noticeboard, Request, Ticket
+from ...storage.noticeboard import Noticeboard, Request, Ticket, stamp_of
 from ..base.panel import Panel
+from .known_map import known_map
 
 _POLL_SECONDS = 0.04
 _COURTESY_SECONDS = 0.04
@@ -23,7 +25,9 @@ class PlayersScreen(Panel):
 
     def __init__(self, board: Noticeboard | None = None) -> None:
         self.board, self.me = board or Noticeboard.served(), ""
+        self._phone = secrets.token_hex(16)
         self._stopped = Event()
+        self._seating = stamp_of(self.board.seats.folder) if self.board else ()
         self._stamp = self.board.stamp() if self.board else ()
         self._ticket: Ticket | None = None
         self._not_done = ""
@@ -34,15 +38,21 @@ class PlayersScreen(Panel):
     def view(self) -> dict[str, Any]:
         posting = self.board.posting() if self.board else None
         record = json.loads(posting.content) if posting and posting.content else None
-        seated = record and record["players_act"] and self.me in [seat["name"] for seat in record["party"]]
+        names = [seat["name"] for seat in record["party"]] if record and record["players_act"] else []
+        seats = self.board.seats if self.board else None
+        me = self.me if seats and self.me in names and seats.take_again(self.me, self._phone) else ""
         return {
             "record": record,
-            "me": self.me if seated else "",
+            "me": me,
+            "taken": [name for name in names if seats and seats.is_taken(name) and not seats.holds(name, self._phone)],
             "moment": posting.moment if posting else "",
-            "picture": record["image"] if record else "",
+            "map": known_map(record, me) if record else None,
             "waiting": self._ticket is not None,
             "not_done": self._not_done,
         }
+
+    def picture(self, picture: str) -> bytes | None:
+        return self.board.picture(picture) if self.board else None
 
     def close(self) -> None:
         self._stopped.set()
@@ -55,6 +65,9 @@ class PlayersScreen(Panel):
                 # The referee's own page, on the same machine, gets to paint first.
                 self._stopped.wait(_COURTESY_SECONDS)
                 self.redraw()
+            if (seating := stamp_of(self.board.seats.folder)) != self._seating:
+                self._seating = seating
+                self.redraw()
             self._collect_answer()
 
     def _collect_answer(self) -> None:
@@ -64,14 +77,27 @@ class PlayersScreen(Panel):
                 self._ticket, self._not_done, self._stamp = None, _NOT_DONE.get(answer, ""), self.board.stamp()
                 self.redraw()
 
-    def on_greet(self, remembered: str) -> None:
-        self.me = str(remembered)[:80]
+    def on_greet(self, remembered: str, phone: str = "") -> None:
+        self.me, self._phone = str(remembered)[:80], str(phone)[:80] or self._phone
+
+    def on_pick(self, name: str) -> None:
+        """A space is for just watching, and nothing is for picking again."""
+        record = json.loads(content) if self.board and (content := self.board.read()) else None
+        if not (self.board and record):
+            return
+        seats = self.board.seats
+        if seats.holds(self.me, self._phone) and name != self.me:
+            seats.free(self.me)
+        self.me, self._not_done = str(name)[:80], ""
+        if self.me in [seat["name"] for seat in record["party"]] and not seats.take(self.me, self._phone):
+            self.me, self._not_done = "", f"Another phone has {self.me}. The referee can free them."
 
     def on_ask(self, moment: str, wish: str) -> None:
         self._collect_answer()
         if self.board and not self._ticket:
             self._not_done = ""
-            self._ticket = self.board.ask(Request(str(moment)[:16], self.me, str(wish)[:80]))
+            who = self.me if self.board.seats.holds(self.me, self._phone) else ""
+            self._ticket = self.board.ask(Request(str(moment)[:16], who, str(wish)[:80]))
 
     def on_dismiss(self) -> None:
         self._not_done = ""

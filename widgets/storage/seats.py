@@ -1,0 +1,48 @@
+"""Which phone plays which character. A phone is known by a secret of its own, and only its hash is written."""
+
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from .folders import file_stem
+
+
+class Seats:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _path(self, name: str, suffix: str = "taken") -> Path:
+        return self.folder / f"{file_stem(name)}.{suffix}"
+
+    def is_taken(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def holds(self, name: str, phone: str) -> bool:
+        return _is_marked(self._path(name), phone)
+
+    def take(self, name: str, phone: str) -> bool:
+        """Of two phones that ask at once, one gets it."""
+        with suppress(OSError):
+            self.folder.mkdir(exist_ok=True)
+            with self._path(name).open("xb") as file:
+                file.write(_mark(phone))
+        return self.holds(name, phone)
+
+    def take_again(self, name: str, phone: str) -> bool:
+        """For a phone that comes back, as after a restart. One that was unseated has to pick for itself."""
+        return self.holds(name, phone) or (not _is_marked(self._path(name, "freed"), phone) and self.take(name, phone))
+
+    def free(self, name: str) -> None:
+        with suppress(OSError):
+            self._path(name).replace(self._path(name, "freed"))
+
+
+def _mark(phone: str) -> bytes:
+    return sha256(phone.encode(errors="replace")).digest()
+
+
+def _is_marked(path: Path, phone: str) -> bool:
+    try:
+        return path.read_bytes() == _mark(phone)
+    except OSError:
+        return False
