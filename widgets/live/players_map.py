@@ -15,7 +15,7 @@ from ..authoring.plans.survey import Survey, plan_of, reaches
 from ..rules.engine.site import Site
 from ..rules.engine.state import State
 from ..rules.errors import RulesError
-from ..rules.model.heist import Area, Link
+from ..rules.model.heist import OFF_SITE, Area, Link
 from ..rules.model.plan import Floor
 from ..storage import pictures
 from ..storage.cut_pictures import cut
@@ -39,6 +39,14 @@ def known_areas(state: State) -> tuple[str, ...]:
 def players_map(site: Site, state: State) -> PlayersMap:
     pictured = any(what == "map" for what, _ in state.revealed)
     return _players_map(site, known_areas(state), tuple(state.found_links), pictured)
+
+
+def handout_map(site: Site) -> PlayersMap:
+    """All that can be reached without a secret door, as on a plan that the party has bought. It has no picture."""
+    reached = list(dict.fromkeys([site.start, *site.ways[OFF_SITE]]))
+    for area in reached:
+        reached += [end for end, way in site.ways[area].items() if not way.secret and end not in reached]
+    return _players_map(site, tuple(area for area in reached if area != OFF_SITE), (), False)
 
 
 def _as_seen(area: Area) -> Area:

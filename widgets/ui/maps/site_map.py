@@ -1,5 +1,7 @@
 """The referee's map: the whole site, with its secrets."""
 
+from typing import TYPE_CHECKING
+
 from ...authoring.plans.survey import plan_of, reaches
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
@@ -8,6 +10,9 @@ from ...rules.model.heist import PRIZE
 from ...rules.model.plan import XY
 from ..charts.timeline import tags
 from .overlay import SiteMap
+
+if TYPE_CHECKING:
+    from ...analysis.heists.gaps import Gap
 
 
 def site_map(site: Site, state: State | None = None, standalone: bool = False, keyed: bool = False) -> SiteMap:
@@ -35,6 +40,10 @@ def add_patrols(view: SiteMap, state: State) -> None:
     for guard in state.guards:
         if not guard.removed:
             view.token("patrol", guard.name, guard.at, marks[guard.name], "heedless" if guard.heedless else "")
+
+
+def add_gap(view: SiteMap, site: Site, gap: "Gap") -> None:
+    view.way([site.start, *(leg.area for leg in gap.legs)], "gap")
 
 
 def add_features(view: SiteMap, site: Site, state: State) -> None:

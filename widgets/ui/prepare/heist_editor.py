@@ -29,7 +29,7 @@ from .areas_page import AreasPage
 from .difficulty_page import DifficultyPage
 from .goal_page import GoalPage
 from .hazards_page import HazardsPage
-from .heist_sheet import heist_sheet
+from .heist_sheet import heist_sheet, players_copy
 from .links_page import LinksPage
 from .page import ROWS_A_PAGE, Page
 from .patrols_page import PatrolsPage
@@ -232,4 +232,8 @@ class HeistEditor(Editor[Heist]):
         self.desk.start(self.saved, self.rules, allow=allow)
 
     def on_print(self, save: bool = False) -> Download:
-        return Download(f"{slug(self.name)}.html", heist_sheet(self.site, self.desk.party.read()), print=not save)
+        sheet = heist_sheet(self.site, self.desk.party.read(), find_gap(self.site) if self.show_gap else None)
+        return Download(f"{slug(self.name)}.html", sheet, print=not save)
+
+    def on_players_copy(self) -> Download:
+        return Download("players-map.html", players_copy(self.site), print=True)

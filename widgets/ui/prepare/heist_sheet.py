@@ -1,8 +1,11 @@
-"""A heist in print: an overview on one page, and then its room key."""
+"""A heist in print: an overview on one page, and then its room key. And a plan for the players."""
 
+from ...analysis.heists.gaps import Gap
 from ...analysis.odds.skills import outlooks
 from ...authoring import heist_words
+from ...authoring.plans.plan import plans_as_json
 from ...authoring.trap_words import describe
+from ...live.players_map import handout_map
 from ...rules.engine.chances import skill_chance
 from ...rules.engine.harm import danger_of
 from ...rules.engine.patrols import HORIZON, forecast
@@ -13,7 +16,8 @@ from ...rules.model.heist import TRIGGERS
 from ...rules.ruleset import LISTEN
 from ..base.markup import render
 from ..charts.timeline import tags
-from ..maps.site_map import site_map
+from ..maps.overlay import SiteMap
+from ..maps.site_map import add_gap, site_map
 
 
 def _barred(character: Character, key: str, skill: Skill) -> str:
@@ -22,8 +26,11 @@ def _barred(character: Character, key: str, skill: Skill) -> str:
     return "not in armour" if skill.no_heavy_armour and character.heavy_armour else ""
 
 
-def heist_sheet(site: Site, party: list[Character]) -> str:
+def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> str:
     rules, empty = site.rules, site.empty()
+    keyed = site_map(site, standalone=True, keyed=True)
+    if gap:
+        add_gap(keyed, site, gap)
     chances = {}
     for character in party:
         row = [skill_chance(rules, character, skill) for skill in rules.skills]
@@ -34,11 +41,13 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
         heist=site.heist,
         goal=site.goal.text,
         rules=rules,
-        map=site_map(site, standalone=True),
+        map=keyed,
+        gap=gap,
+        way={leg.round: leg.area for leg in gap.legs} if gap else {},
         site=site,
         words=heist_words,
         tags=tags(guard.name for guard in empty.guards),
-        sweeps=forecast(site, empty, HORIZON),
+        sweeps=forecast(site, empty, max(HORIZON, min(len(gap.legs), 2 * HORIZON) if gap else 0)),
         hazards=[(hazard, describe(danger_of(site, hazard).trap)) for hazard in site.heist.hazards],
         triggers=TRIGGERS,
         chances=chances,
@@ -46,3 +55,10 @@ def heist_sheet(site: Site, party: list[Character]) -> str:
     written = any(area.text or area.notes for area in site.heist.areas)
     key = render("printed_key", site=site, words=heist_words) if written else ""
     return render("printable", title=site.heist.name, body=body, one_page=True, more=key)
+
+
+def players_copy(site: Site) -> str:
+    """Even the heist's name is the referee's."""
+    view = SiteMap(plans_as_json().validate_json(handout_map(site).plan), standalone=True)
+    body = render("players_copy", map=view, goal=site.goal.text, announcement=site.heist.announcement)
+    return render("printable", title="The players' map", body=body, one_page=True)

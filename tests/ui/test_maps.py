@@ -1,0 +1,46 @@
+"""The map in a panel, and in print."""
+
+import re
+
+from table import patrol, site, turn
+
+import referee_widgets as rw
+from referee_widgets.live.game import playable
+from referee_widgets.ui.prepare.heist_sheet import players_copy
+
+
+def test_a_turn_moves_tokens_and_leaves_the_layers_alone():
+    game = rw.Game(site("ABC", patrols=[patrol("BC", 2)]))
+    panel, changed = rw.PatrolTimeline(game, show_map=True), []
+    panel.observe(lambda change: changed.append(change.name), ["html", "layers"])
+    turn(game)
+    assert changed == ["html"] and 'data-kind="patrol"' in panel.html and 'data-kind="room"' not in panel.html
+    assert "".join(panel.layers.values()).count('data-kind="room"') == 3
+
+
+def test_a_name_is_only_text_on_the_map():
+    name = '<id>"><script>x</script>'
+    assert "<script>x" not in rw.Heist(name="H", areas=[{"name": name}])._repr_html_()
+
+
+def test_the_sheet_is_keyed_and_has_the_gap_when_it_is_ticked():
+    editor = rw.HeistEditor(heist="manor")
+    assert 'class="route gap"' not in (plain := editor.do("print").content) and "2. Yard" in plain
+    editor.do("look", what="show_gap", value=True)
+    assert 'class="route gap"' in editor.do("print").content
+
+
+def test_the_players_copy_is_the_same_whatever_the_secrets():
+    plain = site("ABC")
+    secret = site(
+        "ABC",
+        {"BC": {"lock": True}, "AC": {"secret": True}},
+        [patrol("C")],
+        [{"name": "Pit", "area": "B"}],
+        name="Other",
+    )
+    secret = secret.but(
+        areas=[*secret.areas, {"name": "Vault"}], links=[*secret.links, {"a": "B", "b": "Vault", "secret": True}]
+    )
+    copies = [players_copy(playable(heist, rw.ruleset())) for heist in (plain, secret)]
+    assert copies[0] == copies[1] and sorted(re.findall(r'data-kind="room" data-name="(\w+)"', copies[0])) == [*"ABC"]
