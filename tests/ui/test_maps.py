@@ -5,6 +5,7 @@ import re
 from table import patrol, site, turn
 
 import referee_widgets as rw
+from referee_widgets.api.displays import as_html
 from referee_widgets.live.game import playable
 from referee_widgets.ui.prepare.heist_sheet import players_copy
 
@@ -20,7 +21,7 @@ def test_a_turn_moves_tokens_and_leaves_the_layers_alone():
 
 def test_a_name_is_only_text_on_the_map():
     name = '<id>"><script>x</script>'
-    assert "<script>x" not in rw.Heist(name="H", areas=[{"name": name}])._repr_html_()
+    assert "<script>x" not in as_html(rw.Heist(name="H", areas=[{"name": name}]))
 
 
 def test_the_sheet_is_keyed_and_has_the_gap_when_it_is_ticked():

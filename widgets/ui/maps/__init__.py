@@ -1,7 +1,7 @@
 """The site, drawn as a plan.
 
     view = site_map(site, state)                  # or SiteMap(plan_of(heist)), with nothing on it
-    view.tint("Hall", "chosen")                   # also .token, .badge, .way and .follow
+    view.tint("Hall", "chosen")                   # also .token, .badge, .way and .follow; site_map.py has add_gap
     {% import "site_map.html" as maps %}
     {{ maps.draw(view, pick=picks("map_click")) }}
 

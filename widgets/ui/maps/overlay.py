@@ -81,14 +81,14 @@ class SiteMap:
             for n, level in enumerate(row)
         }
 
-    def place(self, area: str) -> tuple[int, XY] | None:
-        """An area's floor and middle. Off site is outside the first entrance."""
+    def place(self, area: str, beside: str = "") -> tuple[int, XY] | None:
+        """An area's floor and middle. Off site is outside the door of `beside`, or else the first entrance."""
         if room := self.plan.rooms.get(area):
             return room.floor, room.middle
         outer = [door for door in self.plan.doors if door.way_in or door.way_out] if area == OFF_SITE else []
         if not outer:
             return None
-        door, feet = max(outer, key=lambda door: door.way_in), 15 * unit_of(self.plan)
+        door, feet = max(outer, key=lambda door: (door.room == beside, door.way_in)), 15 * unit_of(self.plan)
         turn = radians(door.angle)
         return door.floor, (round(door.at[0] + feet * cos(turn), 2), round(door.at[1] + feet * sin(turn), 2))
 
@@ -131,7 +131,7 @@ class SiteMap:
     def way(self, areas: Sequence[str], style: str) -> None:
         """An arrow from each area to the next, through their doors. site_map.css has `gap` and `beat`."""
         for start, end in pairwise(areas):
-            here, there = self.place(start), self.place(end)
+            here, there = self.place(start, end), self.place(end, start)
             if start == end or not here or not there:
                 continue
             if here[0] == there[0]:
@@ -163,7 +163,7 @@ def _short_of_labels(line: list[XY], start: XY, end: XY) -> list[XY]:
     def toward(point: XY, other: XY) -> XY:
         return ((point[0] + other[0]) / 2, (point[1] + other[1]) / 2) if point in (start, end) else point
 
-    return [toward(line[0], line[1]), *line[1:-1], toward(line[-1], line[-2])] if len(line) > 2 else line
+    return [toward(line[0], line[1]), *line[1:-1], toward(line[-1], line[-2])]
 
 
 def _with_room_for(box: Box, point: XY, feet: float) -> Box:
