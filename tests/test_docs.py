@@ -46,3 +46,14 @@ def test_every_ruling_in_the_rules_tab_is_in_the_manual():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https:)(.*?)\)", (ROOT / page).read_text("utf-8"))
     assert [link for link in links if not (ROOT / page).parent.joinpath(link).exists()] == []
+
+
+def test_the_dice_page():
+    exec(blocks("dice.md", "python")[0], {})
+    page = (ROOT / "docs/dice.md").read_text("utf-8")
+    notation, refused = page.partition("## Any dice")[0].split("| Refused |")
+    for typed, echo in re.findall(r"(?m)^\| `(.*?)` \| `(.*?)`", notation):
+        assert rw.dice_odds(typed).attrs["dice"] == echo
+    for typed in re.findall(r"(?m)^\| `(.*?)`", refused):
+        with pytest.raises(rw.RulesError):
+            rw.dice_odds(typed)

@@ -3,6 +3,7 @@
 from itertools import product
 
 import pytest
+from table import DATA
 
 import referee_widgets as rw
 from referee_widgets import actions as a
@@ -146,3 +147,18 @@ def test_it_rebalances_in_both_directions():
 def test_a_swept_bonus_helps():
     swept = rw.sweep(house("2d6", ">= N", [10]), "bonus at every level", [-4, 0, 3])
     assert swept["success"].tolist() == pytest.approx([0, 6 / 36, 21 / 36])
+
+
+def test_best_play_and_the_simulator_take_it_at_its_real_chance():
+    # Two d2s and a d4 are different dice with the same chance: 3 in 4.
+    def everywhere(**how):
+        odnd = rw.ruleset("odnd")
+        return odnd.variant("All", skills=dict.fromkeys(odnd.skills, how))
+
+    pool = everywhere(mechanic="dice", dice="Nd2cs2", succeeds=">= 1", values=[2])
+    heist, party = rw.heist(DATA / "heists" / "house.toml"), [rw.Character("Thief")]
+    best = rw.best_chance(heist, party, pool, 10)
+    assert best.exact and 0.1 < best < 1
+    assert best == pytest.approx(rw.best_chance(heist, party, everywhere(mechanic="x_in_n", sides=4, values=[3]), 10))
+    won = rw.simulate(heist, party, pool, 400, plan="best", round_limit=10)["won"].mean()
+    assert won == pytest.approx(best, abs=0.09)

@@ -49,7 +49,7 @@ def test_groups_are_few_and_hold_every_total_once(texts):
 
 
 def test_a_chart_of_enormous_damage_has_few_bars():
-    (bars,) = harm_chart({"Wren": spread(read_dice("100d1000x1000"))})["data"]
+    (bars,) = harm_chart({"Wren": spread(read_dice("100d1000x1000"))}, "Wounds")["data"]
     assert len(bars["x"]) <= 51 and sum(bars["y"]) == pytest.approx(1)
 
 

@@ -137,9 +137,7 @@ def curves_chart(curves: Mapping[str, Mapping[int, float]], title: str, subject:
     )
 
 
-def estimates_chart(
-    shares: Mapping[str, Mapping[str, Estimate]], title: str = "Whole heists", method: str = ""
-) -> Figure:
+def estimates_chart(shares: Mapping[str, Mapping[str, Estimate]], title: str, method: str) -> Figure:
     """`shares` is by measure, then ruleset. The bars are the 95% intervals."""
     data = [
         {

@@ -10,9 +10,7 @@ _PATTERNS = ("", "/", ".", "\\", "x", "-")
 _MOST_BARS = 50
 
 
-def harm_chart(
-    spreads: Mapping[str, Mapping[int, float]], title: str = "The chance of each number of wounds"
-) -> Figure:
+def harm_chart(spreads: Mapping[str, Mapping[int, float]], title: str) -> Figure:
     """A group of bars for each number of wounds, with one bar for each character or ruleset."""
     several, rolls = len(spreads) > 1, {name: as_odds(odds) for name, odds in spreads.items()}
     groups = Groups([as_odds({0: 1}), *rolls.values()], _MOST_BARS)

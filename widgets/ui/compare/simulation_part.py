@@ -92,6 +92,8 @@ class SimulationPart(Part):
         changes = ran.changes(now)
         labels = {name: f"(outdated) {name}" if changes[name] else name for name in shown}
         shares = {each: {labels[name]: found.figures[each] for name, found in summaries.items()} for each in _CHARTED}
+        runs = min(found.runs for found in summaries.values())
+        method = f"{runs:,} runs each, {ran.plan} plan, seed {ran.seed}, at most {ran.round_limit} rounds."
         return view | {
             "ran": ran,
             "heist": now.desk.heists.current_name(ran.heist),
@@ -101,7 +103,7 @@ class SimulationPart(Part):
             "changes": changes,
             "changed": _changed(all_changes) if (all_changes := list(chain(*changes.values()))) else "",
             "left_out": [] if self.running else [name for name in now.rulesets if name not in shown],
-            "charts": {"wins": estimates_chart(shares)},
+            "charts": {"wins": estimates_chart(shares, f"Runs of {ran.heist}", method)},
         }
 
     def is_exported(self, now: Compared) -> bool:

@@ -44,7 +44,7 @@ class TrapRoller(PartyForm):
                 (m, danger.tests(rules, m.sheet, self.pace), mean(odds[m.name]), at_least(odds[m.name], m.hp))
                 for m in members
             ],
-            "charts": {"harm": harm_chart(odds)},
+            "charts": {"harm": harm_chart(odds, f"Wounds from {danger.name}")},
             "results": self.latest("spring_trap", "tick", "let_out", "engulf"),
             "gas_radius": gas_radius,
         }
