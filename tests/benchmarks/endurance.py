@@ -97,8 +97,9 @@ def long_cut(page, server):
 def run():
     heading("Endurance")
     data = os.environ["REFEREE_DATA_DIR"]
-    # With no patrols, nothing ends the game.
-    rw.Desk().start(rw.heist("manor").but(name="Empty manor", patrols=()), rw.ruleset())
+    # With no patrols, hazards or deadline, nothing ends the game.
+    empty = rw.heist("manor").but(name="Empty manor", patrols=(), things=(), hazards=(), deadline=None)
+    rw.Desk().start(empty, rw.ruleset())
     with chromium() as browser:
         page = new_page(browser)
         with referee(data) as server:

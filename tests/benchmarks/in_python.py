@@ -20,6 +20,7 @@ from referee_widgets.storage.game_files import pack, unpack
 
 from .measuring import (
     amount,
+    endless_game,
     faster,
     generated_heist,
     generated_party,
@@ -102,7 +103,7 @@ def features(scale):
     heists = [generated_heist(scale, seed) for seed in range(11, 21)]
     rules, party = generated_rules(scale), generated_party(4)
     games = [rw.Game(heist, party, seed=1) for heist in heists]
-    crowd, long = rw.Game(heists[0], generated_party(5 * scale), seed=1), rw.Game(party=party, seed=1)
+    crowd, long = rw.Game(heists[0], generated_party(5 * scale), seed=1), endless_game(party=party)
     play_rounds(long, 30 * scale)
     packed, files = pack(long.save), {format: encode(table_rows(rules), format) for format in ("csv", "xlsx")}
     return {

@@ -17,6 +17,7 @@ from referee_widgets.storage.games import Games
 
 from .measuring import (
     amount,
+    endless_game,
     faster,
     generated_heist,
     generated_party,
@@ -146,6 +147,7 @@ def open_game(page, server, game):
 def loading(browser, server, bare):
     heading("Loading and clicking")
     page, plain = new_page(browser), new_page(browser)
+    Games().add(endless_game().save).close()
     # Turn about, after one load each to fill the browser's cache.
     loads = [(load(plain, bare.url, "usable"), load(page, server.url, "chart")) for _ in range(10)][1:]
     base = median(theirs["usable"] for theirs, _ in loads)
@@ -164,7 +166,7 @@ def loading(browser, server, bare):
     row("One-button page: click to paint", amount(tap))
     within("Referee's turn, saved, from round 1", turns(page), tap, "one button", 3)
     within("The same, until the timeline is redrawn", turns(page, watched="[data-chart=timeline]"), tap, "one button")
-    play_rounds(game := rw.Game(seed=1), 500)
+    play_rounds(game := endless_game(), 500)
     within(
         "Controls usable at round 500",
         median(open_game(page, server, game)["usable"] for _ in range(3)),
@@ -179,7 +181,7 @@ def loading(browser, server, bare):
 
 def tabs(page, server, base, tap):
     heading("The other tabs")
-    open_game(page, server, rw.Game(seed=1))
+    open_game(page, server, endless_game())
     shows = {
         "Prepare": ".preview",
         "Rules": ".grid",
@@ -223,7 +225,7 @@ def tabs(page, server, base, tap):
         within(
             f"Rules: a cell and its odds, {'98' if most else '980'} cells", median(edits), tap, "one-button click", most
         )
-    open_game(page, server, rw.Game(ruleset="cards", seed=1))
+    open_game(page, server, endless_game(ruleset="cards"))
     click(page, "Hand")
     deals = [(paint(page, button(page, "Deal now"), ".felt"), click(page, "Undo"))[0] for _ in range(9)]
     within("Dealing a hand", median(deals), tap, "one-button click", 3)
@@ -256,7 +258,7 @@ def sites(page, server, tap):
 
 def players(browser, page, server):
     heading("Eight players' screens")
-    open_game(page, server, rw.Game(seed=1))
+    open_game(page, server, endless_game())
     alone, screens = turns(page, 30), []
     for _ in range(8):
         screens.append(screen := browser.new_context(viewport={"width": 360, "height": 740}).new_page())

@@ -64,6 +64,11 @@ def generated_rules(scale):
     return rw.ruleset("bx").variant(f"Table {scale}", skills=table)
 
 
+def endless_game(**settings):
+    """In the manor, with no deadline to end it."""
+    return rw.Game(rw.heist("manor").but(deadline=None), seed=1, **settings)
+
+
 def play_rounds(game, rounds):
     """The party goes in and out of the first entrance, and no alarm is left to end the game."""
     door = next(area.name for area in game.heist.areas if area.entrance)
