@@ -166,3 +166,16 @@ def test_the_players_see_the_shown_text_their_things_and_only_the_effects_that_t
     desk.game.act(a.Affect("blessed", ["Odo"], tell=True), a.Affect("cursed", ["Odo"]), a.Reveal("text", "Hall"))
     assert "Carries Ham" in link.html and "<b>blessed</b>" in link.html and link.html.count("Candles hang") == 1
     assert "cursed" not in link.html and "Wax underfoot" not in link.html
+
+
+def test_games_lists_the_latest_first_and_its_choices_follow_a_rename():
+    desk = open_house()
+    rw.save_ruleset(rw.ruleset().variant("Ours"))
+    games = rw.SavedGames(desk)
+    for _ in range(25 - len(desk.games.ids())):
+        desk.games.add(game().save).close()
+    do(games, "choose", what="rules", value="Ours")
+    assert games.html.count("<tr data-id") == 20 and "Older games (5)" in games.html
+    desk.rulesets.rename("Ours", "Tuesday's")
+    do(games, "older")
+    assert games.html.count("<tr data-id") == 25 and games.choice["rules"] == "Tuesday's"

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from ..rules.actions.table import Switch
 from ..rules.errors import Forbidden, RulesError, free_name, plain
-from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.folders import data_folder
@@ -104,13 +103,9 @@ class Desk(Watched):
         """Store a game that is in memory, and open it."""
         self._open(Game.of(self.games.add(save)))
 
-    def history(self, heist: Heist) -> History:
-        """Of the party at this site."""
-        return self._history(self.games.listings(), heist, self.party.read())
-
-    def _history(self, listings: list[Listing], heist: Heist, party: list[Character]) -> History:
-        """A site or a character that has been renamed since is still the same one."""
-        names = {plain(character.name): character.name for character in party}
+    def history(self, heist: Heist, listings: list[Listing]) -> History:
+        """Of the party at this site. A site or a character that has been renamed since is still the same one."""
+        names = {plain(character.name): character.name for character in self.party.read()}
         site_now = cache(self.heists.current_name)
 
         def who_now(name: str) -> str:
@@ -129,7 +124,7 @@ class Desk(Watched):
     ) -> None:
         """A site that `expected` the party has more patrols. Left out, it does if they have raised its alarm before."""
         heist, rules, party, listings = as_heist(heist), as_ruleset(rules), self.party.read(), self.games.listings()
-        history = self._history(listings, heist, party)
+        history = self.history(heist, listings)
         if history.lost and rules.rounds.loss_closes_site and not allow:
             raise Forbidden(f"This party lost at {heist.name} (“{history.lost}”), so it cannot start there again.")
         name = free_name(heist.name, (listing.name for listing in listings))

@@ -12,6 +12,8 @@ from ...storage import game_files
 from ...storage.folders import slug
 from ..base.panel import Download, Notice, Panel
 
+GAMES_AT_ONCE = 20
+
 
 class SavedGames(Panel):
     template = "saved_games"
@@ -21,6 +23,7 @@ class SavedGames(Panel):
         self.choice = {"heist": self.desk.game.heist.name, "rules": self.desk.game.ruleset.name}
         self.deleting = ""
         self.expected = True
+        self.listed = GAMES_AT_ONCE
         super().__init__()
         self.desk.watch(self.redraw)
         self.desk.library.watch(self.redraw)
@@ -28,12 +31,15 @@ class SavedGames(Panel):
     def view(self) -> dict[str, Any]:
         desk = self.desk
         heists, rulesets = desk.heists.names(), desk.rulesets.names()
-        for key, names in (("heist", heists), ("rules", rulesets)):
-            self.choice[key] = self.choice[key] if self.choice[key] in names else names[0]
+        for key, store, names in (("heist", desk.heists, heists), ("rules", desk.rulesets, rulesets)):
+            name = store.current_name(self.choice[key])
+            self.choice[key] = name if name in names else names[0]
+        games = desk.games.listings()
         view: dict[str, Any] = {
             "heists": heists,
             "rulesets": rulesets,
-            "games": desk.games.listings(),
+            "games": games[: self.listed],
+            "older": len(games) - self.listed,
             "current": desk.game_id,
             "when": lambda played: f"{datetime.fromtimestamp(played):%d %b %Y, %H:%M}",
             "most": game_files.MOST_BYTES,
@@ -44,7 +50,7 @@ class SavedGames(Panel):
         try:
             site = playable(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]))
             view |= {"site": site, "notes": carried_over(site), "party": desk.party.read()}
-            view["expects"] = desk.history(site.heist).expected and not site.heist.expected
+            view["expects"] = desk.history(site.heist, games).expected and not site.heist.expected
             view["rules_differ"] = site.rules != desk.game.ruleset
             view["problems"] += site.problems()
         except RulesError as error:
@@ -69,6 +75,9 @@ class SavedGames(Panel):
         self.notice = Notice(
             f"The open game now follows {self.choice['rules']}. Undo in Play takes that back.", bad=False
         )
+
+    def on_older(self) -> None:
+        self.listed *= 3
 
     def on_resume(self, id: str) -> None:
         self.desk.resume(id)
