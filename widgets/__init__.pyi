@@ -26,6 +26,7 @@ from .api.heists import reroll as reroll
 from .api.heists import roll_heist as roll_heist
 from .api.sites import import_site as import_site
 from .api.sites import read_site as read_site
+from .api.sites import stock as stock
 from .importing.tables.table_export import export_table as export_table
 from .importing.tables.table_import import import_table as import_table
 from .live.broadcast import Broadcast as Broadcast

@@ -1,15 +1,23 @@
 """Bringing in a map that a referee already has."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from ..analysis.heists.dials import LEVELS
+from ..authoring import stocking
 from ..importing.sites.limits import MOST_BYTES
 from ..importing.sites.site_files import open_file
 from ..importing.sites.survey import Options, Reading
-from ..rules.errors import RulesError
+from ..live.game import playable
+from ..rules.errors import RulesError, pick
+from ..rules.model.character import Character
 from ..rules.model.heist import Heist
+from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
+from ..storage.parties import sample_party
+from ..storage.rulesets import BASE, as_ruleset
 from ..storage.toml_files import read_bytes
 
 Source = str | bytes | PathLike[str]
@@ -54,3 +62,25 @@ def import_site(
     that have no door. A room key in Markdown can go `onto` a site that is already there.
     """
     return read_site(source, onto=onto, name=name, square=square, one_way=one_way, sealed=sealed).heist
+
+
+def stock(
+    site: Heist | str,
+    difficulty: str | None = "fair",
+    party: Iterable[Character] | Character | None = None,
+    rules: Ruleset | str = BASE,
+    seed: object = 1,
+) -> Heist:
+    """With the goal, patrols, hazards and reward that it lacks, made "easy", "fair" or "hard" for the party.
+
+    With no `difficulty` it is left as the dice fell. With no `party` it is for the sample one.
+    """
+    from ..analysis.heists.stocked import tune_stock
+
+    bare, rules = as_heist(site), as_ruleset(rules)
+    rolled = stocking.stock(bare, rules, seed)
+    if difficulty is None:
+        return rolled
+    sheets = [party] if isinstance(party, Character) else list(party or sample_party())
+    wins = LEVELS[pick(difficulty, LEVELS, "difficulty")]
+    return tune_stock(bare, playable(rolled, rules), sheets, wins).heist

@@ -58,7 +58,7 @@ class Notes:
 def parse(text: str) -> Notes:
     if len(text) > MOST_CHARACTERS:
         raise RulesError(f"Notes in Markdown can be at most {MOST_CHARACTERS:,} characters long.")
-    notes, text = Notes(), re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
+    notes, text = Notes(), "".join(f"{line.rstrip()}\n" for line in text.replace("\xa0", " ").splitlines())
     if front := re.match(r"\s*---[ \t]*\n(.*?)\n---[ \t]*\n", text, re.S):
         title = re.search(r"""(?m)^title:\s*["']?(.*?)["']?\s*$""", front[1])
         notes.title, text = title[1] if title else "", text[front.end() :]

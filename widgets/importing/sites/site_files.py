@@ -133,8 +133,10 @@ def open_file(name: str, content: bytes) -> SiteFile:
             raise RulesError("The file is empty.")
         if re.search(r"(?m)^\[\[areas\]\]|^areas = \[", text):
             raise RulesError("This is a heist file. Open it with Import, or with rw.heist.")
-        notes = markdown.parse(text) if "\0" not in text else markdown.Notes()
+        notes = markdown.parse(text)
         if not notes.key and not notes.chart.nodes:
+            if re.search(r'(?m)^\s*\{\s*"', text[:2000]):
+                raise RulesError("There is other text before this file's JSON. It must begin with “{”.")
             raise RulesError(
                 f"This is not a map that can be read here. Those are from {_KNOWN} "
                 "with a Mermaid flowchart or numbered headings, such as “## 2. Guard room”."

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
+from unicodedata import normalize
 
 import shapely
 from pydantic import ConfigDict
@@ -125,7 +126,7 @@ def check_size(count: int, what: str = "rooms", most: int = MOST_AREAS) -> None:
 
 def whole_text(text: str) -> str:
     """Without control characters, or the halves of characters that JSON can hold and no file can."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text)
+    return normalize("NFC", re.sub("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text))
 
 
 def tidy_name(text: str) -> str:

@@ -34,6 +34,7 @@ from .links_page import LinksPage
 from .page import ROWS_A_PAGE, Page
 from .patrols_page import PatrolsPage
 from .roll_page import RollPage
+from .site_import import SiteImport
 from .things_page import ThingsPage
 
 ROUNDS_SHOWN = 12
@@ -69,7 +70,8 @@ class HeistEditor(Editor[Heist]):
         self._pages = {page.title: page(self) for page in PAGES}
         self.difficulty = next(page for page in self._pages.values() if isinstance(page, DifficultyPage))
         self._listing = {page.part: page for page in self._pages.values()}
-        for page in self._pages.values():
+        self.importing = SiteImport(self)
+        for page in (*self._pages.values(), self.importing):
             for handler in (name for name in dir(page) if name.startswith("on_")):
                 setattr(self, handler, getattr(page, handler))
         self.solving = Solving(self.redraw)
@@ -112,7 +114,9 @@ class HeistEditor(Editor[Heist]):
         self.gap_finder = None
 
     def view(self) -> dict[str, Any]:
-        view, site = self.editor_view(), self.site
+        view, site = self.editor_view() | self.importing.view(), self.site
+        if self.importing.showing:
+            return view
         heist, rules, empty = site.heist, site.rules, site.empty()
         if not self.show_gap:
             self._drop_gap()

@@ -1,0 +1,56 @@
+from itertools import pairwise
+
+import pytest
+from importing.sites.checks import area, imported, link
+from site_files import GRIDS, KEYED, donjon, house, one_page_grid, universal
+
+import referee_widgets as rw
+from referee_widgets.authoring.heist_review import warnings
+from referee_widgets.rules.engine.site import Site
+
+AWKWARD = "graph TD\nA -- one-way --> B\nB -- barred --- C\nC -. secret .- A\nA -- climb --- D\nA --- E\nE --- F\n"
+
+
+def check_routes(heist):
+    for patrol in heist.patrols:
+        for a, b in pairwise((*patrol.route, patrol.route[0])):
+            if a != b:
+                way = link(heist, a, b)
+                assert not (way.secret or way.climb or way.one_way or way.barred or way.sign == "window")
+
+
+@pytest.mark.parametrize("file", [house(), one_page_grid(4, 3), AWKWARD, KEYED, universal([], [])], ids=range(5))
+@pytest.mark.parametrize("rules", ["odnd", "percentile-traps"])
+def test_it_rolls_by_the_rules_numbers_on_real_routes(file, rules):
+    bare = imported(file)
+    for seed in range(12):
+        heist = rw.stock(bare, None, rules=rules, seed=seed)
+        site = Site(heist, rw.ruleset(rules))
+        assert 1 <= len(heist.patrols) <= 6 and 2 <= len(heist.hazards) <= 10 and heist.reward
+        assert (heist.areas, heist.links) == (bare.areas, bare.links) and site.problems() == []
+        assert rw.find_gap(heist, rules)
+        check_routes(heist)
+
+
+def test_what_the_site_has_is_kept_and_its_monsters_patrol():
+    bare = imported(donjon("11T22+33", wandering_monsters={"1": "2 x Ghoul"}))
+    heist = rw.stock(bare, None)
+    assert heist.hazards == bare.hazards and all(patrol.name.startswith("Ghoul") for patrol in heist.patrols)
+    assert rw.stock(heist, None, seed=2) == heist
+
+
+def test_the_goal_of_a_large_site_is_a_room_within_an_evenings_walk():
+    heist = rw.stock(imported(GRIDS["donjon"](20, 10)), None)
+    assert heist.goal.area.startswith("Room") and not area(heist, heist.goal.area).exit
+    assert 5 <= len(rw.find_gap(heist.but(patrols=[])).legs) <= 30
+
+
+def test_the_difficulty_is_the_one_asked_for():
+    bare, party = imported(house()), [rw.Character("Wren", level=5, hit_points=20)]
+    wins = {}
+    for level in ("easy", "hard"):
+        heist = rw.stock(bare, level, party)
+        wins[level] = rw.simulate(heist, party, "odnd", runs=300, seed=9)["won"].mean()
+        assert warnings(Site(heist, rw.ruleset())) == []
+        check_routes(heist)
+    assert wins == pytest.approx({"easy": 0.8, "hard": 0.3}, abs=0.12)

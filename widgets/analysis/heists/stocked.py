@@ -1,0 +1,43 @@
+"""Bring a site that has just been stocked to the difficulty that was asked for."""
+
+from time import monotonic
+
+from ...authoring.stocking import on_real_routes
+from ...rules.engine.site import Site
+from ...rules.model.character import Character
+from ...rules.model.heist import Heist
+from .jobs import Progress, unwatched
+from .simulation import Simulator
+from .tuning import Tuned, Tuner, _Trial
+
+# A referee is waiting to play, so after this long the nearest heist so far will do.
+PATIENCE_SECONDS = 12
+
+
+class _StockTuner(Tuner):
+    until = float("inf")
+
+    def _idea(self, parent: _Trial, harder: bool) -> Heist | None:
+        while monotonic() < self.until and (heist := super()._idea(parent, harder)):
+            changed = [patrol for patrol in heist.patrols if patrol not in parent.heist.patrols]
+            if on_real_routes(self.careful.site, changed):
+                return heist
+        return None
+
+
+def tune_stock(
+    bare: Heist,
+    site: Site,
+    party: list[Character],
+    wins: float,
+    progress: Progress = unwatched,
+    seconds: float = float("inf"),
+) -> Tuned:
+    """Only what the `bare` site lacked is changed, so any locks and patrols of its own stay as they are."""
+    dials = [] if bare.deadline else ["deadline"]
+    dials += [] if bare.patrols else ["patrols", "routes", "timing"]
+    dials += [] if any(link.lock or link.key for link in bare.links) else ["locks"]
+    tuner = _StockTuner(Simulator(site, party, seed=1), wins, dials or ["deadline"])
+    start = monotonic()
+    tuner.until = start + (seconds if dials else 0)
+    return tuner.tune(lambda done: progress(min(0.97, max(done, (monotonic() - start) / seconds / 1.25))))

@@ -1,0 +1,288 @@
+"""A map that was dropped on Prepare: its preview, corrections and stocking. Nothing is saved until it is kept."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from ...analysis.heists.dials import LEVELS
+from ...authoring import heist_edits
+from ...authoring.heist_review import warnings
+from ...authoring.stocking import stock
+from ...importing.sites.limits import MOST_BYTES, MOST_SQUARE
+from ...live.game import playable
+from ...live.watchers import LOCK
+from ...rules.errors import RulesError, pick
+from ...rules.model.heist import Heist
+from ...rules.model.plan import XY
+from ...rules.model.records import whole_number
+from ...storage import pictures
+from ..base.background import Background, Progress
+from ..base.panel import Notice
+from ..maps.site_map import site_map
+
+if TYPE_CHECKING:
+    from ...importing.sites.site_files import SiteFile
+    from ...importing.sites.survey import Options, Reading
+    from .heist_editor import HeistEditor
+
+_FAR_OFF = 0.08
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`saved` is the kept heist that this would change, and `bare` is the site before it was stocked."""
+
+    heist: Heist
+    file: "SiteFile | None" = None
+    options: "Options | None" = None
+    reading: "Reading | None" = None
+    saved: Heist | None = None
+    bare: Heist | None = None
+    verdict: str = ""
+
+
+class SiteImport:
+    """Its `on_…` methods become handlers of the editor. The readers, and shapely, load when a file comes."""
+
+    def __init__(self, editor: "HeistEditor") -> None:
+        self.editor = editor
+        self.job: Background[Preview | None] = Background(self._heard)
+        self.level = "fair"
+        self._scratch: TemporaryDirectory[str] | None = None
+        self._close()
+
+    def _close(self) -> None:
+        self.steps: list[Preview] = []
+        self.undone: list[Preview] = []
+        # `then` is the handler that waits for the tuning to end.
+        self.working = self.then = self.chosen = self.tool = ""
+        self.cut_from: XY | None = None
+
+    @property
+    def showing(self) -> bool:
+        return bool(self.steps or self.working)
+
+    @property
+    def now(self) -> Preview:
+        if not self.steps:
+            raise RulesError("No map is being imported.")
+        return self.steps[-1]
+
+    def view(self) -> dict[str, Any]:
+        levels = {level: level.capitalize() for level in LEVELS}
+        view = {"importing": self, "preview": None, "levels": levels, "most_site": MOST_BYTES}
+        if not self.steps:
+            return view
+        site = playable(self.now.heist, self.editor.rules)
+        plan = site_map(site)
+        plan.tint(self.chosen, "chosen")
+        for patrol in site.heist.patrols:
+            plan.way([*patrol.route, patrol.route[0]], "beat")
+        return view | {
+            "preview": self.now,
+            "site": site,
+            "map": plan,
+            "area": site.areas.get(self.chosen),
+            "problems": site.problems(),
+            "warnings": warnings(site),
+        }
+
+    def _begin(self, what: str, work: Callable[[Progress], Preview]) -> None:
+        self.working, self.then = what, ""
+        self.job.answer(object(), work)
+
+    def _stop(self) -> None:
+        if self.working:
+            self.working = ""
+            self.job.answer(object(), lambda _: None)
+
+    def _heard(self) -> None:
+        with LOCK:
+            if self.working and (self.job.result or self.job.problem):
+                self.working = ""
+                if not (result := self.job.result):
+                    self.editor.notice = Notice(self.job.problem)
+                elif result.verdict:
+                    self.steps[-1] = replace(result, heist=result.heist.but(name=self.now.heist.name))
+                    if self.then:
+                        self.editor.do(self.then)
+                else:
+                    self._step(result)
+            self.editor.redraw()
+
+    def _step(self, preview: Preview) -> None:
+        self._stop()
+        self.steps.append(preview)
+        self.undone, self.tool, self.cut_from = [], "", None
+
+    def _edit(self, heist: Heist) -> None:
+        self._step(replace(self.now, heist=heist, bare=None, verdict=""))
+
+    def _pictures(self) -> Path:
+        """Saving a heist copies its pictures from here to the data folder."""
+        if not self._scratch:
+            self._scratch = TemporaryDirectory(prefix="referee-import-")
+            pictures.look_in(Path(self._scratch.name))
+        return Path(self._scratch.name)
+
+    def on_site_file(self, name: str, content: bytes) -> None:
+        if name.lower().endswith(".toml") and not self.steps:
+            self.editor.on_import(name, content)
+            return
+        # The work takes the bytes out, so that they are gone before the picture is decoded.
+        held, folder, draft, saved = [content], self._pictures(), self.steps[-1:], self.editor.saved
+        is_own = not self.editor.store.files.locate(saved.name).shipped
+
+        def work(progress: Progress) -> Preview:
+            from ...importing.sites.site_files import open_file
+            from ...importing.sites.survey import Options
+
+            progress(0.15)
+            file = open_file(name, held.pop())
+            progress(0.35)
+            file.keep_picture(folder)
+            progress(0.8)
+            if file.is_only_a_key and (draft or is_own):
+                with suppress(RulesError):  # It is about some other site.
+                    reading = file.read(Options(), draft[0].heist if draft else saved)
+                    return Preview(reading.heist, file, Options(), reading, draft[0].saved if draft else saved)
+            reading = file.read(Options())
+            return Preview(reading.heist, file, Options(), reading)
+
+        self._begin(f"Reading {name}", work)
+
+    def on_site_option(self, what: str, value: Any) -> None:
+        """Read the file again. Undo brings back any corrections."""
+        file, options, onto = self.now.file, self.now.options, None
+        if not file or not options:
+            raise RulesError("This site did not come from a file.")
+        if what == "square":
+            options = replace(options, square=whole_number(value, "Feet to a square", 1, MOST_SQUARE))
+        elif what in ("one_way", "sealed"):
+            options = replace(options, **{what: bool(value)})
+        elif value:
+            onto = self.editor.saved
+
+        def work(_: Progress) -> Preview:
+            reading = file.read(options, onto)
+            return Preview(reading.heist, file, options, reading, onto)
+
+        self._begin(f"Reading {file.name}", work)
+
+    def on_site_name(self, value: str) -> None:
+        self.steps[-1] = replace(self.now, heist=self.now.heist.but(name=value))
+
+    def on_site_pick(self, kind: str, name: str, x: float, y: float, **_: object) -> None:
+        from ...authoring import room_edits
+
+        heist = self.now.heist
+        if self.tool == "split" and not self.cut_from:
+            self.cut_from = x, y
+        elif self.tool == "split" and (start := self.cut_from):
+            self.cut_from = None
+            self._edit(room_edits.split(heist, self.chosen, start, (x, y)))
+        elif self.tool == "merge" and kind == "room":
+            self.on_site_merge(name)
+        elif kind == "door" and not self.tool:
+            if heist_edits.named(heist, "links", name).sign in ("", "door", "double_door", "window"):
+                self._edit(room_edits.door_or_window(heist, name, (x, y)))
+        elif not self.tool:
+            self.chosen = name if kind in ("room", "entrance") else ""
+
+    def on_site_choose(self, value: str) -> None:
+        self.chosen, self.tool, self.cut_from = value, "", None
+
+    def on_site_tool(self, tool: str) -> None:
+        self.tool, self.cut_from = "" if tool == self.tool else tool, None
+
+    def on_site_merge(self, value: str) -> None:
+        from ...authoring import room_edits
+
+        self._edit(room_edits.merge(self.now.heist, self.chosen, value))
+
+    def on_site_drop(self) -> None:
+        from ...authoring import room_edits
+
+        self._edit(room_edits.drop(self.now.heist, self.chosen))
+
+    def on_site_area(self, name: str, field: str, value: Any) -> None:
+        changes = {"entrance": value, "exit": value} if field == "entrance" else {field: value}
+        self._edit(heist_edits.edit(self.now.heist, "areas", name, changes))
+        if field == "name" and self.chosen == name:
+            self.chosen = value.strip()
+
+    def on_site_undo(self) -> None:
+        self._stop()
+        if len(self.steps) > 1:
+            self.undone.append(self.steps.pop())
+
+    def on_site_redo(self) -> None:
+        self._stop()
+        self.steps += self.undone[-1:]
+        del self.undone[-1:]
+
+    def on_site_level(self, value: str) -> None:
+        self.level = pick(value, LEVELS, "difficulty")
+        if self.steps and self.now.bare:
+            self.on_stock()
+
+    def on_stock(self) -> None:
+        """The rolled heist shows at once, and is tuned in the background."""
+        from ...analysis.heists.stocked import PATIENCE_SECONDS, tune_stock
+
+        editor = self.editor
+        first = self.now if self.steps else Preview(editor.saved, saved=editor.saved)
+        bare, rules, party = (
+            (first.bare or first.heist).but(name=first.heist.name),
+            editor.rules,
+            editor.desk.party.read(),
+        )
+        rolled = replace(first, heist=stock(bare, rules, secrets.randbits(32)), bare=bare, verdict="")
+        self.steps = self.steps or [first]
+        self._step(rolled)
+        self.chosen, level = "", self.level
+
+        def work(progress: Progress) -> Preview:
+            tuned = tune_stock(bare, playable(rolled.heist, rules), party, LEVELS[level], progress, PATIENCE_SECONDS)
+            verdict = f"With careful play, your party wins about {tuned.wins.value:.0%} of games."
+            if abs(tuned.wins.value - tuned.wanted) > _FAR_OFF:
+                verdict += f" {level.capitalize()} would be {tuned.wanted:.0%}: stock it again for another try."
+            return replace(rolled, heist=tuned.heist, verdict=verdict)
+
+        self._begin(f"Making it {level} for your party", work)
+
+    @property
+    def tuning(self) -> bool:
+        return bool(self.working and self.steps and self.now.bare and not self.now.verdict)
+
+    def on_site_as_rolled(self) -> None:
+        self._stop()
+        if self.then:
+            self.editor.do(self.then)
+
+    def on_site_keep(self) -> None:
+        if self.tuning:
+            self.then = "site_keep"
+            return
+        preview = self.now
+        if preview.saved:
+            self.editor.commit(preview.heist.but(name=preview.saved.name), preview.saved)
+        else:
+            self.editor.create(heist_edits.with_own_traps(preview.heist, self.editor.rules))
+        self.on_site_discard()
+
+    def on_site_play(self) -> None:
+        if self.tuning:
+            self.then = "site_play"
+            return
+        self.on_site_keep()
+        # As a handler of its own, so that a refusal can be overruled without keeping the site twice.
+        self.editor.do("play")
+
+    def on_site_discard(self) -> None:
+        self._stop()
+        self._close()
