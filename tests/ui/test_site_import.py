@@ -78,9 +78,9 @@ def test_a_key_goes_onto_the_draft_or_the_open_site(editor):
     do(editor, "site_keep")
     do(editor, "site_file", name="key.md", content=b"## 2. Porch\nBoots.")
     do(editor, "site_keep")
-    assert editor.name == "Hall of Moths" and [area.name for area in editor.saved.areas] == ["Porch", "Larder"]
+    assert editor.name == "Hall of Moths" and [area.name for area in editor.saved.areas] == ["Larder", "Porch"]
     do(editor, "undo")
-    assert editor.saved.areas[0].name == "Room 2"
+    assert editor.saved.areas[1].name == "Room 2"
 
 
 def test_play_it_waits_for_the_tuning(editor, monkeypatch):

@@ -11,11 +11,16 @@ from .simulation import Simulator
 from .tuning import Tuned, Tuner, _Trial
 
 # A referee is waiting to play, so after this long the nearest heist so far will do.
-PATIENCE_SECONDS = 12
+PATIENCE_SECONDS = 25
+# Enough to tell easy from fair, to within five points.
+_MOST_RUNS = 450
 
 
 class _StockTuner(Tuner):
     until = float("inf")
+
+    def _play(self, trial: _Trial, runs: int) -> None:
+        super()._play(trial, min(runs, _MOST_RUNS))
 
     def _idea(self, parent: _Trial, harder: bool) -> Heist | None:
         while monotonic() < self.until and (heist := super()._idea(parent, harder)):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
+from math import dist
 from typing import Annotated, Literal
 
 import shapely
@@ -91,10 +92,12 @@ class _House:
                 self._door(floor.level, door.edge, Leaf("door" if door.type == "REGULAR" else "open"))
             for window in floor.windows:
                 self._door(floor.level, window, Leaf("window"))
+        # Of a room's windows, the first is the one whose climb is drawn.
+        survey.doors.sort(key=lambda door: dist(*door.path) if door.path else 0)
         self._stairs(file, levels)
         if file.exit and (hall := self._room_at(0, file.exit)):
             hall.open_up(self._middle(*file.exit.sides))
-            survey.front, survey.tally["front door"] = hall, 1
+            survey.tally["front door"] = 1
         if self._grounds:
             survey.guessed.append("Windows open from the Grounds, unlocked. Above the ground floor they are climbs.")
         if self.astray:
@@ -128,7 +131,12 @@ class _House:
         a, b = (one, two) if one else (two, one)
         assert a
         sill = cells_shape(edge.sides[1:] if one else edge.sides[:1], self.feet)
-        self.survey.doors.append(Door(a, b or self.grounds(), leaf, self._middle(*edge.sides), sill=sill))
+        door = Door(a, b or self.grounds(), leaf, at := self._middle(*edge.sides), sill=sill)
+        if leaf.climb and door.b.shape:
+            # A window over a lower roof is climbed from the nearest open ground.
+            foot = shapely.shortest_line(shapely.Point(at), door.b.shape.buffer(-self.feet / 2)).coords[1]
+            door.path = [at, (foot[0], foot[1])]
+        self.survey.doors.append(door)
 
     def _stairs(self, file: _File, levels: list[int]) -> None:
         """A flight is listed on both of its floors. A spiral stair is listed once, and serves every floor."""

@@ -113,7 +113,10 @@ def _number(survey: Survey, rooms: dict[Cell, Space], notes: list[_Note]) -> Non
     taken = {note.ref for note in notes}
     spare = (number for number in map(str, count(1)) if number not in taken)
     for room in survey.spaces:
-        room.name += f" {refs.get(room) or next(spare)}"
+        refs[room] = refs.get(room) or next(spare)
+        room.name += f" {refs[room]}"
+    # A plan that is too small for names shows each area's place in the list.
+    survey.spaces.sort(key=lambda room: (len(refs[room]), refs[room]))
 
 
 def _find_key(file: _File, survey: Survey, rooms: dict[Cell, Space]) -> str:

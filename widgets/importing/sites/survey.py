@@ -188,14 +188,13 @@ class Survey:
             raise RulesError(f"This {self.format} file has no rooms.")
         self._one_link_a_pair()
         check_size(len(self.spaces), "rooms and passages")
-        self.spaces.sort(key=lambda space: space is not self.front)
         names = Names()
         for space in self.spaces:
             space.name = names.free(space.name)
         self._join_up()
         check_size(len(self.doors), "links", 4 * MOST_AREAS)
         if self.about:
-            way_in = next(space for space in self.spaces if space.entrance)
+            way_in = self.front or next(space for space in self.spaces if space.entrance)
             way_in.notes += ["About the site:", *self.about]
             self.guessed.append(f"What the file says of the whole site is in your notes on {way_in.name}.")
         heist = Heist.read(

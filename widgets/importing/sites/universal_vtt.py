@@ -157,7 +157,7 @@ class _Map:
             survey.left_out.append(f"{counted(len(sealed), 'walled space')} with no door, taken for rock or water.")
         check_size(len(kept))
         spaces, numbers = {}, count(1)
-        for n in sorted(kept, key=lambda n: (self.indoors[n], n)):
+        for n in sorted(kept, key=lambda n: (not self.indoors[n], n)):
             face = polygons(faces[n])[0]
             holes = [
                 hole

@@ -112,6 +112,7 @@ class SiteImport:
                         self.editor.do(self.then)
                 else:
                     self._step(result)
+                    self.chosen = ""
             self.editor.redraw()
 
     def _step(self, preview: Preview) -> None:
