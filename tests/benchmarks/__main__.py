@@ -5,14 +5,20 @@ import platform
 import sys
 import tempfile
 
-from . import dice, endurance, in_python, in_the_page
+from . import dice, endurance, importing, in_python, in_the_page
 
-PARTS = {"python": in_python.run, "dice": dice.run, "page": in_the_page.run, "endurance": endurance.run}
+PARTS = {
+    "python": in_python.run,
+    "dice": dice.run,
+    "page": in_the_page.run,
+    "importing": importing.run,
+    "endurance": endurance.run,
+}
 
 with tempfile.TemporaryDirectory() as scratch:
     os.environ |= {"REFEREE_DATA_DIR": f"{scratch}/data", "REFEREE_CACHE_DIR": f"{scratch}/cache"}
     # An installed package has its bytecode, and so must a checkout that is being timed.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    for part in sys.argv[1:] or ("python", "dice", "page"):
+    for part in sys.argv[1:] or ("python", "dice", "page", "importing"):
         PARTS[part]()
