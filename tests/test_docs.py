@@ -57,3 +57,9 @@ def test_the_dice_page():
     for typed in re.findall(r"(?m)^\| `(.*?)`", refused):
         with pytest.raises(rw.RulesError):
             rw.dice_odds(typed)
+
+
+def test_the_importing_examples():
+    exec(blocks("importing.md", "python")[0], {})
+    notes = (ROOT / "docs/importing.md").read_text("utf-8").split("````")[1].removeprefix("markdown")
+    assert [area.name for area in rw.import_site(notes).areas] == ["Entrance", "Guard room", "Strongroom"]
