@@ -83,6 +83,9 @@ def exact_odds():
     for medium, limit in (("d12", 24), ("cards", 28)):
         seconds, memory, _ = cold_solve(medium, True, limit)
         row(f"{medium} with the trade, limit {limit}", f"{amount(seconds)}, {memory:.0f} MB")
+    for medium in ("cards", "d12"):
+        one, fifty = (cold_solve(medium, True, attempts=attempts, runs=1)[0] for attempts in (1, 50))
+        within(f"50 attempts, {medium} with the trade, all targets", fifty, one, "one attempt", 5)
 
     rules, dice, times = HandRules.of(rw.ruleset("cards").hand, "cards"), Random(1), []
 

@@ -4,6 +4,7 @@ from functools import cache
 from math import sqrt
 from random import Random
 
+import numpy as np
 import pytest
 from table import ODO, WREN, game, patrol, rows, said, site, turn, walk, wren
 
@@ -12,7 +13,8 @@ from referee_widgets import actions as a
 from referee_widgets.analysis.hands import targets as hand_odds
 from referee_widgets.analysis.hands.advice import time_for, wandering_risk
 from referee_widgets.analysis.hands.criticals import critical_odds
-from referee_widgets.analysis.hands.strategy import Expert, best_choice, options
+from referee_widgets.analysis.hands.solver import SHORT, Solution, chances
+from referee_widgets.analysis.hands.strategy import Ahead, Expert, best_choice, options, positions_ahead
 from referee_widgets.analysis.hands.strategy_card import strategy_card
 from referee_widgets.rules.errors import Forbidden
 from referee_widgets.rules.mechanics.hands import Hand, HandRules
@@ -336,6 +338,25 @@ class TestOdds:
         file.write_text(file.read_text().replace("-0.", "-0.1"))
         hand_odds._solved.clear()
         assert rw.hand_odds(rules).equals(expected)
+
+    @pytest.mark.parametrize("medium", ["cards", "d12"])
+    def test_many_attempts_are_worth_what_valuing_every_layer_each_time_gives(self, medium):
+        rules, needed = HandRules.of(rules_for(medium, bust_above=16).hand, medium), [17, 16, 15, 12, 5]
+        deal, short = Ahead(Hand(rules, 0)), np.full(5, SHORT)
+        listed = positions_ahead(rules, [deal], 17)
+        for _ in range(20):
+            short = deal.worth(Solution(listed, needed, short))
+        found = hand_odds.target_odds(rules, needed, attempts=20)
+        for target, worth in zip(needed, short, strict=True):
+            assert (found[target].success, found[target].bust) == pytest.approx(chances(worth), abs=1e-11)
+
+    def test_edges_that_are_linked_late_lead_to_the_same_worths(self, monkeypatch):
+        rules = HandRules.of(rules_for("cards", bust_above=16).hand, "cards")
+        deal, worths = Ahead(Hand(rules, 0)), []
+        for at_once in (10**9, 0):
+            monkeypatch.setattr("referee_widgets.analysis.hands.positions._LINKED_AT_ONCE", at_once)
+            worths.append(deal.worth(Solution(positions_ahead(rules, [deal], 16), [16, 14], np.full(2, SHORT))))
+        assert worths[0].tolist() == worths[1].tolist()
 
     def test_rules_too_large_are_refused(self):
         with pytest.raises(rw.RulesError, match="too many positions"):

@@ -21,6 +21,7 @@ from ...rules.errors import RulesError
 from ...rules.mechanics.hands import Hand, HandRules
 
 MOST_EDGES = 70_000_000
+_LINKED_AT_ONCE, _GATHERED_AT_ONCE = 15_000_000, 3_000_000
 _SEEN = 39
 
 Decks = NDArray[np.int64]
@@ -54,6 +55,22 @@ class Edge:
     index: NDArray[np.int32] | None = None
 
 
+class _Arrival(NamedTuple):
+    """The decks of a layer, of which those that are `possible` follow an edge, and gain `change` on the way."""
+
+    decks: Decks
+    possible: NDArray[np.bool_]
+    change: int
+    edge: Edge
+
+    def link(self, places: NDArray[np.intp]) -> int:
+        """Point the edge at the first of these places, and say how many it took."""
+        count = int(np.count_nonzero(self.possible))
+        self.edge.index = np.zeros(len(self.possible), np.int32)
+        self.edge.index[self.possible] = places[:count]
+        return count
+
+
 @dataclass
 class Layer:
     decks: Decks
@@ -68,7 +85,8 @@ class Positions:
         self.rules, self.cards, self.needed = rules, rules.medium == "cards", needed
         self.ranks = range(len(rules.values))
         self.layers: dict[Stage, Layer] = {}
-        self._arrivals: dict[Stage, list[tuple[Decks, NDArray[np.bool_], Edge]]] = {}
+        self._arrivals: dict[Stage, list[_Arrival]] = {}
+        self._unlinked: list[_Arrival] = []
         self._queue: list[Stage] = []
         self._edges = 0
         by_stage = defaultdict(list)
@@ -79,6 +97,9 @@ class Positions:
         while self._queue:
             stage = heappop(self._queue)
             self._expand(stage, self._gather(stage))
+        while self._unlinked:
+            stage = (arrival := self._unlinked.pop()).edge.stage
+            arrival.link(self.layers[stage].decks.searchsorted(self._arriving(stage, [arrival])))
         self.count = sum(len(layer.decks) for stage, layer in self.layers.items() if stage.whole)
 
     def find(self, stage: Stage, deck: int) -> tuple[Stage, int]:
@@ -127,32 +148,39 @@ class Positions:
         edge = Edge(stage)
         if self._settled(stage):
             return edge
-        if rank is None:
-            possible = np.ones(len(decks), np.bool_)
-        else:
-            possible = _seen(decks, rank) < self.rules.copies
-            decks = decks[possible] + ((1 << 3 * (12 - rank)) + (self.cards << _SEEN))
-        self._edges += len(decks)
+        possible = np.ones(len(decks), np.bool_) if rank is None else _seen(decks, rank) < self.rules.copies
+        count = int(np.count_nonzero(possible))
+        self._edges += count
         if self._edges > MOST_EDGES:
             raise RulesError(
                 "These hand rules have too many positions to solve exactly. "
                 "Lower the limit, raise the low card values, or turn the trade off."
             )
-        if len(decks):
+        if count:
             if stage not in self._arrivals:
                 heappush(self._queue, stage)
-            self._arrivals.setdefault(stage, []).append((decks, possible, edge))
+            change = 0 if rank is None else (1 << 3 * (12 - rank)) + (self.cards << _SEEN)
+            self._arrivals.setdefault(stage, []).append(_Arrival(decks, possible, change, edge))
         return edge
+
+    def _arriving(self, stage: Stage, arrivals: list[_Arrival]) -> Decks:
+        return self._forget(np.concatenate([each.decks[each.possible] + each.change for each in arrivals]), stage)
 
     def _gather(self, stage: Stage) -> Layer:
         arrivals = self._arrivals.pop(stage)
-        arriving = self._forget(np.concatenate([decks for decks, _, _ in arrivals]), stage)
-        decks, index = np.unique(arriving, return_inverse=True)
-        done = 0
-        for sent, possible, edge in arrivals:
-            edge.index = np.zeros(len(possible), np.int32)
-            edge.index[possible] = index[done : done + len(sent)]
-            done += len(sent)
+        if self._edges <= _LINKED_AT_ONCE and sum([len(each.decks) for each in arrivals]) <= _GATHERED_AT_ONCE:
+            decks, index = np.unique(self._arriving(stage, arrivals), return_inverse=True)
+            done = 0
+            for arrival in arrivals:
+                done += arrival.link(index[done:])
+        else:
+            # Edges take most of the memory, so these wait until the rules are known to be small enough.
+            decks = np.zeros(0, np.int64)
+            for arrival in arrivals:
+                decks = np.concatenate([decks, self._arriving(stage, [arrival])])
+                decks.sort(kind="stable")  # It merges the runs that are in order already.
+                decks = decks[np.concatenate([[True], decks[1:] != decks[:-1]])]
+            self._unlinked += arrivals
         self.layers[stage] = Layer(decks)
         return self.layers[stage]
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
+from math import dist
 from threading import Lock
 from typing import Literal, NamedTuple
 
@@ -12,11 +13,13 @@ import numpy as np
 from ...rules.errors import RulesError, pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...storage import cache
-from .solver import SHORT, Solution, chances
+from .solver import SHORT, Solution, Standing, chances
 from .strategy import Ahead, next_cards, positions_ahead
 
 # Positions × targets valued in one pass, which bounds a solve's memory.
 _PASS = 12_000_000
+# Once another attempt adds less than this, so will all the rest.
+_SETTLED = 1e-14
 
 Habit = Literal["best", "stand", "one_hit", "hit_to_target"]
 HABITS: dict[Habit, str] = {
@@ -122,14 +125,19 @@ def _solve(
         deal = Ahead(Hand(rules, 0))
         positions = positions_ahead(rules, [deal], wanted[0])
         width = max(1, _PASS // max(1, positions.count))
+        standing: Standing | None = set() if attempts > 1 else None
         for attempt in range(attempts):
             if progress:
                 progress((attempt + 0.5) / (attempts + 0.5))
+            for n in lacking(attempt + 1):
+                if attempt > 1 and dist(*solved[str(n)][-2:]) <= _SETTLED:
+                    solved[str(n)].append(solved[str(n)][-1])
             todo = lacking(attempt + 1)
             for start in range(0, len(todo), width):
                 batch = todo[start : start + width]
                 short = np.array([complex(*solved[str(n)][-1]) if attempt else SHORT for n in batch])
-                for n, worth in zip(batch, deal.worth(Solution(positions, batch, short, stubborn)), strict=True):
+                worths = deal.worth(Solution(positions, batch, short, stubborn, standing))
+                for n, worth in zip(batch, worths, strict=True):
                     solved.setdefault(str(n), []).append([float(worth.real), float(worth.imag)])
         cache.remember(question, solved)
     return solved
