@@ -37,20 +37,20 @@ import resource, sys, time
 import referee_widgets as rw
 rules = rw.ruleset(sys.argv[1]).variant("Timed", hand={"trade": sys.argv[2] == "True", "bust_above": int(sys.argv[3])})
 solve, start = rw.hand_odds, time.perf_counter()
-odds = solve(rules)
+odds = solve(rules, attempts=int(sys.argv[4]))
 print(time.perf_counter() - start, resource.getrusage(0).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), odds.loc[22, "success"])
 """
 
 
-def cold_solve(medium, trade, limit=24):
+def cold_solve(medium, trade, limit=24, attempts=1, times=3):
     """In a new process with an empty cache: seconds, peak megabytes, and the chance at target 22."""
     runs = []
-    for _ in range(3):
+    for _ in range(times):
         with tempfile.TemporaryDirectory() as empty:
-            command = [sys.executable, "-c", COLD_SOLVE, medium, str(trade), str(limit)]
+            command = [sys.executable, "-c", COLD_SOLVE, medium, str(trade), str(limit), str(attempts)]
             output = subprocess.check_output(command, env=os.environ | {"REFEREE_CACHE_DIR": empty})
             runs.append(tuple(map(float, output.split())))
-    return sorted(runs)[1]
+    return sorted(runs)[times // 2]
 
 
 def icepool_cards():
@@ -84,7 +84,7 @@ def exact_odds():
         seconds, memory, _ = cold_solve(medium, True, limit)
         row(f"{medium} with the trade, limit {limit}", f"{amount(seconds)}, {memory:.0f} MB")
     for medium in ("cards", "d12"):
-        one, fifty = (cold_solve(medium, True, attempts=attempts, runs=1)[0] for attempts in (1, 50))
+        one, fifty = (cold_solve(medium, True, attempts=attempts, times=1)[0] for attempts in (1, 50))
         within(f"50 attempts, {medium} with the trade, all targets", fifty, one, "one attempt", 5)
 
     rules, dice, times = HandRules.of(rw.ruleset("cards").hand, "cards"), Random(1), []
