@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import referee_widgets as rw
 
@@ -26,6 +27,14 @@ def test_the_example_heist_and_house_rule_play_together(tmp_path):
     rules = rw.ruleset(tmp_path / "house-rules.md.toml")
     assert rules.traps.percentile and "pick_pockets" not in rules.skills
     assert rw.simulate(rw.heist(tmp_path / "heists.md.toml"), rw.sample_party(), rules, runs=20)["won"].any()
+
+
+def test_the_example_plan_and_its_picture(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("lodge.toml").write_text(blocks("maps.md", "toml")[0], "utf-8")
+    Image.new("RGB", (160, 80)).save("lodge.png")
+    exec(blocks("maps.md", "python")[0], names := {"rw": rw})
+    assert rw.Game(names["lodge"]).heist.floor(0).box == (0, 0, 80, 40)
 
 
 def test_every_ruling_in_the_rules_tab_is_in_the_manual():
