@@ -10,6 +10,7 @@ from ..rules.errors import RulesError
 from ..storage.library import stamps
 from .base.panel import Notice
 from .base.tabs import Page, TabBar, Tabs
+from .base.traits import StateWidget, trait
 
 
 class TopBar(TabBar):
@@ -47,9 +48,11 @@ class TopBar(TabBar):
 class Dashboard(Tabs):
     """The whole page. It goes to its first tab whenever another game is opened."""
 
-    def __init__(self, desk: Desk, pages: Mapping[str, Page], aside: Mapping[str, Page] | None = None) -> None:
+    def __init__(
+        self, desk: Desk, pages: Mapping[str, Page], aside: Mapping[str, Page] | None = None, **options: Any
+    ) -> None:
         self.desk, self._game = desk, desk.game
-        super().__init__({**pages, **(aside or {})}, aside=list(aside or ()))
+        super().__init__({**pages, **(aside or {})}, aside=list(aside or ()), **options)
         self.add_class("rw-dashboard")
         desk.watch(self._follow)
 
@@ -63,11 +66,13 @@ class Dashboard(Tabs):
             self.show(next(iter(self.pages)))
 
 
-class PlayScreen(ipywidgets.Box):  # type: ignore[misc]
+class PlayScreen(StateWidget, ipywidgets.Box):  # type: ignore[misc]
     """The tracker round the edge, the timeline in the middle, and the rollers at the side.
 
     `hands` names the side page that opens by itself when a hand is dealt.
     """
+
+    value_is = "tab"
 
     def __init__(
         self,
@@ -76,13 +81,24 @@ class PlayScreen(ipywidgets.Box):  # type: ignore[misc]
         middle: ipywidgets.Widget,
         side: Mapping[str, Page],
         hands: str = "",
+        **options: Any,
     ) -> None:
         self.desk, self._hands, self._dealing = desk, hands, self._hand_key(desk)
         self.middle, self.side = middle, Tabs(side, first=hands if self._dealing else "")
         self.middle.add_class("rw-middle")
         self.side.add_class("rw-side")
-        super().__init__([tracker, self.middle, self.side], _dom_classes=["rw-play"])
+        super().__init__(children=[tracker, self.middle, self.side], _dom_classes=["rw-play"], **options)
         desk.watch(self._follow)
+        self.side.observe(lambda _: self.redraw(), "tab")
+
+    @trait
+    def tab(self) -> str:
+        """The side page that is open."""
+        return self.side.tab
+
+    @tab.setter
+    def _set_tab(self, name: str) -> None:
+        self.side.tab = name
 
     @staticmethod
     def _hand_key(desk: Desk) -> str:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from ...authoring.merging import Conflict, changed_elsewhere
 from ...live.desk import Desk
-from ...rules.errors import RulesError
+from ...rules.errors import RulesError, pick
 from ...rules.model.heist import Heist
 from ...rules.ruleset import Ruleset
 from ...storage import toml_files
@@ -14,6 +14,7 @@ from ...storage.folders import one_writer, slug
 from ...storage.library import Entry, Library
 from .file_panel import FilePanel
 from .panel import Download, Notice
+from .traits import trait
 
 T = TypeVar("T", Heist, Ruleset)
 UNDO_STEPS = 200
@@ -36,7 +37,7 @@ class Editor(FilePanel[T]):
 
     pages: ClassVar[tuple[str, ...]]
 
-    def __init__(self, desk: Desk, store: Store[T], name: str, usual: str) -> None:
+    def __init__(self, desk: Desk, store: Store[T], name: str, usual: str, **options: Any) -> None:
         """With no `name` it opens where the referee left off, or else on the `usual` one."""
         self.desk = desk
         self.store: Store[T] = store
@@ -46,8 +47,17 @@ class Editor(FilePanel[T]):
         self._path = store.files.locate(store.get(name).name if name else store.files.edited_last() or usual).path
         self.deleting = False
         self.reset()
-        super().__init__()
+        super().__init__(**options)
         desk.library.watch(self.redraw)
+
+    @trait
+    def tab(self) -> str:
+        """The page that is open."""
+        return self.page
+
+    @tab.setter
+    def _set_tab(self, name: str) -> None:
+        self.on_page(pick(name, self.pages, "tab"))
 
     def _open(self, name: str) -> None:
         self._path, self.deleting = self.store.files.locate(name).path, False

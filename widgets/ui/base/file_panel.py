@@ -23,11 +23,11 @@ class FilePanel(Panel, Generic[T]):
     A handler changes `item`, which is what that page knew, and the change is then merged into what is saved.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
         self.versions: Versions[T] = Versions(self.merge)
         self._version: int | None = None
         self._conflict = False
-        super().__init__()
+        super().__init__(**options)
 
     @property
     @abstractmethod

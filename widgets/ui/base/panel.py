@@ -11,6 +11,7 @@ from ...live.watchers import one_redraw, soon
 from ...rules.errors import Forbidden, RulesError
 from ...storage import pictures
 from .markup import layers_apart, plotly_script, render, scripts, styles
+from .traits import StateWidget
 
 MOST_UPLOAD = 100_000_000
 Figure = dict[str, Any]
@@ -44,7 +45,7 @@ def in_plain_words(error: Exception) -> str:
     return f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
 
 
-class Panel(anywidget.AnyWidget):
+class Panel(StateWidget, anywidget.AnyWidget):
     """The page calls `on_x` for an element marked `do("x")`. Whatever a handler raises shows as a notice."""
 
     _esm = scripts()
@@ -55,12 +56,15 @@ class Panel(anywidget.AnyWidget):
     template: ClassVar[str]
     moves_files: ClassVar[bool] = True
 
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
         self.notice: Notice | None = None
         self._asleep = self._stale = False
         self._upload = bytearray()
-        # With one id for all panels, the page keeps one copy of the stylesheet.
-        super().__init__(_anywidget_id="referee-widgets", _dom_classes=["rw-host"], **self._drawing())
+        classes = ["rw-host", *options.pop("_dom_classes", ())]
+        # Background work that the first drawing starts has to wait for the widget, to redraw it.
+        with one_redraw():
+            # With one id for all panels, the page keeps one copy of the stylesheet.
+            super().__init__(_anywidget_id="referee-widgets", _dom_classes=classes, **self._drawing(), **options)
         self.on_msg(self._receive)
 
     def view(self) -> dict[str, Any]:
@@ -89,7 +93,10 @@ class Panel(anywidget.AnyWidget):
                     setattr(self, name, value)
 
     def redraw(self) -> None:
-        soon(self._draw)
+        with one_redraw():
+            if self._built:
+                soon(self._draw)
+                super().redraw()
 
     def sleep(self, asleep: bool) -> None:
         """A panel in a hidden tab is not drawn until it is shown again."""

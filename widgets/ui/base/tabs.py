@@ -6,7 +6,9 @@ from typing import Any, TypeAlias
 import ipywidgets
 
 from ...live.watchers import one_redraw
+from ...rules.errors import pick
 from .panel import Panel
+from .traits import StateWidget, trait
 
 Page: TypeAlias = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
 
@@ -22,17 +24,27 @@ class TabBar(Panel):
         self.tabs.show(name)
 
 
-class Tabs(ipywidgets.Box):  # type: ignore[misc]
+class Tabs(StateWidget, ipywidgets.Box):  # type: ignore[misc]
     """A page is a widget, or a function that makes one. The `aside` ones sit at the far end of the bar."""
 
+    value_is = "tab"
     children: tuple[ipywidgets.Widget, ...]
 
-    def __init__(self, pages: Mapping[str, Page], aside: Sequence[str] = (), first: str = "") -> None:
+    def __init__(self, pages: Mapping[str, Page], aside: Sequence[str] = (), first: str = "", **options: Any) -> None:
         self.pages, self.aside = dict(pages), aside
         self.current = first or next(iter(pages))
         self.built: dict[str, ipywidgets.Widget] = {}
         self.bar = self.make_bar()
-        super().__init__([self.bar, self.page(self.current)], _dom_classes=["rw-tabs"])
+        super().__init__(children=[self.bar, self.page(self.current)], _dom_classes=["rw-tabs"], **options)
+
+    @trait
+    def tab(self) -> str:
+        """The page that is open."""
+        return self.current
+
+    @tab.setter
+    def _set_tab(self, name: str) -> None:
+        self.show(pick(name, self.pages, "tab"))
 
     def make_bar(self) -> TabBar:
         return TabBar(self)
@@ -50,6 +62,7 @@ class Tabs(ipywidgets.Box):  # type: ignore[misc]
             old, new = self.page(self.current), self.page(name)
             self.current = name
             self.bar.redraw()
+            self.redraw()
             old.layout.display, new.layout.display = "none", None
             if new not in self.children:
                 self.children = (*self.children, new)

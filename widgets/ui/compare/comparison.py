@@ -17,6 +17,7 @@ from ...storage.toml_files import in_file
 from ..base.markup import render
 from ..base.panel import Download, Notice, Panel
 from ..base.solving import Solving
+from ..base.traits import several, trait
 from .compared import Compared
 from .dice_part import DicePart
 from .differences_part import DifferencesPart
@@ -51,11 +52,13 @@ class Comparison(Panel):
     """
 
     template = "comparison"
+    value_is = "rulesets"
     pages = tuple(dict.fromkeys(part.page for part in PARTS))
 
-    def __init__(self, *rulesets: Ruleset | str | Desk) -> None:
+    def __init__(self, *rulesets: Ruleset | str | Desk, **options: Any) -> None:
         self.desk = next((each for each in rulesets if isinstance(each, Desk)), None) or Desk()
         given = [each for each in rulesets if not isinstance(each, Desk)]
+        given = given or several(options.pop("rulesets", []))
         self.selection, self.page = Selection(self.desk, given), self.pages[0]
         self.solving = Solving(self.redraw)
         self.parts = {kind.template: kind(self) for kind in PARTS}
@@ -66,8 +69,44 @@ class Comparison(Panel):
         if kept := self._file and self._file.read():
             self._restore(kept)
         self._kept = self._as_kept()
-        super().__init__()
+        super().__init__(**options)
         self.desk.library.watch(self._library_changed)
+
+    @trait
+    def rulesets(self) -> tuple[str, ...]:
+        """The names of those compared. It can be set to names or rulesets."""
+        return tuple(self.now().rulesets)
+
+    @rulesets.setter
+    def _set_rulesets(self, rulesets: object) -> None:
+        self.selection.choose(several(rulesets))
+
+    @trait
+    def baseline(self) -> str:
+        """The one that the others are measured against."""
+        return self.now().baseline
+
+    @baseline.setter
+    def _set_baseline(self, name: str) -> None:
+        self.on_set("baseline", pick(name, self.rulesets, "compared ruleset"))
+
+    @trait
+    def character(self) -> str:
+        """Whose odds they are."""
+        return self.now().character.name
+
+    @character.setter
+    def _set_character(self, name: str) -> None:
+        self.on_set("character", pick(name, self.now().characters, "character"))
+
+    @trait
+    def tab(self) -> str:
+        """The page that is open."""
+        return self.page
+
+    @tab.setter
+    def _set_tab(self, name: str) -> None:
+        self.on_page(name)
 
     def _library_changed(self) -> None:
         # Even while this tab is hidden, since a name that a rename frees may soon be taken again.

@@ -27,19 +27,31 @@ class Selection:
         self.guest: Character | None = None
         self.chosen: list[str] = []
         self._unsaved: dict[str, Ruleset] = {}
-        for each in rulesets:
-            if isinstance(each, Ruleset):
-                name = free_name(each.name, self.chosen)
-                self._unsaved[name] = each.but(name=name)
-                self.chosen.append(name)
-            else:
-                self.chosen.append(desk.rulesets.get(each).name)
-        if len(self.chosen) > MOST_RULESETS:
-            raise RulesError(f"A comparison takes at most {MOST_RULESETS} rulesets.")
+        self._take(rulesets)
         self.seen = set(self._own(desk.rulesets.names()))
         if not self.chosen:
             self.chosen = list(OPENS_ON)
             self.seen.discard(desk.rulesets.files.edited_last())
+
+    def _take(self, rulesets: Sequence[Ruleset | str]) -> None:
+        if len(rulesets) > MOST_RULESETS:
+            raise RulesError(f"A comparison takes at most {MOST_RULESETS} rulesets.")
+        chosen, unsaved = list[str](), dict(self._unsaved)
+        for each in rulesets:
+            if isinstance(each, Ruleset):
+                chosen.append(name := free_name(each.name, chosen))
+                unsaved[name] = each.but(name=name)
+            else:
+                chosen.append(each if str(each) in unsaved else self.desk.rulesets.get(str(each)).name)
+        self.chosen, self._unsaved = chosen, unsaved
+
+    def choose(self, rulesets: Sequence[Ruleset | str]) -> None:
+        """These and no others, with the first as the baseline."""
+        if len(rulesets) < 2:
+            raise RulesError(f"A comparison takes from 2 to {MOST_RULESETS} rulesets.")
+        self._take(rulesets)
+        self.seen = set(self._own(self.desk.rulesets.names()))
+        self.form.pop("baseline", None)
 
     def start_afresh(self) -> None:
         self.form.clear()

@@ -26,6 +26,7 @@ from ..base.editor import Editor
 from ..base.markup import render
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
+from ..base.traits import trait
 from . import clipboard
 from . import rule_grids as grids
 from .table_preview import TablePreview
@@ -50,16 +51,17 @@ class RulesEditor(Editor[Ruleset]):
     """`rules` is the name of a shipped or saved ruleset to open on."""
 
     template = "rules_editor"
+    value_is = "ruleset"
     pages = (*SECTIONS_ON, "Import and export")
 
-    def __init__(self, desk: Desk | None = None, rules: str = "") -> None:
+    def __init__(self, desk: Desk | None = None, rules: str = "", **options: Any) -> None:
         self._has_game = desk is not None
         desk = desk or Desk()
         self.solving = Solving(self.redraw)
         self.converting: Background[tuple[int, Ruleset, Ruleset]] = Background(self._converted)
         self.preview: TablePreview | None = None
         self._marked: Ruleset | None = None
-        super().__init__(desk, desk.rulesets, rules, desk.usual_rules())
+        super().__init__(desk, desk.rulesets, rules, desk.usual_rules(), **options)
         desk.watch(self.redraw)
 
     def reset(self) -> None:
@@ -69,7 +71,16 @@ class RulesEditor(Editor[Ruleset]):
     def undone(self) -> None:
         self.refused: dict[str, grids.Refused] = {"skills": {}, "traps": {}}
 
-    @property
+    @trait
+    def rules(self) -> str:
+        """The name of the ruleset that is open."""
+        return self.name
+
+    @rules.setter
+    def _set_rules(self, name: str) -> None:
+        self.on_open(str(name))
+
+    @trait
     def ruleset(self) -> Ruleset:
         """The rules as last saved."""
         return self.saved

@@ -7,8 +7,10 @@ from ...rules.actions.base import read_action
 from ...rules.actions.orders import Attempt
 from ...rules.engine.attempts import obstacles, ruled_out
 from ...rules.engine.chances import chance_for
+from ...rules.errors import RulesError, pick
 from ...rules.mechanics.contract import Chance
 from ...rules.ruleset import SEARCH
+from ..base.traits import trait
 from .game_panel import GamePanel
 
 
@@ -36,6 +38,26 @@ class PartyForm(GamePanel):
         names = [member.name for member in self.game.state.party]
         return [name for name in names if name in self.picked] or names[:1]
 
+    @trait
+    def characters(self) -> tuple[str, ...]:
+        """Whom it is for, in the party's order."""
+        return tuple(self.who)
+
+    @characters.setter
+    def _set_characters(self, names: object) -> None:
+        if not (who := self.members_named(names)):
+            raise RulesError("Choose at least one character.")
+        self.on_pick(who)
+
+    @trait
+    def character(self) -> str:
+        """The first of `characters`. Setting it chooses that one alone."""
+        return self.who[0]
+
+    @character.setter
+    def _set_character(self, name: str) -> None:
+        self.on_pick(self.members_named([name]))
+
     def on_pick(self, who: list[str]) -> None:
         self.picked, self._followed = who, self.game.focus.picked(self.game.state)
 
@@ -48,9 +70,24 @@ class CheckForm(PartyForm):
     def skills(self) -> dict[str, str]:
         return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {SEARCH: "Search"}
 
-    def _order(self, kind: str, form: dict[str, Any]) -> dict[str, Any]:
+    @trait
+    def skill(self) -> str:
+        """The id of the skill that is checked."""
+        return self._skill_in(self.form)
+
+    @skill.setter
+    def _set_skill(self, name: str) -> None:
         skills = self.skills()
-        skill = form["skill"] if form.get("skill") in skills else next(iter(skills))
+        by_name = {title: key for key, title in skills.items()}
+        if (skill := pick(by_name.get(str(name), name), skills, "skill")) != self.skill:
+            self.on_form("skill", skill)
+
+    def _skill_in(self, form: dict[str, Any]) -> str:
+        skills = self.skills()
+        return str(form["skill"]) if form.get("skill") in skills else next(iter(skills), "")
+
+    def _order(self, kind: str, form: dict[str, Any]) -> dict[str, Any]:
+        skill = self._skill_in(form)
         given = {
             name: value for name, value in form.items() if value != "" and (name != "victim" or skill == "pick_pockets")
         }

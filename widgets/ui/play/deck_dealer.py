@@ -14,6 +14,7 @@ from ...rules.model.records import whole_number
 from ..base.background import Background, Progress
 from ..base.markup import render
 from ..base.panel import Download
+from ..base.traits import setting, trait, yes_or_no
 from .check_form import CheckForm
 
 if TYPE_CHECKING:
@@ -46,6 +47,20 @@ def _work_out_card(rules: HandRules, attempts: int, criticals: bool, progress: P
 class DeckDealer(CheckForm):
     template = "deck_dealer"
     sample_rules = "cards"
+    value_is = "hand"
+    show_advice = setting(True, yes_or_no, "Whether each choice has its exact odds beside it.")
+    show_card = setting(False, yes_or_no, "Whether the strategy card is open.")
+
+    @trait
+    def hand(self) -> Hand | None:
+        """The hand on the table, or else the last one that was played."""
+        dealing = self.game.state.dealing or self.game.state.last_hand
+        return dealing.hand if dealing else None
+
+    @trait
+    def cards(self) -> tuple[str, ...]:
+        """The faces of that hand, such as "10♥"."""
+        return tuple(map(hand.rules.face, hand.kept + hand.kings)) if (hand := self.hand) else ()
 
     def reset(self) -> None:
         super().reset()
@@ -92,8 +107,7 @@ class DeckDealer(CheckForm):
 
     def _sheet(self) -> dict[str, Any] | None:
         rules, dealing = self.game.ruleset, self.game.state.dealing
-        skill = self.form["skill"] if self.form.get("skill") in self.skills() else next(iter(self.skills()))
-        hand = dealing.hand.rules if dealing else cast(HandRules, rules.played(skill).how.deals(rules.hand))
+        hand = dealing.hand.rules if dealing else cast(HandRules, rules.played(self.skill).how.deals(rules.hand))
         question = hand, self.card_attempts, self.criticals and rules.hand.criticals
         return self.card.answer(question, lambda progress: _work_out_card(*question, progress))
 

@@ -10,6 +10,7 @@ from ...rules.engine.position import Member
 from ...rules.engine.state import Event
 from ...rules.errors import RulesError, pick
 from ..base.panel import Panel
+from ..base.traits import pick_each
 from .menus import Menus
 
 Source = Game | Desk | None
@@ -22,20 +23,23 @@ class GamePanel(Panel):
     # Whether it is drawn again when the chosen characters, their pace or the open menu change.
     follows_focus: ClassVar[bool] = False
 
-    def __init__(self, game: Source = None) -> None:
+    def __init__(self, game: Source = None, **options: Any) -> None:
         if not isinstance(game, Game | Desk | None):
             raise RulesError(f"{type(self).__name__} takes a game, such as rw.Game(), not {type(game).__name__}.")
         self.alone = game is None
         self._source = game or Game(ruleset=self.sample_rules)
         self._shown = self.game
         self.reset()
-        super().__init__()
+        super().__init__(**options)
         self._source.watch(self._follow)
         self._watch_focus()
 
     @property
     def game(self) -> Game:
         return game_of(self._source)
+
+    def members_named(self, names: object) -> list[str]:
+        return pick_each(names, (member.name for member in self.game.state.party), "character")
 
     def reset(self) -> None:
         """Set what the widget itself remembers, such as who is selected, for a new game."""

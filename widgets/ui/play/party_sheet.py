@@ -17,6 +17,7 @@ from ...storage.toml_files import MOST_BYTES
 from ..base.coins import coins
 from ..base.file_panel import FilePanel
 from ..base.panel import Notice
+from ..base.traits import setting, trait, yes_or_no
 
 PART = "characters"
 MOST_NAME = 80
@@ -60,14 +61,15 @@ class PartySheet(FilePanel[Party]):
     """On a desk it edits the stored party. Given a game, it edits a copy of that game's party."""
 
     template = "party_sheet"
+    value_is = "party"
+    show_all = setting(False, yes_or_no, "Whether characteristics that these rules never use are shown too.")
 
-    def __init__(self, game: Game | Desk | None = None) -> None:
+    def __init__(self, game: Game | Desk | None = None, **options: Any) -> None:
         self._source = game or Game()
         self._desk = game if isinstance(game, Desk) else None
         self._party = [member.sheet for member in self.game.state.party]
-        self.show_all = False
         self.expanded = ""
-        super().__init__()
+        super().__init__(**options)
         self._source.watch(self.redraw)
         if self._desk:
             self._desk.library.watch(self.redraw)
@@ -76,9 +78,10 @@ class PartySheet(FilePanel[Party]):
     def game(self) -> Game:
         return game_of(self._source)
 
-    @property
+    @trait
     def party(self) -> list[Character]:
-        return self._desk.party.read() if self._desk else self._party
+        """The characters on the sheet."""
+        return list(self._desk.party.read() if self._desk else self._party)
 
     @property
     def saved(self) -> Party:

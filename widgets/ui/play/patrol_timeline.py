@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ..base.traits import setting, yes_or_no
 from ..charts.look import Figure
 from ..charts.timeline import ROW_PIXELS, tags, timeline
 from ..maps.site_map import site_map
@@ -18,10 +19,13 @@ MOST_AHEAD = 200
 
 class PatrolTimeline(GamePanel):
     template = "patrol_timeline"
+    value_is = "show_map"
+    show_map = setting(False, yes_or_no, "Whether the map is shown.")
+    whole_site = setting(False, yes_or_no, "Whether a large site's far areas have rows too.")
 
-    def __init__(self, game: Source = None, show_map: bool = False) -> None:
+    def __init__(self, game: Source = None, show_map: bool = False, **options: Any) -> None:
         self.show_map = show_map
-        super().__init__(game)
+        super().__init__(game, **options)
 
     def reset(self) -> None:
         self.shift = 0

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from ...rules.errors import pick
 from ...rules.model.heist import OFF_SITE
+from ..base.traits import trait
 from .game_panel import GamePanel
 from .menus import Menus, opening
 
@@ -12,18 +14,33 @@ class RoomKey(GamePanel):
 
     template = "room_key"
     follows_focus = True
+    value_is = "area"
 
     def reset(self) -> None:
         self._ahead, self._from = "", list[str]()
 
-    def view(self) -> dict[str, Any]:
-        site, state = self.game.site, self.game.state
-        menus = Menus(site, state, self.game.focus)
-        here = list(dict.fromkeys(member.area for member in menus.chosen or state.party))
+    def _here(self) -> list[str]:
+        """Where the chosen characters are. Once they move, the room that was read ahead is forgotten."""
+        here = list(dict.fromkeys(member.area for member in self.chosen() or self.game.state.party))
         here.sort(key=lambda area: area == OFF_SITE)
-        if here != self._from or self._ahead not in site.areas:
+        if here != self._from or self._ahead not in self.game.site.areas:
             self._ahead, self._from = "", here
-        area = self._ahead or here[0]
+        return here
+
+    @trait
+    def area(self) -> str:
+        """The area that is being read."""
+        here = self._here()
+        return self._ahead or here[0]
+
+    @area.setter
+    def _set_area(self, name: str) -> None:
+        if name != self.area:
+            self.on_read(pick(name, self.game.site.areas, "area"))
+
+    def view(self) -> dict[str, Any]:
+        site, here, area = self.game.site, self._here(), self.area
+        menus = Menus(site, self.game.state, self.game.focus)
         return {
             "site": site,
             "menu": menus.room_key(area) if area != OFF_SITE else None,

@@ -23,6 +23,7 @@ from ...rules.model.dice import DASHES
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
 from ..base.panel import Download, Notice
+from ..base.traits import trait, yes_or_no
 from .alerts import alerts
 from .best_move import BestMove
 from .commands import LAST_WORD_PAGES, commands
@@ -39,15 +40,59 @@ COMMANDS = Target("commands")
 class RoundTracker(GamePanel):
     template = "round_tracker"
     follows_focus = True
+    value_is = "round"
 
-    def __init__(self, game: Source = None) -> None:
+    def __init__(self, game: Source = None, **options: Any) -> None:
         self._desk = game if isinstance(game, Desk) else None
         self._on_offer: tuple[Site, dict[str, Any]] | None = None
         self.threats = ThreatWatch(self.redraw)
         self.best_move = BestMove(self.redraw)
-        super().__init__(game)
+        super().__init__(game, **options)
         if self._desk:
             self._desk.library.watch(self._library_changed)
+
+    @trait
+    def round(self) -> int:
+        """The round that is being played."""
+        return self.game.state.round
+
+    @trait
+    def alarm(self) -> str:
+        """How far the alarm has come: "", "seen", "raised", "gathered" or "combat"."""
+        steps = ladder(self.game.site, self.game.state)
+        return ("", *steps.rungs)[steps.reached]
+
+    @trait
+    def outcome(self) -> str:
+        """Empty until the game is "won" or "lost"."""
+        return self.game.state.outcome
+
+    @trait
+    def characters(self) -> tuple[str, ...]:
+        """Whom orders are for. Setting none chooses the whole party."""
+        return tuple(member.name for member in self.chosen())
+
+    @characters.setter
+    def _set_characters(self, names: object) -> None:
+        self.game.focus.pick(self.game.state, self.members_named(names))
+
+    @trait
+    def sneak(self) -> bool:
+        """Whether they try to move silently."""
+        return self.game.focus.sneak
+
+    @sneak.setter
+    def _set_sneak(self, value: bool) -> None:
+        self.on_sneak(yes_or_no(value))
+
+    @trait
+    def pace(self) -> str:
+        """How fast they move."""
+        return self.game.focus.pace
+
+    @pace.setter
+    def _set_pace(self, value: str) -> None:
+        self.on_pace(value)
 
     def reset(self) -> None:
         self.last_word = ""

@@ -10,30 +10,59 @@ from ...live.game import playable
 from ...rules.errors import RulesError
 from ...storage import game_files
 from ...storage.folders import slug
+from ...storage.heists import Heists
+from ...storage.rulesets import Rulesets
 from ..base.panel import Download, Notice, Panel
+from ..base.traits import trait
 
 GAMES_AT_ONCE = 20
 
 
 class SavedGames(Panel):
     template = "saved_games"
+    value_is = "game_name"
 
-    def __init__(self, desk: Desk | None = None) -> None:
+    def __init__(self, desk: Desk | None = None, **options: Any) -> None:
         self.desk = desk or Desk()
         self.choice = {"heist": self.desk.game.heist.name, "rules": self.desk.game.ruleset.name}
         self.deleting = ""
         self.expected = True
         self.listed = GAMES_AT_ONCE
-        super().__init__()
+        super().__init__(**options)
         self.desk.watch(self.redraw)
         self.desk.library.watch(self.redraw)
+
+    @trait
+    def game_name(self) -> str:
+        """The name of the game that is open."""
+        return self.desk.game.name
+
+    @trait
+    def heist(self) -> str:
+        """The heist for a new game."""
+        return self._on_offer("heist", self.desk.heists)
+
+    @heist.setter
+    def _set_heist(self, name: str) -> None:
+        self.on_choose("heist", self.desk.heists.get(str(name)).name)
+
+    @trait
+    def rules(self) -> str:
+        """The ruleset for a new game."""
+        return self._on_offer("rules", self.desk.rulesets)
+
+    @rules.setter
+    def _set_rules(self, name: str) -> None:
+        self.on_choose("rules", self.desk.rulesets.get(str(name)).name)
+
+    def _on_offer(self, key: str, library: Heists | Rulesets) -> str:
+        name, names = library.current_name(self.choice[key]), library.names()
+        return name if name in names else names[0]
 
     def view(self) -> dict[str, Any]:
         desk = self.desk
         heists, rulesets = desk.heists.names(), desk.rulesets.names()
-        for key, store, names in (("heist", desk.heists, heists), ("rules", desk.rulesets, rulesets)):
-            name = store.current_name(self.choice[key])
-            self.choice[key] = name if name in names else names[0]
+        self.choice = {"heist": self.heist, "rules": self.rules}
         games = desk.games.listings()
         view: dict[str, Any] = {
             "heists": heists,

@@ -7,7 +7,9 @@ from ...rules.actions.countdowns import gas_radius
 from ...rules.engine.harm import danger_named, dangers
 from ...rules.engine.position import Pace
 from ...rules.engine.site import CARE, read_pace
+from ...rules.engine.state import Event
 from ...rules.model.records import whole_number
+from ..base.traits import StateTrait, setting, trait, yes_or_no
 from ..charts.harm import harm_chart
 from .check_form import PartyForm
 
@@ -15,11 +17,31 @@ from .check_form import PartyForm
 class TrapRoller(PartyForm):
     template = "trap_roller"
     sample_rules = "percentile-traps"
+    value_is = "results"
+    _trap: str
+    pace: StateTrait[Pace] = setting("cautious", read_pace, "How fast the victims are going.")
+    skilled_setter = setting(False, yes_or_no, "Whether the trap was set with Set Trap.")
+    modifier = setting(0, lambda typed: whole_number(typed, "Modifier", -200, 200), "Added to the chance to avoid it.")
+
+    @trait
+    def trap(self) -> str:
+        """The id of a trap, or a hazard class."""
+        choices = dangers(self.game.ruleset)
+        return self._trap if self._trap in choices else next(iter(choices))
+
+    @trap.setter
+    def _set_trap(self, name: str) -> None:
+        self._trap = danger_named(self.game.ruleset, str(name)).id
+
+    @trait
+    def results(self) -> tuple[Event, ...]:
+        """What the trap has just done. Empty once the game has moved on."""
+        return tuple(self.latest("spring_trap", "tick", "let_out", "engulf"))
 
     def reset(self) -> None:
         super().reset()
-        self.trap = "pendulum" if self.game.ruleset.traps.percentile else "standard"
-        self.pace: Pace = "cautious"
+        self._trap = "pendulum" if self.game.ruleset.traps.percentile else "standard"
+        self.pace = "cautious"
         self.skilled_setter = False
         self.modifier = 0
 
@@ -28,7 +50,6 @@ class TrapRoller(PartyForm):
 
         game, rules = self.game, self.game.ruleset
         choices = dangers(rules)
-        self.trap = self.trap if self.trap in choices else next(iter(choices))
         danger = danger_named(rules, self.trap, self.skilled_setter, self.modifier)
         members = [game.state.member(name) for name in self.who]
         odds = {member.name: harm_odds(rules, danger, member.sheet, self.pace) for member in members}
@@ -45,7 +66,7 @@ class TrapRoller(PartyForm):
                 for m in members
             ],
             "charts": {"harm": harm_chart(odds, f"Wounds from {danger.name}")},
-            "results": self.latest("spring_trap", "tick", "let_out", "engulf"),
+            "results": self.results,
             "gas_radius": gas_radius,
         }
 
@@ -53,13 +74,13 @@ class TrapRoller(PartyForm):
         self.trap = value
 
     def on_pace(self, value: str) -> None:
-        self.pace = read_pace(value)
+        self.pace = value
 
     def on_setter(self, value: bool) -> None:
         self.skilled_setter = value
 
     def on_modifier(self, value: str) -> None:
-        self.modifier = whole_number(value or 0, "Modifier", -200, 200)
+        self.modifier = value or 0
 
     def on_spring(self, modifier: str = "") -> None:
         self.on_modifier(modifier)

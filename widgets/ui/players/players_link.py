@@ -13,6 +13,7 @@ from ...live.players_map import known_areas
 from ...storage.addresses import AddressFile
 from ...storage.folders import data_folder
 from ..base.panel import Download, Notice
+from ..base.traits import trait
 from ..maps.overlay import SiteMap
 from ..maps.site_map import add_party
 from ..play.game_panel import GamePanel
@@ -21,12 +22,19 @@ from .known_map import known_map
 
 class PlayersLink(GamePanel):
     template = "players_link"
+    value_is = "known_areas"
 
-    def __init__(self, broadcast: Broadcast | None = None) -> None:
+    def __init__(self, broadcast: Broadcast | None = None, **options: Any) -> None:
         self.broadcast = broadcast or Broadcast(Game())
         self.host = ""
-        super().__init__(self.broadcast.source)
+        super().__init__(self.broadcast.source, **options)
         self.broadcast.watch(self.redraw)
+
+    @trait
+    def known_areas(self) -> tuple[str, ...]:
+        """The areas that the players have seen or been shown."""
+        known = known_areas(self.game.state)
+        return tuple(area for area in self.game.site.areas if area in known)
 
     def view(self) -> dict[str, Any]:
         import segno

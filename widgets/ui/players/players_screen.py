@@ -8,6 +8,7 @@ from typing import Any
 from ...live.watchers import one_redraw
 from ...storage.noticeboard import Noticeboard, Request, Ticket, stamp_of
 from ..base.panel import Panel
+from ..base.traits import trait
 from .known_map import known_map
 
 _POLL_SECONDS = 0.04
@@ -22,8 +23,9 @@ _NOT_DONE = {
 class PlayersScreen(Panel):
     template = "players_screen"
     moves_files = False
+    value_is = "round"
 
-    def __init__(self, board: Noticeboard | None = None) -> None:
+    def __init__(self, board: Noticeboard | None = None, **options: Any) -> None:
         self.board, self.me = board or Noticeboard.served(), ""
         self._phone = secrets.token_hex(16)
         self._stopped = Event()
@@ -31,9 +33,15 @@ class PlayersScreen(Panel):
         self._stamp = self.board.stamp() if self.board else ()
         self._ticket: Ticket | None = None
         self._not_done = ""
-        super().__init__()
+        super().__init__(**options)
         if self.board:
             Thread(target=self._follow, daemon=True).start()
+
+    @trait
+    def round(self) -> int:
+        """The round on the players' screen, or 0 while there is no game."""
+        content = self.board.read() if self.board else None
+        return int(json.loads(content)["round"]) if content else 0
 
     def view(self) -> dict[str, Any]:
         posting = self.board.posting() if self.board else None

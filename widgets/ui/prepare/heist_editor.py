@@ -23,6 +23,7 @@ from ..base.editor import Editor
 from ..base.job import Job
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
+from ..base.traits import trait
 from ..charts.timeline import ROW_PIXELS, tags, timeline
 from ..maps.site_map import site_map
 from .areas_page import AreasPage
@@ -60,9 +61,10 @@ PAGES: tuple[type[Page], ...] = (
 
 class HeistEditor(Editor[Heist]):
     template = "heist_editor"
+    value_is = "edited"
     pages = tuple(page.title for page in PAGES)
 
-    def __init__(self, desk: Desk | None = None, heist: str = "") -> None:
+    def __init__(self, desk: Desk | None = None, heist: str = "", **options: Any) -> None:
         desk = desk or Desk()
         self.rules_name = desk.usual_rules()
         self.show_gap = False
@@ -77,7 +79,21 @@ class HeistEditor(Editor[Heist]):
         self.solving = Solving(self.redraw)
         self._site: Site | None = None
         self._source: Heist | None = None
-        super().__init__(desk, desk.heists, heist, desk.usual_heist())
+        super().__init__(desk, desk.heists, heist, desk.usual_heist(), **options)
+
+    @trait
+    def heist(self) -> str:
+        """The name of the heist that is open."""
+        return self.name
+
+    @heist.setter
+    def _set_heist(self, name: str) -> None:
+        self.on_open(str(name))
+
+    @trait
+    def edited(self) -> Heist:
+        """The heist as last saved."""
+        return self.saved
 
     def reset(self) -> None:
         self.expanded = self.pinning = ""
