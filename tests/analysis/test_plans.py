@@ -7,9 +7,10 @@ from table import ODO, WREN, patrol, site
 
 import referee_widgets as rw
 from referee_widgets.actions import Ambush, Declare, Move, Peek
+from referee_widgets.analysis.heists.careful import Careful
 from referee_widgets.analysis.heists.cased import Cased, Solved
 from referee_widgets.analysis.heists.exact import LoneThief
-from referee_widgets.analysis.heists.runs import Record, play
+from referee_widgets.analysis.heists.runs import Record, Runs
 from referee_widgets.analysis.heists.simulation import Simulator
 from referee_widgets.live.game import playable
 
@@ -118,22 +119,22 @@ def test_careful_gives_the_same_orders_whatever_the_players_have_not_learned(see
 def told_and_ordered(heist, party):
     """Each order of a careful run, with what the players could see and had just been told when they gave it."""
     simulator, steps = Simulator(playable(heist, ODND), party, 1), []
-    players = simulator.prepare()
+    told = []
 
-    class Watched:
-        start = players.start
+    class Watched(Careful):
+        def take_in(self, news):
+            told.extend(news)
+            super().take_in(news)
 
         def orders(self, state, news):
-            told = list(news)
-            for order in players.orders(state, news):
+            for order in super().orders(state, news):
                 sheets = [(m.area, m.hp, m.route, m.held_by) for m in state.party]
                 seen = [(g.name, g.at, g.removed) for g in state.guards if g.knows or g.removed]
                 plain = state.opened, state.closed, state.found_links, state.carried, state.hazards, state.alarm
                 steps.append((repr((state.round, told, sheets, seen, plain)), order))
                 yield order
-                told = list(news)
 
-    play(simulator.site, simulator.state.copy(), Watched(), 60, lambda: None, 0)
+    Runs(simulator.site, simulator.state, Watched(simulator.site, 60), 60).play(0, 1, record=Record())
     return steps
 
 
@@ -179,14 +180,22 @@ def test_no_plan_gives_an_order_that_the_rules_refuse(seed):
     place = playable(heist := odd_heist(seed, rules), rules)
     runs = [run for plan in ("careful", "bold") for run in Simulator(place, party, seed, plan, 25).runs(8)]
     start = Simulator(place, party, seed).state
-    for number, fetch in enumerate(("", "Odd key", "Odd picks")):
-        (state := start.copy()).seed = number
-        runs.append(play(place, state, Cased(place, 25, fetch=fetch), 25, lambda: None, number))
-    if seed % 6 == 0:
-        search = LoneThief(place, Simulator(place, party[:1], seed).state, 6, most_tried=3000)
-        state = Simulator(place, party[:1], seed).state
-        runs.append(play(place, state, Solved(search, Cased(place, 6), 1), 6, lambda: None, 0))
+    runs += [Runs(place, start, Cased(place, 25, fetch=thing), 25).play(0, 1) for thing in ("", "Odd key", "Odd picks")]
+    if seed % 5 == 0:
+        alone = Simulator(place, party[:1], seed).state
+        runs.append(Runs(place, alone, Solved(place, LoneThief(place, alone, 6, most_tried=2000), 1), 6).play(0, 1))
     for run in runs:
         assert bool(run.cause) == (run.outcome in ("lost", "stuck"))
         assert run.outcome != "too long" or run.rounds in (6, 25)
         assert run.cause != "the deadline" or run.rounds == heist.deadline
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_a_run_from_remembered_rounds_is_the_one_that_a_fresh_simulator_plays(seed):
+    rules, party = ODD_RULES[seed % len(ODD_RULES)], PARTIES[seed % len(PARTIES)]
+    place = playable(odd_heist(seed, rules), rules)
+    start = Simulator(place, party, seed).state
+    for plan in (Careful, Cased):
+        games = Runs(place, start, plan(place, 15), 15)
+        for run in [games.play(n, n) for n in range(40)][-2:]:
+            assert Runs(place, start, plan(place, 15), 15).play(run.run, run.seed, record=Record()) == run

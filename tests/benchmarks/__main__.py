@@ -5,7 +5,7 @@ import platform
 import sys
 import tempfile
 
-from . import dice, endurance, importing, in_python, in_the_page
+from . import dice, endurance, importing, in_python, in_the_page, solving
 
 PARTS = {
     "python": in_python.run,
@@ -13,6 +13,9 @@ PARTS = {
     "page": in_the_page.run,
     "importing": importing.run,
     "endurance": endurance.run,
+    "solving": solving.speed,
+    "plans": solving.plans,
+    "tuning": solving.tuning,
 }
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -143,11 +143,6 @@ def sizes():
         small, big = timed(job), timed(large[name], 3)
         measured = f"{amount(small)} → {amount(big)}, peak {peak(large[name]):.1f} MB"
         row(name, measured, f"{big / small:.1f}× the usual size", "≤ 15×", big / small <= 15)
-    for rules, plan in (("odnd", "careful"), ("odnd", "bold"), ("bx", "careful"), ("cards", "careful")):
-        speed = 4000 / timed(
-            lambda rules=rules, plan=plan: rw.simulate("manor", rw.sample_party(), rules, 4000, plan=plan), 1
-        )
-        row(f"Simulating `manor`, {rules}, {plan}", f"{speed:.0f} runs a second", "", "≥ 1,000", speed >= 1000)
 
 
 def run():

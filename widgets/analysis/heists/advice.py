@@ -46,8 +46,8 @@ def advise(site: Site, state: State, progress: Progress = unwatched) -> Advice:
         order.apply(draft)
     state.acted, party = [], [member.sheet for member in state.party]
     best = Simulator(site, party, 1, "best", state.round + ROUND_LIMIT - 1, state.copy())
-    chance, players = best_chance(best, progress, _RUNS), best.prepare()
-    players.start(state, unwatched)
+    chance, players = best_chance(best, progress, _RUNS), best.prepare().players
+    players.start(state)
     try:
         for order in players.orders(state, []):
             order.apply(draft)

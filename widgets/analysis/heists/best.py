@@ -1,6 +1,7 @@
 """The best plan: the exact one for a lone thief, and otherwise whichever of several wins most in trial runs."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
@@ -14,13 +15,12 @@ from .bold import Bold
 from .careful import Careful
 from .cased import TEMPERS, Cased, Solved
 from .choices import tools
-from .exact import MOST_TRIED, LoneThief
+from .exact import LoneThief, on_their_own
 from .ground import chance_of
 from .jobs import Progress, part
-from .outcomes import freeze, thaw
 from .plans import Players
 from .refereeing import last_round
-from .runs import play
+from .runs import Runs
 
 # The plans still in the race play up to each of these numbers of trial runs, on dice that no simulation uses.
 _HEATS = (16, 48, 140, 400)
@@ -37,35 +37,30 @@ class BestPlay(NamedTuple):
 
 
 def best_play(site: Site, state: State, round_limit: int, progress: Progress) -> BestPlay:
-    last, lone = last_round(site, round_limit), len(state.party) == 1
-    search = None
-    if thief := _scout(site, state):
-        alone = thaw(freeze(state))
-        alone.party = [alone.member(thief.name)]
-        if all(carrier == thief.name for carrier in state.carried.values()) or not state.prize:
-            alone.carried = {thing: carrier for thing, carrier in state.carried.items() if carrier == thief.name}
-            alone.lying |= {thing: "" for thing in state.carried if thing not in alone.carried}
-            search = LoneThief(
-                site, alone, last, part(progress, 0, 0.6), most_tried=MOST_TRIED if lone else _PARTY_TRIED
-            )
-    plans: list[Players] = []
-    if search and search.low:
-        crew = (search.thief,)
-        plans += [
-            Solved(search, Cased(site, last, crew=crew), doubt) for doubt in ((1,) if search.exact else (0.02, 1))
-        ]
-    if search and search.exact and (lone or search.low > 1 - 1e-4):
-        return BestPlay(plans[0] if plans else Cased(site, last), search if lone else None)
-    plans += _models(site, state, last)
-    return BestPlay(_race(site, state, round_limit, plans, part(progress, 0.6, 1)), search if lone else None)
+    last = last_round(site, round_limit)
+    if len(state.party) == 1:
+        search = LoneThief(site, state, last, part(progress, 0, 0.7))
+        if search.exact:
+            return BestPlay(Solved(site, search, 1), search)
+        plans = [*_by_search(site, search), *_models(site, state, last)]
+        return BestPlay(_race(site, state, round_limit, plans, part(progress, 0.7, 1))[0], search)
+    winner, unbeaten = _race(site, state, round_limit, list(_models(site, state, last)), part(progress, 0, 0.6))
+    if not unbeaten and (thief := _scout(site, state)):
+        alone = on_their_own(state, thief.name)
+        search = LoneThief(site, alone, last, part(progress, 0.6, 0.85), most_tried=_PARTY_TRIED)
+        if plans := _by_search(site, search):
+            winner, _ = _race(site, state, round_limit, [winner, *plans], part(progress, 0.85, 1))
+    return BestPlay(winner, None)
+
+
+def _by_search(site: Site, search: LoneThief) -> list[Players]:
+    return [Solved(site, search, doubt) for doubt in ((1,) if search.exact else (0.02, 1)) if search.low]
 
 
 def _scout(site: Site, state: State) -> Member | None:
     """Whoever could do it alone, while the rest stay outside."""
     inside, left = [member for member in state.party if member.area != OFF_SITE], site.goal.left(state)
-    if len(state.party) == 1:
-        return state.party[0]
-    if len(inside) > 1 or not (left.take or left.kill or (left.leave and inside)):
+    if len(inside) > 1 or not (left.take or left.kill or (inside and state.prize == inside[0].name)):
         return None
 
     def skill(member: Member) -> tuple[float, int]:
@@ -87,25 +82,22 @@ def _models(site: Site, state: State, last: int) -> Iterator[Players]:
     yield Bold(site, last)
 
 
-def _race(site: Site, state: State, round_limit: int, plans: list[Players], progress: Progress) -> Players:
-    """All play on the same dice, and after each heat, those that are clearly behind drop out."""
+def _race(site: Site, state: State, round_limit: int, plans: list[Players], progress: Progress) -> tuple[Players, bool]:
+    """The winner, and whether it won every run. After each heat on the same dice, those clearly behind drop out."""
     wins: dict[Players, list[bool]] = {plan: [] for plan in plans}
-    start = freeze(state)
+    games = {plan: Runs(site, state, plan, round_limit) for plan in plans}
     for heat, runs in enumerate(_HEATS):
         for n, (plan, won) in enumerate(wins.items()):
-            done = (heat + n / len(wins)) / len(_HEATS)
-            for number in range(len(won), runs):
-                trial = thaw(start)
-                trial.seed, trial.visited = _TRIAL_SEED - number, list(state.visited)
-                won.append(play(site, trial, plan, round_limit, lambda done=done: progress(done), number).won)  # type: ignore[misc]
+            pulse = partial(progress, (heat + n / len(wins)) / len(_HEATS))
+            won += [games[plan].play(k, _TRIAL_SEED - k, pulse).won for k in range(len(won), runs)]
         ranked = sorted(wins, key=lambda plan: -sum(wins[plan]))
         lead = wins[ranked[0]]
-
-        def behind(plan: Players, lead: list[bool] = lead, wins: dict[Players, list[bool]] = wins) -> bool:
-            apart = sum(a != b for a, b in zip(lead, wins[plan], strict=True))
-            return sum(lead) - sum(wins[plan]) > 1.7 * sqrt(apart)
-
-        wins = {plan: wins[plan] for plan in ranked[: (9, 5, 3, 1)[heat]] if not behind(plan)}
-        if len(wins) == 1 or (runs >= _HEATS[2] and all(lead)):
+        wins = {plan: wins[plan] for plan in ranked[: (9, 5, 3, 1)[heat]] if not _is_behind(wins[plan], lead)}
+        if runs >= _HEATS[2] and (len(wins) == 1 or all(lead)):
             break
-    return next(iter(wins))
+    return ranked[0], all(lead)
+
+
+def _is_behind(wins: list[bool], lead: list[bool]) -> bool:
+    apart = sum(a != b for a, b in zip(lead, wins, strict=True))
+    return sum(lead) - sum(wins) > 1.7 * sqrt(apart)

@@ -1,6 +1,7 @@
 """The bold plan, and what the others build on: keeping groups, knowing the ground, and turning a step into orders."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 from ...rules.actions.base import Action
 from ...rules.actions.handling import Bar, Take
@@ -47,11 +48,19 @@ class Bold:
         self._grounds: dict[tuple[object, ...], Ground] = {}
         self._links = {area: [way.name for way in ways.values()] for area, ways in site.ways.items()}
 
-    def start(self, state: State, pulse: Pulse) -> None:
-        self.memory, self.pulse = Memory(self.site), pulse
+    def start(self, state: State) -> None:
+        self.memory = Memory(self.site)
+
+    def take_in(self, news: News) -> None:
+        self.memory.take_in(news)
+
+    def mind(self) -> Hashable:
+        return self.memory.frozen()
+
+    def resume(self, mind: Any) -> None:
+        self.memory.thaw(mind)
 
     def orders(self, state: State, news: News) -> Iterator[Action]:
-        self.memory.take_in(news)
         left, groups, stuck = self.site.goal.left(state), dict[tuple[str, Route, Left], list[Member]](), []
         for member, errand in self._errands(state, left):
             groups.setdefault((member.area, member.route, errand), []).append(member)
@@ -103,7 +112,7 @@ class Bold:
         if not left.patrol:
             return frozenset([left.area]) if left.area else OUTSIDE if left.leave else frozenset([group.area])
         if haunts := self.memory.haunts.get(left.patrol):
-            return frozenset(haunts)
+            return haunts
         # They look in each area in turn for the target, and then begin again.
         spent = self.memory.spent
         spent["looking", group.area] += 1

@@ -1,7 +1,8 @@
 """The careful plan: good players, who go by the floor plan and by what they have learned."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from functools import cached_property
+from typing import Any
 
 from ...rules.actions.base import Action, Order, names
 from ...rules.actions.handling import Take
@@ -33,7 +34,6 @@ from ...rules.ruleset import (
 )
 from .bold import LEAVING, OUTSIDE, Bold, Group
 from .ground import Areas, Ground, Step, any_of, chance_of, finding
-from .jobs import Pulse
 from .memory import USUAL_RISK, News
 from .outlook import Count, Fears, Outlook, Temper
 from .perils import Floats, Perils
@@ -62,13 +62,29 @@ class Careful(Bold):
         self.crew: list[str] = []
         self._outlooks: dict[tuple[object, ...], Outlook] = {}
         self._kept = 0
-        self._hidden_for: dict[str, tuple[int, int]] = {}
+        # For how many rounds on end each group has been hiding, by its first name, with this round and without.
+        self._hidden_for: dict[str, int] = {}
+        self._hidden_before: dict[str, int] = {}
+        self._listened = self._listened_before = False
         self._crews: dict[tuple[object, ...], list[str]] = {}
-        self._gains: dict[tuple[object, ...], tuple[float, float]] = {}
+        self._harms: dict[tuple[object, ...], float] = {}
 
-    def start(self, state: State, pulse: Pulse) -> None:
-        super().start(state, pulse)
+    def start(self, state: State) -> None:
+        super().start(state)
+        self._listened = False
         self.crew, self._hidden_for = [member.name for member in state.party if member.area != OFF_SITE], {}
+
+    def mind(self) -> Hashable:
+        return super().mind(), tuple(self.crew), tuple(self._hidden_for.items()), self._listened
+
+    def resume(self, mind: Any) -> None:
+        super().resume(mind[0])
+        self.crew, self._hidden_for, self._listened = list(mind[1]), dict(mind[2]), mind[3]
+
+    def orders(self, state: State, news: News) -> Iterator[Action]:
+        self._hidden_before, self._hidden_for = self._hidden_for, {}
+        self._listened_before, self._listened = self._listened, False
+        return super().orders(state, news)
 
     def _forget(self) -> None:
         super()._forget()
@@ -95,8 +111,7 @@ class Careful(Bold):
 
     def _rounds_hidden(self, state: State, group: Group) -> int:
         """They are never told whether they are hidden, only how often they have tried."""
-        round, tries = self._hidden_for.get(group.who[0], (0, 0))
-        return tries if round == state.round - 1 else 0
+        return self._hidden_before.get(group.who[0], 0)
 
     def _near(self, state: State, area: str) -> tuple[tuple[str, float], ...]:
         """This round's risk here and next door, wherever they have met a patrol."""
@@ -134,7 +149,17 @@ class Careful(Bold):
         """Those of them with the best outlook. Nobody, if none has a way."""
         memory = self.memory
         key = *names(outside), left, state.round, memory.closed, memory.barred, *state.opened, *state.found_links
-        if (key := (*key, *state.beaten, self._watch(state), self._known_hazards(state))) not in self._crews:
+        if (
+            key := (
+                *key,
+                *state.beaten,
+                *state.carried.items(),
+                *state.lying.items(),
+                *(m.effects for m in outside),
+                self._watch(state),
+                self._known_hazards(state),
+            )
+        ) not in self._crews:
             ranked, crews, talents = self._by_stealth(state, outside), list[list[Member]](), list[tuple[float, ...]]()
             for member in ranked:
                 own = self._talents(state, member)
@@ -189,7 +214,12 @@ class Careful(Bold):
         assert count.alarm
         if (guard := state.guard(count.alarm.by)).removed or guard.body:
             return None, ""
-        ambush = self._ambush(group.members, guard) if guard.at == group.area else 0.0
+        # One that they have slipped past has stopped next door, where they can go back for it.
+        way = self.site.ways[group.area].get(guard.at)
+        next_door = (
+            way and guard.at == count.alarm.area and not refusal(self.site, state, Ambush(group.who, guard.name))
+        )
+        ambush = self._ambush(group.members, guard) if guard.at == group.area or next_door else 0.0
         return Count(max(1, count.rungs["combat"] - state.round + 1), count.alarm.area, ambush), guard.name
 
     def _hurries(self, state: State) -> bool:
@@ -246,7 +276,7 @@ class Careful(Bold):
         if not count:
             if isinstance(wanted, Step) and not self.knows_secrets and wanted.link in site.links:
                 yield Peek(group.who[:1], wanted.link)
-                self.memory.take_in(news)
+                self.take_in(news)
             if self.memory.swept and (near := self._near(state, area)):
                 choice = outlook.choose(area, state.round, hidden_for, None, near)
                 if choice != wanted:
@@ -286,11 +316,15 @@ class Careful(Bold):
 
     def _wait(self, state: State, group: Group, listen: bool) -> Iterator[Action]:
         """Those with nothing else to do hide, or where they cannot or need not, listen."""
+        if group.area == OFF_SITE:
+            if listen and not self.knows_secrets and (order := self._listen_outside(state)):
+                yield order
+            return
         site, free = self.site, [member for member in group.members if not (member.checks or member.route)]
-        hiders = [m.name for m in free if group.area != OFF_SITE and not ruled_out(site, state, m, _HIDE)]
+        hiders = [m.name for m in free if not ruled_out(site, state, m, _HIDE)]
         if hiders:
             if len(hiders) == len(group.members):
-                self._hidden_for[hiders[0]] = state.round, min(4, self._rounds_hidden(state, group) + 1)
+                self._hidden_for[hiders[0]] = min(4, self._rounds_hidden(state, group) + 1)
             yield Declare(hiders, HIDE)
         others = (member for member in free if listen and not self.knows_secrets and member.name not in hiders)
         if listeners := [member.name for member in others if not ruled_out(site, state, member, _LISTEN)]:
@@ -319,6 +353,8 @@ class Careful(Bold):
         """What is worth a round before this step, if they have the time: a body, a known hazard or a search."""
         site, area, hazards = self.site, group.area, outlook.fears.hazards
         order, aim = None, step.link if step.link in site.links else ""
+        if area == OFF_SITE and not (self.knows_secrets or self._listened_before):
+            order = self._listen_outside(state)
         for body in obstacles(site, state, area, HIDE_BODY):
             order = order or self._best_check(state, group, HIDE_BODY, body)
         if hazards and not order:
@@ -331,13 +367,19 @@ class Careful(Bold):
                 order = next(iter(self._if_allowed(state, Declare(group.who, SEARCH, aim))), None)
         return order if order and outlook.has_time(area, state.round) else None
 
+    def _listen_outside(self, state: State) -> Order | None:
+        """There is no peeking from off the site, so all who are there listen before anyone goes in."""
+        self._listened = True
+        outside = [m for m in state.party if m.area == OFF_SITE and not (m.route or m.checks)]
+        listeners = [member.name for member in outside if not ruled_out(self.site, state, member, _LISTEN)]
+        return Declare(listeners, LISTEN) if listeners else None
+
     def _search_gain(self, state: State, group: Group) -> tuple[float, float]:
         """Their chance of finding a hazard, and what a first search of an unknown area is worth."""
-        if (key := tuple([(member.name, member.hp) for member in group.members])) not in self._gains:
-            chance = any_of([chance_of(self.site, state, member, SEARCH) for member in group.members])
-            harm = self.perils.harm(danger_named(self.site.rules, "standard"), group.members)
-            self._gains[key] = chance, _HAZARD_RISK * chance * harm
-        return self._gains[key]
+        if (key := tuple([(member.name, member.hp) for member in group.members])) not in self._harms:
+            self._harms[key] = self.perils.harm(danger_named(self.site.rules, "standard"), group.members)
+        chance = any_of([chance_of(self.site, state, member, SEARCH) for member in group.members])
+        return chance, _HAZARD_RISK * chance * self._harms[key]
 
     def _defuse(self, state: State, group: Group, hazards: Collection[str], aim: str) -> Order | None:
         for name in hazards:

@@ -1,6 +1,7 @@
 """Plans for those who have cased the place. The best plan is whichever of these wins most."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ...rules.actions.base import Action
 from ...rules.engine.goals import Left
@@ -13,7 +14,6 @@ from .careful import Careful, Stages
 from .choices import prize_is_trapped
 from .exact import LoneThief
 from .ground import Areas, Ground
-from .jobs import Pulse
 from .memory import News
 from .outlook import Temper
 from .perils import Floats
@@ -36,16 +36,18 @@ class Cased(Careful):
         self.temper, self._first_crew, self._fetch = temper, crew, fetch
         self._schedules: dict[tuple[object, ...], Floats] = {}
 
-    def start(self, state: State, pulse: Pulse) -> None:
-        super().start(state, pulse)
+    def start(self, state: State) -> None:
+        super().start(state)
         self.crew += [name for name in self._first_crew if name not in self.crew]
 
-    def orders(self, state: State, news: News) -> Iterator[Action]:
+    def take_in(self, news: News) -> None:
         news.clear()
+
+    def orders(self, state: State, news: News) -> Iterator[Action]:
         self.memory.closed, self.memory.barred = tuple(state.closed), tuple(sorted(state.barred.items()))
         if patrol := self.site.goal.left(state).patrol:
             guard = state.guard(patrol)
-            self.memory.haunts[patrol] = {guard.post} if guard.post else {stop for leg in guard.legs for stop in leg}
+            self.memory.haunts[patrol] = frozenset([guard.post] if guard.post else chain(*guard.legs))
         return super().orders(state, news)
 
     def _watchers(self, state: State) -> list[Guard]:
@@ -97,19 +99,14 @@ class Cased(Careful):
         return frozenset(lies_in(self.site, state, thing) for thing in self.tools) - {""}
 
 
-class Solved:
+class Solved(Cased):
     """One thief plays by the search, and the model takes over wherever that leaves more than `doubt`."""
 
-    def __init__(self, thief: LoneThief, model: Cased, doubt: float) -> None:
-        self.thief, self.model, self.doubt = thief, model, doubt
-
-    def start(self, state: State, pulse: Pulse) -> None:
-        self.model.start(state, pulse)
+    def __init__(self, site: Site, search: LoneThief, doubt: float) -> None:
+        super().__init__(site, search.last, crew=(search.thief,))
+        self.search, self.doubt = search, doubt
 
     def orders(self, state: State, news: News) -> Iterator[Action]:
         # While anyone else is inside, the search does not describe the game.
-        others_in = any(m.name != self.thief.thief and m.area in self.model.site.areas for m in state.party)
-        if not others_in and (orders := self.thief.orders(state, self.doubt)):
-            news.clear()
-            return orders
-        return self.model.orders(state, news)
+        alone = all(member.name == self.search.thief or member.area not in self.site.areas for member in state.party)
+        return (self.search.orders(state, self.doubt) if alone else None) or super().orders(state, news)

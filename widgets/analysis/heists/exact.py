@@ -306,13 +306,20 @@ class LoneThief:
 
     def orders(self, state: State, doubt: float) -> Iterator[Order] | None:
         """For the thief in a game, if the search came this way and left no more `doubt` than that."""
-        alone = thaw(freeze(state))
-        alone.party = [alone.member(self.thief)]
-        spot = self._graph.spots.get(timeless(alone, self._graph.period))
+        spot = self._graph.spots.get(timeless(on_their_own(state, self.thief), self._graph.period))
         node = spot.nodes.get(self.last - state.round + 1) if spot else None
         if not node or not node.low or node.high - node.low > doubt:
             return None
         return self._graph.choices.orders(max(node.tried, key=lambda branch: branch.low).choice, self.thief, state)
+
+
+def on_their_own(state: State, thief: str) -> State:
+    """A copy with one character. What the others carry is out of reach."""
+    alone = thaw(freeze(state))
+    alone.party = [alone.member(thief)]
+    alone.carried = {thing: carrier for thing, carrier in state.carried.items() if carrier == thief}
+    alone.lying |= {thing: "" for thing in state.carried if thing not in alone.carried}
+    return alone
 
 
 def _total(branch: _Branch) -> None:

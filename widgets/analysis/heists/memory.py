@@ -20,15 +20,23 @@ class Memory:
         self.site = site
         self.closed: tuple[str, ...] = ()
         self.barred: tuple[tuple[str, str], ...] = ()
-        self.dangers: set[str] = set()
+        self.dangers: frozenset[str] = frozenset()
         # For each area, a bit for each round in which a patrol was there, and for each in which none was.
         self.swept: dict[str, int] = {}
         self.clear: dict[str, int] = {}
-        self.haunts: dict[str, set[str]] = {}
+        self.haunts: dict[str, frozenset[str]] = {}
         # Areas at which they have given up waiting for a gap.
         self.posts: frozenset[str] = frozenset()
         # Rounds spent on each thing, such as searching an area.
         self.spent: Counter[tuple[str, str]] = Counter()
+
+    def frozen(self) -> tuple[Any, ...]:
+        tables = self.swept, self.clear, self.haunts, self.spent
+        return self.closed, self.barred, self.dangers, self.posts, *[frozenset(table.items()) for table in tables]
+
+    def thaw(self, frozen: tuple[Any, ...]) -> None:
+        self.closed, self.barred, self.dangers, self.posts, swept, clear, haunts, spent = frozen
+        self.swept, self.clear, self.haunts, self.spent = dict(swept), dict(clear), dict(haunts), Counter(dict(spent))
 
     def take_in(self, news: News) -> None:
         for round, what, facts in news:
@@ -38,22 +46,23 @@ class Memory:
                 awake = [name for name, state in facts["seen"] if not state and name in self.site.patrols]
                 for name in awake:
                     self._note(name, facts["area"], round - 1)
-                if not awake:
+                if not awake and facts["area"] in self.swept:
                     self.clear[facts["area"]] = self.clear.get(facts["area"], 0) | 1 << round - 1
             elif what == "heard":
-                self.dangers.update(name for name, _ in facts["dangers"])
+                self.dangers |= {name for name, _ in facts["dangers"]}
                 for name, when, area in facts["patrols"]:
                     self._note(name, area, round + _HEARD_FOR[when])
         news.clear()
 
     def _note(self, patrol: str, area: str, round: int) -> None:
         self.swept[area] = self.swept.get(area, 0) | 1 << round
-        self.haunts.setdefault(patrol, set()).add(area)
+        self.haunts[patrol] = self.haunts.get(patrol, frozenset()) | {area}
 
     def forget(self, patrol: str) -> None:
         """It has been taken out, and the areas that it had to itself are open."""
         for area in self.haunts.pop(patrol).difference(*self.haunts.values()):
             self.swept.pop(area, None)
+            self.clear.pop(area, None)
             self.posts -= {area}
 
     def look_at(self, state: Position, links: list[str]) -> None:

@@ -217,10 +217,9 @@ class Outlook:
         later = self._away[left - 1, turns - 1].copy()
         later[alarm] = self._near[left - 1, turns - 1, alarm]
         steps = self._goes[legs] * later[self._end[legs]] + self._fails[legs] * later[place]
-        if place == alarm:
-            fighting = count.ambush * _AFTER_AMBUSH * self.calm[left - 1, place] + (1 - count.ambush) * later[place]
-            return steps, {"ambush": fighting if count.ambush else 0}
-        hides = 1.0 if self._safe[place] else self._hides(area, hidden_for + turns)
-        return steps, {
-            "wait": self.fears.temper.waiting ** (turns - 1) * hides * self.calm[max(0, left - turns), place]
-        }
+        fighting = count.ambush * _AFTER_AMBUSH * self.calm[left - 1, alarm] + (1 - count.ambush) * later[alarm]
+        stays: dict[Stay, float] = {"ambush": fighting if count.ambush else 0}
+        if place != alarm:
+            hides = 1.0 if self._safe[place] else self._hides(area, hidden_for + turns)
+            stays["wait"] = self.fears.temper.waiting ** (turns - 1) * hides * self.calm[max(0, left - turns), place]
+        return steps, stays

@@ -1,7 +1,7 @@
 """The ways in which a simulated party can play, in words, and what the simulator needs of one."""
 
-from collections.abc import Iterator
-from typing import Literal, Protocol
+from collections.abc import Hashable, Iterator
+from typing import Any, Literal, Protocol
 
 from ...rules.actions.base import Action
 from ...rules.engine.state import State
@@ -13,8 +13,8 @@ Plan = Literal["careful", "bold", "best"]
 PLANS: dict[Plan, str] = {
     "careful": (
         "Good players with the floor plan, who have to learn the patrols, hazards and secret doors. They leave outside "
-        "whoever would give them away, peek, wait for gaps, and hurry when time is short. Once seen, they ambush, "
-        "hide or run, whichever is likeliest to work."
+        "whoever would give them away, listen, peek, wait for gaps, and hurry when time is short. Once seen, they "
+        "ambush, hide or run, whichever is likeliest to work."
     ),
     "bold": (
         "Everyone sneaks along the shortest way on the floor plan, and never waits, hides or fights. "
@@ -44,8 +44,21 @@ class Stuck(Exception):
 
 
 class Players(Protocol):
-    def start(self, state: State, pulse: Pulse) -> None:
-        """Forget the last game. Any long thought in this one calls `pulse`."""
+    """Their orders depend on the position, the areas visited and their `mind`, and on nothing else."""
+
+    # Any long thought calls this.
+    pulse: Pulse
+
+    def start(self, state: State) -> None:
+        """Forget the last game."""
 
     def orders(self, state: State, news: News) -> Iterator[Action]:
         """One round's. Each must be applied before the next is asked for, and what it logs added to `news`."""
+
+    def take_in(self, news: News) -> None:
+        """Learn from these, and clear them."""
+
+    def mind(self) -> Hashable:
+        """All that they have learned and decided in this game."""
+
+    def resume(self, mind: Any) -> None: ...

@@ -17,10 +17,9 @@ from .bold import Bold
 from .careful import Careful
 from .exact import LoneThief
 from .jobs import Progress, Pulse, part, unwatched
-from .outcomes import freeze, thaw
-from .plans import Plan, Players
+from .plans import Plan
 from .refereeing import last_round
-from .runs import Record, Run, play
+from .runs import Record, Run, Runs
 
 MOST_RUNS = 1_000_000
 ROUND_LIMIT = 60
@@ -41,8 +40,7 @@ class Simulator:
         self.site, self.party, self.seed, self.plan, self.round_limit = site, party, seed, plan, round_limit
         # `begin` refuses a heist or a party that cannot play.
         self.state = start or begin(site, party, seed)[0]
-        self._start = freeze(self.state)
-        self._players: Players | None = None
+        self._games: Runs | None = None
         self.search: LoneThief | None = None
 
     def playing(self, plan: Plan) -> "Simulator":
@@ -52,30 +50,28 @@ class Simulator:
         """The same party, plan and dice, from the beginning of another heist."""
         return Simulator(Site(heist, self.site.rules), self.party, self.seed, self.plan, self.round_limit)
 
-    def prepare(self, progress: Progress = unwatched) -> Players:
+    def prepare(self, progress: Progress = unwatched) -> Runs:
         """Make the plan, which for the best one takes some seconds. The first run does this if nothing has."""
-        if not self._players:
+        if not self._games:
             if self.plan == "best":
-                self._players, self.search = best_play(self.site, self.state, self.round_limit, progress)
+                players, self.search = best_play(self.site, self.state, self.round_limit, progress)
             else:
                 kind = Careful if self.plan == "careful" else Bold
-                self._players = kind(self.site, last_round(self.site, self.round_limit))
-        return self._players
+                players = kind(self.site, last_round(self.site, self.round_limit))
+            self._games = Runs(self.site, self.state, players, self.round_limit)
+        return self._games
 
     def rest(self) -> None:
         """Give back the plan's memory."""
-        self._players = self.search = None
+        self._games = self.search = None
 
     def run(self, number: int, pulse: Pulse = unwatched, record: Record | None = None) -> Run:
         """One game, which `record` is given the means to replay."""
-        state = thaw(self._start)
-        state.seed, state.visited = self.seed * MOST_RUNS + number, list(self.state.visited)
-        return play(
-            self.site, state, self._players or self.prepare(lambda _: pulse()), self.round_limit, pulse, number, record
-        )
+        games = self._games or self.prepare(lambda _: pulse())
+        return games.play(number, self.seed * MOST_RUNS + number, pulse, record)
 
     def runs(self, count: int, progress: Progress = unwatched, first: int = 0) -> list[Run]:
-        if self.plan == "best" and not self._players:
+        if self.plan == "best" and not self._games:
             self.prepare(part(progress, 0, 0.5))
             progress = part(progress, 0.5, 1)
         runs: list[Run] = []
@@ -84,6 +80,7 @@ class Simulator:
             progress(len(runs) / count)
 
         for number in range(first, first + count):
+            pulse()
             runs.append(self.run(number, unwatched if progress is unwatched else pulse))
         return runs
 
