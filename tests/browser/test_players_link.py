@@ -153,6 +153,8 @@ def test_an_older_phone_gets_the_same_screen_and_can_play(server, new_page, them
     new, old = (new_page(PHONE, color_scheme=theme) for _ in range(2))
     old.add_init_script(OLDER_PHONE)
     for phone in (new, old):
+        # As one phone, since two cannot have the same character.
+        phone.add_init_script("localStorage.setItem('referee-phone', 'same')")
         open_screen(phone, server.urls[1], "Wren")
     assert old.evaluate(
         "[...document.querySelectorAll('style')].some((each) => each.textContent.includes('.unread {'))"
