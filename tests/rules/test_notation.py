@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 import referee_widgets as rw
+from referee_widgets.actions import RollDice
 from referee_widgets.rules.model.dice import seeded
 from referee_widgets.rules.model.notation import read_dice
 
@@ -129,3 +130,9 @@ def test_any_text_is_refused_or_gives_dice_that_echo_and_roll_within_their_odds(
         total = dice.roll(seeded(seed), text)[0]
         assert dice.read_total(str(total)) == total, text
     assert read > 800
+
+
+def test_a_comparison_logs_the_face_that_decided_it():
+    game = rw.Game(dice=lambda key, sides: 3)
+    game.act(RollDice("2-in-6"))
+    assert game.log()[-1].text == "1d6 at most 2 → 0 (rolled 3)"

@@ -42,7 +42,7 @@ class RollDice(Action, kind="roll_dice"):
     def apply(self, draft: Draft) -> None:
         dice = read_dice(self.dice)
         total, faces = dice.roll(draft.roller, draft.key("dice"))
-        draft.log("dice_rolled", dice=str(dice), total=total, faces=faces if len(faces) > 1 else [])
+        draft.log("dice_rolled", dice=str(dice), total=total, faces=faces if len(faces) > 1 or dice.test else [])
 
 
 @dataclass
