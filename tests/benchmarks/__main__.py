@@ -5,12 +5,13 @@ import platform
 import sys
 import tempfile
 
-from . import dice, endurance, importing, in_python, in_the_page, solving
+from . import dice, endurance, importing, in_python, in_the_page, maps, solving
 
 PARTS = {
     "python": in_python.run,
     "dice": dice.run,
     "page": in_the_page.run,
+    "maps": maps.run,
     "importing": importing.run,
     "endurance": endurance.run,
     "solving": solving.speed,
@@ -23,5 +24,5 @@ with tempfile.TemporaryDirectory() as scratch:
     # An installed package has its bytecode, and so must a checkout that is being timed.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    for part in sys.argv[1:] or ("python", "dice", "page", "importing"):
+    for part in sys.argv[1:] or ("python", "dice", "page", "maps", "importing"):
         PARTS[part]()

@@ -51,7 +51,7 @@ WATCH = """
 window.firstSeen = {};
 const things = {
     usable: () => document.querySelector('.turn, .jupyter-button')?.checkVisibility(),
-    chart: () => document.querySelector('[data-chart=timeline][data-drawn]'),
+    chart: () => document.querySelector('.with-map .plan'),
     figures: () => document.querySelectorAll('.js-plotly-plot .scatterlayer .trace').length >= 4,
 };
 const looking = setInterval(() => {
@@ -154,7 +154,7 @@ def loading(browser, server, bare):
     usable, chart = (median(ours[name] for _, ours in loads) for name in ("usable", "chart"))
     row("One-button page: load", amount(base))
     within("Dashboard: controls usable", usable, base, "one button", 1.5)
-    within("Dashboard: timeline drawn", chart, base, "one button", 2)
+    within("Dashboard: map and timeline drawn", chart, base, "one button", 2)
     with baseline(FIGURE_WIDGETS) as stock:
         other = new_page(browser)
         figures = median([load(other, stock.url, "figures")["figures"] for _ in range(4)][1:])
@@ -165,7 +165,7 @@ def loading(browser, server, bare):
     plain.context.close()
     row("One-button page: click to paint", amount(tap))
     within("Referee's turn, saved, from round 1", turns(page), tap, "one button", 3)
-    within("The same, until the timeline is redrawn", turns(page, watched="[data-chart=timeline]"), tap, "one button")
+    within("The same, until the map is redrawn", turns(page, watched=".rounds th.now"), tap, "one button")
     play_rounds(game := endless_game(), 500)
     within(
         "Controls usable at round 500",

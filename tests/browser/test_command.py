@@ -112,10 +112,10 @@ def test_the_notebooks_are_copied_and_their_widgets_and_charts_work_in_jupyterla
             page.goto(f"http://127.0.0.1:{port}/lab/tree/1-tour.ipynb?token=t")
             page.get_by_text("| Idle").wait_for(timeout=60_000)
             page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-            expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=60_000)
+            expect(page.locator(".timeline .map")).to_contain_text("Strongroom", timeout=60_000)
             expect(page.locator("[data-chart=harm]")).to_contain_text("wounds", timeout=30_000)
             click(page, "Referee's turn")
-            expect(page.locator("[data-chart=timeline]")).to_contain_text("[3]")
+            expect(page.locator(".rounds th.now")).to_contain_text("3")
         finally:
             lab.terminate()
     assert (folder / "3-house-rule.ipynb").read_text() == "my own work"
@@ -125,6 +125,7 @@ def test_it_works_where_scripts_are_registered_as_plain_text(new_page, data_dir)
     registry = "import mimetypes; [mimetypes.add_type('text/plain', suffix) for suffix in ('.js', '.css')]"
     with python_referee(registry, data_dir) as server:
         page = open_dashboard(new_page(), server.url)
+        page.get_by_role("checkbox", name="Map", exact=True).click()
         expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=30_000)
 
 
@@ -147,6 +148,7 @@ def test_the_lowest_versions_that_we_allow_serve_every_page(new_page, data_dir):
     subprocess.run([command[0], "-c", every_name], check=True)
     with Served(command, addresses=2) as server:
         page = open_dashboard(new_page(), server.url)
+        page.get_by_role("checkbox", name="Map", exact=True).click()
         expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=30_000)
         click(page, "Referee's turn")
         (players := new_page()).goto(server.urls[1])

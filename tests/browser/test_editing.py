@@ -57,7 +57,6 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     assert rw.heist(download(page, "Export", tmp_path)) == rw.heist("The Mint")
 
     click(page, "Play it")
-    tick(page, "Map")
     expect(page.locator(".map-view image")).to_have_attribute("href", re.compile("^blob:"))
     for area in ("Gate", "Court", "Vault"):
         go(page, area)

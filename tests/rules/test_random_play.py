@@ -158,7 +158,7 @@ class RandomPlay(RuleBasedStateMachine):
     def teardown(self):
         if hasattr(self, "game"):
             assert rw.Game.of(unpack(pack(self.game.save))).log() == self.game.log()
-            assert rw.PatrolTimeline(self.game, show_map=True).charts
+            assert rw.PatrolTimeline(self.game).charts and rw.PatrolTimeline(self.game, show_map=True).layers
 
 
 TestRandomPlay = RandomPlay.TestCase

@@ -15,7 +15,7 @@ def test_a_turn_moves_tokens_and_leaves_the_layers_alone():
     panel, changed = rw.PatrolTimeline(game, show_map=True), []
     panel.observe(lambda change: changed.append(change.name), ["html", "layers"])
     turn(game)
-    assert changed == ["html"] and 'data-kind="patrol"' in panel.html and 'data-kind="room"' not in panel.html
+    assert changed == ["html"] and 'data-kind="patrol"' in panel.html and 'class="ground"' not in panel.html
     assert "".join(panel.layers.values()).count('data-kind="room"') == 3
 
 

@@ -67,7 +67,7 @@ class Dashboard(Tabs):
 
 
 class PlayScreen(StateWidget, ipywidgets.Box):  # type: ignore[misc]
-    """The tracker round the edge, the timeline in the middle, and the rollers at the side.
+    """The tracker round the edge, the map and timeline in the middle, and the rollers at the side.
 
     `hands` names the side page that opens by itself when a hand is dealt.
     """

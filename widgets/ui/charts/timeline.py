@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from ...rules.engine.alarm import ladder
-from ...rules.engine.patrols import HORIZON, forecast, safe_rounds
+from ...rules.engine.patrols import HORIZON, Sweeps, forecast, safe_rounds
 from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
 from .look import DANGER, PARTY, SAFE, Caption, Figure, axis, figure, short, text
@@ -56,6 +56,25 @@ def _cells(where: Mapping[int, Mapping[str, Iterable[str]]], rounds: range, area
     return cells
 
 
+class Schedule:
+    """Who is in these areas in these rounds. `trails` are the rounds already played."""
+
+    def __init__(self, site: Site, state: State, trails: Sequence[Trail], rounds: range, areas: Sequence[str]) -> None:
+        now, self.rounds, self.areas, self.trails = state.round, rounds, areas, trails
+        self.ahead = forecast(site, state, max(HORIZON, rounds.stop - now))
+        self.sweeps: dict[int, Sweeps] = dict(enumerate(self.ahead, now)) | {t.round: t.patrols for t in trails}
+        places = {now: {member.name: member.area for member in state.party}} | {t.round: t.party for t in trails}
+        self.patrols = _cells(self.sweeps, rounds, areas)
+        self.party = _cells({r: {name: [area] for name, area in at.items()} for r, at in places.items()}, rounds, areas)
+        self.marks = tags(guard.name for guard in state.guards)
+        safe = safe_rounds(self.ahead[:HORIZON])
+        self.safety = [safety(safe.get(area)) for area in areas]
+        self.rungs = {round: _RUNGS[name] for name, round in ladder(site, state).rungs.items() if round in rounds}
+
+    def letters(self, who: Sequence[str]) -> str:
+        return " ".join(self.marks[name] for name in who) if len(who) <= _NAMED_IN_A_CELL else f"×{len(who)}"
+
+
 def _points(cells: Cells, areas: Sequence[str], shift: float, **look: Any) -> dict[str, Any]:
     hover = [f"Round {r}, {text(areas[y])}:<br>{'<br>'.join(map(text, who))}" for (r, y), who in cells.items()]
     x, y = [round + shift for round, _ in cells], [row for _, row in cells]
@@ -92,15 +111,9 @@ def timeline(
 ) -> Figure:
     """`trails` are the rounds already played. `way` is a route to draw, as round → area."""
     areas, now = areas or list(site.areas), state.round
-    ahead = forecast(site, state, max(HORIZON, rounds.stop - now))
-    patrols = _cells(dict(enumerate(ahead, now)) | {trail.round: trail.patrols for trail in trails}, rounds, areas)
-    places = {now: {member.name: member.area for member in state.party}} | {t.round: t.party for t in trails}
-    party = _cells({r: {name: [area] for name, area in at.items()} for r, at in places.items()}, rounds, areas)
-    marks = tags(guard.name for guard in state.guards)
-    letters = [
-        " ".join(map(marks.__getitem__, who)) if len(who) <= _NAMED_IN_A_CELL else f"×{len(who)}"
-        for who in patrols.values()
-    ]
+    schedule = Schedule(site, state, trails, rounds, areas)
+    patrols, party, marks = schedule.patrols, schedule.party, schedule.marks
+    letters = [schedule.letters(who) for who in patrols.values()]
     data = [
         _shading(patrols, rounds, len(areas), now),
         _points(patrols, areas, 0.1, mode="text", text=letters, textfont={"weight": 600}),
@@ -109,8 +122,7 @@ def timeline(
         {"type": "scatter", "x": [], "y": [], "yaxis": "y2"},
         *([_way(way, areas)] if way else []),
     ]
-    safe = safe_rounds(ahead[:HORIZON])
-    rungs = {round: f"{_RUNGS[name]}<br>" for name, round in ladder(site, state).rungs.items() if round in rounds}
+    rungs = {round: f"{rung}<br>" for round, rung in schedule.rungs.items()}
     bare = {"showgrid": False, "automargin": False, "ticks": ""}
     rows = bare | {"range": [len(areas) - 0.5, -0.5], "tickvals": list(range(len(areas))), "ticklabelstandoff": 4}
     small = {"tickfont": {"size": 11}}
@@ -122,7 +134,7 @@ def timeline(
         Caption(f"Patrols in {site.heist.name}", "Round", "Area", " ".join([_METHOD, *key])),
         xaxis=axis(**bare, **small, side="top", range=span, tickvals=list(rounds), ticktext=headings, tickangle=0),
         yaxis=axis(**rows, ticktext=[short(name, 18) for name in areas]),
-        yaxis2=axis(**rows, **small, ticktext=[safety(safe.get(a)) for a in areas], side="right", overlaying="y"),
+        yaxis2=axis(**rows, **small, ticktext=schedule.safety, side="right", overlaying="y"),
         shapes=[_column(now, PARTY, "solid")] * (now in rounds) + [_column(r, DANGER, "dot") for r in rungs if r > now],
         margin={"l": 12 + 7 * min(18, max(map(len, areas), default=0)), "r": 70, "t": 34 if rungs else 22, "b": 3},
         hovermode="closest",

@@ -1,54 +1,85 @@
-"""The patrol timeline: where each patrol was and will be."""
+"""The patrol timeline, which shows where each patrol was and will be, and the map that the game is played on."""
 
 from typing import TYPE_CHECKING, Any
 
+from ...rules.engine.goals import Left
+from ...rules.engine.position import Member
+from ...rules.model.heist import OFF_SITE, PRIZE
 from ..base.traits import setting, yes_or_no
 from ..charts.look import Figure
-from ..charts.timeline import ROW_PIXELS, tags, timeline
-from ..maps.site_map import site_map
+from ..charts.timeline import ROW_PIXELS, Schedule, tags, timeline
 from .game_panel import GamePanel, Source
+from .map_rounds import map_rounds
+from .map_studies import Study, draw_caught, draw_gap
+from .play_map import play_map, reach
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+    from ...analysis.heists.gaps import Gap
+    from ...analysis.heists.simulation import Summary
+
 ROUNDS_SHOWN = 10
 ROUNDS_BEHIND = 2
 AREAS_SHOWN = 18
+# Under the map: on any screen, and on a tall one.
+AREAS_UNDER_MAP = 6, 8
 MOST_AHEAD = 200
+# The menu that each kind of thing on the map opens.
+_MENUS = {"door": "link", "member": "character", "patrol": "patrol", "hazard": "hazard", "thing": "thing"}
 
 
 class PatrolTimeline(GamePanel):
+    """With `show_map`, the floor plan is its main view, and the timeline is a strip beneath."""
+
     template = "patrol_timeline"
+    follows_focus = True
     value_is = "show_map"
     show_map = setting(False, yes_or_no, "Whether the map is shown.")
     whole_site = setting(False, yes_or_no, "Whether a large site's far areas have rows too.")
 
     def __init__(self, game: Source = None, show_map: bool = False, **options: Any) -> None:
         self.show_map = show_map
+        self.gap: Study[Gap] = Study(self.redraw)
+        self.caught: Study[Summary] = Study(self.redraw)
         super().__init__(game, **options)
 
     def reset(self) -> None:
         self.shift = 0
         self.whole_site = False
+        self.gap.want(False)
+        self.caught.want(False)
+        self._followed = ""
 
-    def _areas(self) -> list[str]:
-        """On a large site, those nearest to the party."""
+    def _leader(self) -> Member:
+        """One of the chosen. It stays the same when a new round chooses everyone, so a scout stays in view."""
+        members = self.chosen() or self.game.state.party
+        leader = min(members, key=lambda member: (member.area == OFF_SITE, member.name != self._followed))
+        self._followed = leader.name
+        return leader
+
+    def _nearest(self, most: int) -> list[str]:
+        """The areas nearest to the party, and to its leader first."""
         site = self.game.site
-        if self.whole_site or len(site.areas) <= AREAS_SHOWN:
-            return list(site.areas)
-        near = list(dict.fromkeys(member.area for member in self.game.state.party))
+        near = list(dict.fromkeys(member.area for member in (self._leader(), *self.game.state.party)))
         for area in near:
-            if len(near) > AREAS_SHOWN:
+            if len(near) > most:
                 break
-            near += [end for end in site.ways[area] if end not in near]
-        shown = set([area for area in dict.fromkeys([*near, *site.areas]) if area in site.areas][:AREAS_SHOWN])
-        return [area for area in site.areas if area in shown]
+            near += [end for end in site.ways[area] if end not in near and (end != OFF_SITE or area == OFF_SITE)]
+        return [area for area in dict.fromkeys([*near, *site.areas]) if area in site.areas][:most]
+
+    def _areas(self, most: int = AREAS_SHOWN) -> list[str]:
+        areas = self.game.site.areas
+        shown = areas if self.whole_site else set(self._nearest(most))
+        return [area for area in areas if area in shown]
+
+    def _rounds(self) -> range:
+        first = max(1, self.game.state.round - ROUNDS_BEHIND + self.shift)
+        return range(first, first + ROUNDS_SHOWN)
 
     def _figure(self) -> Figure:
-        state, shown = self.game.state, ROUNDS_SHOWN - 5 * self.show_map
-        first = max(1, state.round - ROUNDS_BEHIND + self.show_map + self.shift)
-        rounds = range(first, first + shown)
-        return timeline(self.game.site, state, self.game.trails(first, rounds.stop), rounds, areas=self._areas())
+        game, rounds = self.game, self._rounds()
+        return timeline(game.site, game.state, game.trails(rounds.start, rounds.stop), rounds, areas=self._areas())
 
     @property
     def figure(self) -> "go.Figure":
@@ -58,16 +89,56 @@ class PatrolTimeline(GamePanel):
 
     def view(self) -> dict[str, Any]:
         site, state = self.game.site, self.game.state
-        return {
+        view = {"state": state, "goal": site.goal, "at_start": state.round - ROUNDS_BEHIND + self.shift <= 1}
+        if self.show_map:
+            return view | self._map_view()
+        return view | {
             "charts": {"timeline": self._figure()},
             "height": 40 + ROW_PIXELS * len(self._areas()),
             "large": len(site.areas) > AREAS_SHOWN,
-            "guards": state.guards,
-            "goal": site.goal,
             "tags": tags(guard.name for guard in state.guards),
-            "at_start": state.round - ROUNDS_BEHIND + self.shift <= 1,
-            "map": site_map(site, state) if self.show_map else None,
         }
+
+    def _map_view(self) -> dict[str, Any]:
+        game, rounds, leader = self.game, self._rounds(), self._leader()
+        site, state, (fewest, most) = game.site, game.state, AREAS_UNDER_MAP
+        schedule = Schedule(site, state, game.trails(rounds.start, rounds.stop), rounds, self._areas(most))
+        drawing = play_map(site, state, game.focus, schedule.ahead)
+        drawing.follow(leader.area)
+        has_goal = site.goal.left(site.empty()) != Left()
+        said = [draw_gap(self.gap, drawing, site)] if self.gap.wanted and has_goal else []
+        if self.caught.wanted and has_goal:
+            said.append(draw_caught(self.caught, drawing, site, [member.sheet for member in state.party]))
+        return {
+            "map": drawing,
+            "schedule": schedule,
+            "tags": schedule.marks,
+            "near": site.areas if self.whole_site else self._nearest(fewest),
+            "large": len(site.areas) > fewest,
+            "rounds": map_rounds(drawing.plan, site, state, schedule),
+            "has_goal": has_goal,
+            "said": said,
+        }
+
+    def on_map_click(self, kind: str, name: str, allow: bool = False, **_: float) -> None:
+        """A room that the chosen can reach is an order to go there. Anything else opens its menu."""
+        game = self.game
+        routes = reach(game.site, game.state, game.focus)
+        if kind == "entrance" and routes.get(OFF_SITE, ())[-2:-1] == (name,):
+            name = OFF_SITE
+        if kind == "goal" and PRIZE in game.site.things:
+            kind, name = "thing", PRIZE
+        if kind == "member" and game.state.member(name).able:
+            game.focus.pick(game.state, [name])
+        if kind in _MENUS or not kind:
+            self.on_inspect(_MENUS.get(kind, ""), name)
+        elif name in routes:
+            self.on_move(name, allow)
+        else:
+            self.on_read(name)
+
+    def on_read(self, name: str) -> None:
+        self.on_inspect("" if name == OFF_SITE else "area", name)
 
     def on_scroll(self, by: int) -> None:
         self.shift = min(self.shift + by, MOST_AHEAD) if by else 0
@@ -77,3 +148,9 @@ class PatrolTimeline(GamePanel):
 
     def on_map(self, value: bool) -> None:
         self.show_map = value
+
+    def on_gap(self, value: bool) -> None:
+        self.gap.want(value)
+
+    def on_caught(self, value: bool) -> None:
+        self.caught.want(value)

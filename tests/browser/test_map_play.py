@@ -1,0 +1,149 @@
+"""Playing by clicking on the map."""
+
+import pytest
+from house import open_house
+from playwright.sync_api import expect
+from served import click, open_dashboard, settled
+
+import referee_widgets as rw
+
+
+def box(left, top):
+    return f"{left},{top} {left + 40},{top} {left + 40},{top + 30} {left},{top + 30}"
+
+
+COTTAGE = rw.Heist.read(
+    {
+        "name": "Five rooms",
+        "goal": {"subject": "the will", "area": "Attic", "text": "Steal the will"},
+        "areas": [
+            {"name": "Porch", "entrance": True, "exit": True, "shape": box(0, 0)},
+            {"name": "Hall", "shape": box(40, 0), "text": "A clock ticks."},
+            {"name": "Kitchen", "shape": box(40, 30), "text": "Onions hang from the beams."},
+            {"name": "Pantry", "shape": box(0, 30)},
+            {"name": "Attic", "shape": box(40, 0), "floor": 1},
+        ],
+        "links": [
+            {"a": "Porch", "b": "Hall"},
+            {"a": "Hall", "b": "Kitchen"},
+            {"a": "Kitchen", "b": "Pantry"},
+            {"a": "Hall", "b": "Attic", "key": "Iron key"},
+        ],
+        "patrols": [{"name": "Cook", "route": ["Kitchen", "Pantry"], "circuit": 2}],
+        "things": [{"name": "Iron key", "area": "Hall"}],
+    }
+)
+
+
+@pytest.fixture
+def play(server, new_page):
+    def play(**options):
+        open_house(COTTAGE)
+        page = open_dashboard(new_page(**options), server.url)
+        page.locator(".plan .room").first.wait_for()
+        return page
+
+    return play
+
+
+def on_map(page, kind, name):
+    return page.locator(f".with-map .map-floor:not([hidden]) [data-kind={kind}][data-name='{name}']").last
+
+
+def press(page, kind, name, **options):
+    on_map(page, kind, name).click(**options)
+    settled(page)
+
+
+def corner(page, room):
+    size = on_map(page, "room", room).bounding_box()
+    return {"position": {"x": size["width"] * 0.15, "y": size["height"] * 0.2}}
+
+
+def turn(page):
+    click(page, "Referee's turn")
+
+
+def test_a_house_is_played_to_a_win_on_the_map(play):
+    page = play()
+    menu, floor = page.get_by_role("dialog"), page.locator(".map-tabs [aria-pressed=true]")
+    press(page, "room", "Kitchen", **corner(page, "Kitchen"))
+    expect(menu).to_contain_text("Onions hang")
+    press(page, "patrol", "Cook")
+    expect(menu).to_contain_text("Delay a round")
+    press(page, "room", "Porch", **corner(page, "Porch"))
+    expect(page.locator(".route.ordered")).to_have_count(1)
+    turn(page)
+    press(page, "room", "Hall", button="right", **corner(page, "Hall"))
+    expect(menu).to_contain_text("A clock ticks")
+    expect(page.locator(".route.ordered")).to_have_count(0)
+    press(page, "door", "Porch – Hall")
+    click(page, "Go to Hall", menu)
+    press(page, "thing", "Iron key")
+    click(page, "Wren", menu)
+    turn(page)
+    press(page, "room", "Attic")
+    turn(page)
+    expect(floor).to_contain_text("Upper")
+    expect(on_map(page, "member", "Odo")).to_contain_text("Odo")
+    press(page, "goal", "Attic")
+    click(page, "Odo", menu)
+    turn(page)
+    press(page, "room", "Hall")
+    turn(page)
+    expect(floor).to_contain_text("Ground")
+    press(page, "room", "Porch", **corner(page, "Porch"))
+    turn(page)
+    press(page, "room", "Off site")
+    turn(page)
+    click(page, "Declare the win")
+    expect(page.locator(".ending")).to_contain_text("The game is won")
+
+
+def test_pointing_at_a_round_shows_it_without_the_kernel(play):
+    page = play()
+    page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        window.asked = 0;
+        WebSocket.prototype.send = function (data) {
+            asked += (typeof data === "string" ? data : new TextDecoder().decode(data)).includes('"handler"');
+            send.call(this, data);
+        };
+    }""")
+    sweeps = rw.Game(COTTAGE)
+    for round in (1, 2, 3):
+        sweeps.act(rw.actions.RefereeTurn())
+        page.locator(f"th[data-round='{round}']").hover()
+        expect(page.locator(".other-round .tokens", has_text="Cook")).to_have_attribute(
+            "data-area", sweeps.state.guards[0].at
+        )
+        expect(on_map(page, "patrol", "Cook")).to_be_hidden()
+    page.locator(".clock").hover()
+    expect(on_map(page, "patrol", "Cook")).to_be_visible()
+    page.locator("th[data-round='2']").click()
+    page.locator(".clock").hover()
+    expect(page.locator(".map-view")).to_have_attribute("data-shows", "2")
+    assert page.evaluate("asked") == 0
+    turn(page)
+    assert page.evaluate("asked") == 1
+    expect(page.locator(".other-round")).to_have_count(0)
+    expect(on_map(page, "patrol", "Cook")).to_be_visible()
+    page.keyboard.press("m")
+    expect(page.locator("[data-chart=timeline]")).to_contain_text("Pantry")
+
+
+def test_it_fits_each_screen_and_takes_taps(play):
+    page, widths = play(has_touch=True), {}
+    for width, height in ((1366, 768), (1920, 1080), (1024, 768), (820, 1180)):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in (".turn", ".with-map .map", ".rounds-view"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        assert width < 1000 or page.locator(".rw-play").evaluate("e => e.scrollHeight <= e.clientHeight")
+        widths[width] = [page.locator(part).bounding_box()["width"] for part in (".with-map .map", ".clock")]
+    assert widths[1366][0] > 600 and all(
+        large > 1.15 * small for large, small in zip(widths[1920], widths[1366], strict=True)
+    )
+    on_map(page, "room", "Porch").tap(**corner(page, "Porch"))
+    expect(page.locator(".route.ordered")).to_have_count(1)
+    page.locator("th[data-round='3']").tap()
+    expect(page.locator(".map-view")).to_have_attribute("data-shows", "3")

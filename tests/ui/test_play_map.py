@@ -1,0 +1,120 @@
+"""The map in Play, through its handlers."""
+
+import json
+
+import pytest
+from bs4 import BeautifulSoup
+from handlers import do, refused
+from house import HOUSE, PARTY
+
+import referee_widgets as rw
+from referee_widgets import actions as a
+
+WALKED = HOUSE.but(
+    patrols=[
+        {"name": "Cook", "route": ["Kitchen", "Loft"], "circuit": 2},
+        {"name": "Dog", "route": ["Cellar"], "asleep": True},
+    ]
+)
+
+
+def on_map(heist=HOUSE):
+    game = rw.Game(heist, PARTY, seed=1)
+    return game, rw.PatrolTimeline(game, show_map=True)
+
+
+def find(panel, selector):
+    return BeautifulSoup(panel.html, "html.parser").select(selector)
+
+
+def click(panel, kind, name):
+    do(panel, "map_click", kind=kind, name=name, floor=0, x=0, y=0)
+
+
+def ends(panel, round):
+    """Where the map puts everyone in a round."""
+    data = json.loads(find(panel, "[data-rounds]")[0]["data-rounds"])
+    walks = zip(data["party"] + data["patrols"], data["rounds"][str(round)], strict=True)
+    return {name: data["areas"][walk[-1]][0] for name, walk in walks if walk}
+
+
+def test_a_room_in_reach_is_an_order_and_any_other_is_read():
+    game, panel = on_map()
+    click(panel, "room", "Kitchen")
+    assert game.focus.target == ("area", "Kitchen") and not game.can_undo
+    click(panel, "room", "Hall")
+    assert {member.route for member in game.state.party} == {("Hall",)} and not game.focus.target
+    assert len(find(panel, ".route.ordered")) == 1
+    game.undo()
+    assert not find(panel, ".route.ordered")
+    game.focus.set_gait(False, "running")
+    click(panel, "room", "Kitchen")
+    assert game.state.party[0].route == ("Hall", "Kitchen")
+
+
+def test_a_secret_door_is_no_way_until_it_is_found():
+    game, panel = on_map()
+    game.act(a.Put([], "Study"))
+    click(panel, "room", "Vault")
+    assert game.focus.target == ("area", "Vault") and not game.state.party[0].route
+
+
+def test_a_move_that_is_ruled_out_can_be_allowed():
+    links = [{"a": "Porch", "b": "Hall", "climb": True}, *HOUSE.links[1:]]
+    game = rw.Game(HOUSE.but(links=links), [PARTY[0].but(heavy_armour=True)])
+    panel = rw.PatrolTimeline(game, show_map=True)
+    assert "armour" in refused(panel, "map_click", kind="room", name="Hall", floor=0, x=0, y=0)
+    do(panel, panel.notice.again[1], **panel.notice.again[2])
+    assert game.state.party[0].route == ("Hall",)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "menu"),
+    [("door", "Hall – Study", "link"), ("patrol", "Cook", "patrol"), ("hazard", "Bell wire", "hazard")],
+)
+def test_the_rest_open_their_menus_and_bare_ground_closes_them(kind, name, menu):
+    game, panel = on_map()
+    click(panel, kind, name)
+    assert game.focus.target == (menu, name)
+    click(panel, "", "")
+    assert not game.focus.target
+
+
+def test_the_map_stays_with_a_scout_until_another_is_chosen():
+    game, panel = on_map()
+    with_party = find(panel, "[data-follow]")[0]["data-follow"]
+    click(panel, "member", "Isa")
+    click(panel, "room", "Hall")
+    game.act(a.RefereeTurn())
+    assert [member.area for member in game.state.party] == ["Porch", "Porch", "Hall"]
+    assert find(panel, "[data-follow]")[0]["data-follow"] != with_party
+    click(panel, "member", "Odo")
+    assert find(panel, "[data-follow]")[0]["data-follow"] == with_party
+
+
+def test_a_round_is_foreseen_as_it_is_then_played():
+    game, panel = on_map(WALKED)
+    click(panel, "room", "Hall")
+    foreseen = {round: ends(panel, round) for round in range(1, 6)}
+    assert {each["Cook"] for each in foreseen.values()} == {"Kitchen", "Loft"} and find(panel, ".route.beat")
+    for round, where in foreseen.items():
+        game.act(a.RefereeTurn())
+        now = {m.name: m.area for m in game.state.party} | {guard.name: guard.at for guard in game.state.guards}
+        assert where == now == ends(panel, round)
+
+
+def test_the_gap_and_the_catches_are_worked_out_once_and_beside_play():
+    game = rw.Game(seed=1)
+    panel = rw.PatrolTimeline(game, show_map=True)
+    for study in ("gap", "caught"):
+        do(panel, study, value=True)
+    jobs = panel.gap.job, panel.caught.job
+    game.act(a.RefereeTurn())
+    for job in jobs:
+        job.wait()
+    assert (panel.gap.job, panel.caught.job) == jobs and find(panel, ".route.gap")
+    runs = rw.simulate(game.heist, [member.sheet for member in game.state.party], game.ruleset, runs=300, seed=1)
+    failed = runs[~runs.won & (runs.seen_by != "")]
+    assert {token["data-name"] for token in find(panel, ".caught-token")} == set(failed.seen_in) != set()
+    do(panel, "gap", value=False)
+    assert not find(panel, ".route.gap")

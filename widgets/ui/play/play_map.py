@@ -1,0 +1,118 @@
+"""The map in Play: who is where, where they go next, and where the chosen can be sent."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import cos, radians, sin
+
+from ...authoring.plans.plan import Door, Plan
+from ...authoring.plans.survey import plan_of
+from ...live.focus import Focus
+from ...rules.engine.passage import keys_of, moves
+from ...rules.engine.patrols import Sweeps
+from ...rules.engine.position import Guard, Route
+from ...rules.engine.site import Site
+from ...rules.engine.state import State
+from ...rules.model.heist import OFF_SITE
+from ...rules.model.plan import XY
+from ..maps.overlay import SiteMap
+from ..maps.plan_layer import unit_of
+from ..maps.site_map import add_features
+
+# An arrow's floor and points.
+Line = tuple[int, str]
+
+
+def reach(site: Site, state: State, focus: Focus) -> dict[str, Route]:
+    """Where one order can send any of the chosen, each with the way there from where they stand."""
+    if state.pause or state.over or state.countdowns:
+        return {}
+    chosen, found = focus.chosen(state), dict[str, Route]()
+    for area in dict.fromkeys(member.area for member in chosen):
+        keys = keys_of(site, state, (member for member in chosen if member.area == area))
+        found = {end: (area, *route) for end, route in moves(site, state, area, focus.pace, keys).items()} | found
+    return found
+
+
+def _outside(plan: Plan, door: Door, feet: float) -> XY:
+    turn, feet = radians(door.angle), feet * unit_of(plan)
+    return door.at[0] + feet * cos(turn), door.at[1] + feet * sin(turn)
+
+
+@lru_cache(maxsize=4096)
+def lines(plan: Plan, start: str, end: str) -> tuple[Line, ...]:
+    """The arrow for one step: a line on each floor that it touches."""
+    scratch = SiteMap(plan)
+    scratch.way((start, end), "")
+    return tuple((level, line) for level, floor in scratch.floors.items() for _, line in floor.ways)
+
+
+def add_way(view: SiteMap, areas: Iterable[str], style: str) -> None:
+    for start, end in pairwise(areas):
+        for level, line in lines(view.plan, start, end):
+            if (style, line) not in view.floors[level].ways:
+                view.floors[level].ways.append((style, line))
+
+
+def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
+    chosen = {member.name for member in focus.chosen(state)}
+    some = len(chosen) < sum(member.able for member in state.party)
+    for member in state.party:
+        how = "down" if not member.hp else "hidden" if member.hidden else ""
+        title = ", ".join(filter(None, (member.name, how, f"going to {member.route[-1]}" if member.route else "")))
+        style = f"{how} you" if some and member.name in chosen else how
+        view.token("member", member.name, member.area, member.name, style, title)
+        add_way(view, (member.area, *member.route), "ordered")
+    for area in dict.fromkeys(member.route[-1] for member in state.party if member.route):
+        view.tint(area, "ordered")
+
+
+def _next_walk(guard: Guard, ahead: Sequence[Sweeps]) -> tuple[int, Route]:
+    """How many rounds it stays where it is, and where it then goes."""
+    for wait, sweeps in enumerate(ahead):
+        if any(stop != guard.at for stop in sweeps.get(guard.name, ())):
+            return wait, sweeps[guard.name]
+    return 0, ()
+
+
+def _add_patrols(view: SiteMap, state: State, ahead: Sequence[Sweeps]) -> None:
+    for guard in state.guards:
+        if guard.removed and not guard.body:
+            continue
+        wait, walk = _next_walk(guard, ahead)
+        when = f"in round {state.round + wait}" if wait else "this round"
+        facts = [guard.name, *(effect.name for effect in guard.effects)]
+        facts += [f"body {guard.body}"] if guard.body else [f"to {' › '.join(walk)} {when}"] if walk else []
+        style = "down" if guard.body else "heedless" if guard.heedless else ""
+        text = f"! {guard.name}" if guard.saw else guard.name
+        view.token("patrol", guard.name, guard.at, text, style, ", ".join(facts))
+        add_way(view, (guard.at, *walk), "beat later" if wait else "beat")
+
+
+def _add_signpost(view: SiteMap, start: str, end: str) -> None:
+    """The way out, or a room on another floor, is named at its door, so that it too is one click away."""
+    plan, room = view.plan, view.plan.rooms[start]
+    if end == OFF_SITE:
+        if door := plan.outer_door(start):
+            view.token("room", end, start, "Leave", title="Leave the site", at=_outside(plan, door, 6))
+        return
+    rise = plan.rooms[end].floor - room.floor
+    if rise and (door := plan.door(f"{start} – {end}", room.floor) or plan.door(f"{end} – {start}", room.floor)):
+        # Under the stairs, since their own word is over them.
+        at = door.at[0], door.at[1] + 5.5 * unit_of(plan)
+        view.token("room", end, start, f"{'↑' if rise > 0 else '↓'} {end}", title=f"Go to {end}", at=at)
+
+
+def play_map(site: Site, state: State, focus: Focus, ahead: Sequence[Sweeps]) -> SiteMap:
+    """`ahead` is the patrols' forecast."""
+    view = SiteMap(plan_of(site.heist))
+    _add_party(view, state, focus)
+    _add_patrols(view, state, ahead)
+    for end, route in reach(site, state, focus).items():
+        view.tint(end, "reach")
+        if route[-2] != OFF_SITE:
+            _add_signpost(view, route[-2], end)
+    add_features(view, site, state)
+    if focus.target and focus.target.kind == "area":
+        view.tint(focus.target.name, "chosen")
+    return view
