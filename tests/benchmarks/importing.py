@@ -17,8 +17,8 @@ import referee_widgets as rw
 
 from .measuring import amount, heading, row, timed, within
 
-# Ten times the rooms, and a little for noise.
-MOST_GROWTH = 12
+# A grid of ten times the rooms has twelve times the doors. The rest is for noise.
+MOST_GROWTH = 15
 # Which bars have been on show, and at how many different lengths.
 WATCH_PROGRESS = """() => {
     window.bars = { Sending: new Set(), Reading: new Set() };
@@ -48,9 +48,9 @@ def _readers():
 
 
 def _heavy_file(path):
-    """A PNG of 8,200 by 4,200 pixels with transparency, as Dungeondraft writes, and noise enough for 50 MB."""
-    pixels = np.full((4200, 8200, 4), 255, np.uint8)
-    pixels[:1800, :, :3] = np.random.default_rng(1).integers(0, 256, (1800, 8200, 3), np.uint8)
+    """A PNG of 12,288 by 6,912 pixels with transparency, as Dungeondraft writes, and noise enough for 50 MB."""
+    pixels = np.full((6912, 12288, 4), 255, np.uint8)
+    pixels[:1200, :, :3] = np.random.default_rng(1).integers(0, 256, (1200, 12288, 3), np.uint8)
     Image.fromarray(pixels).save(file := BytesIO(), "PNG", compress_level=1)
     path.write_bytes(as_bytes(universal_grid(20, 10, image=file.getvalue())))
     return file.tell()
@@ -77,7 +77,13 @@ def _page():
         done.set()
         what = f"A {path.stat().st_size / 1e6:.0f} MB file with a {size / 1e6:.0f} MB picture and 200 rooms"
         row(f"{what}, until its preview", amount(seconds))
-        row("…the kernel's peak memory", f"{max(used) / 1e6:.0f} MB", "", "< 500 MB", max(used) < 500e6)
+        row(
+            "…the kernel's peak memory",
+            f"{max(used) / 1e6:.0f} MB",
+            f"{used[0] / 1e6:.0f} MB before",
+            "< 500 MB",
+            max(used) < 500e6,
+        )
         sending, reading = page.evaluate("[bars.Sending.size, bars.Reading.size]")
         row(
             "…steps of progress shown",

@@ -43,11 +43,11 @@ def on_white(strip: "Picture") -> "Picture":
     return Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA")).convert("RGB")
 
 
-def _scaled_down(image: "Picture") -> "Picture":
+def _scaled_down(image: "Picture", most_pixels: int) -> "Picture":
     """Pixels are averaged in RGB, since scaling a palette drops thin lines. A strip at a time saves memory."""
     from PIL import Image
 
-    factor = ceil(max(max(image.size) / LONGEST_SIDE, sqrt(image.width * image.height / MOST_KEPT_PIXELS)))
+    factor = ceil(max(max(image.size) / LONGEST_SIDE, sqrt(image.width * image.height / most_pixels)))
     image.load()
     small = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)))
     rows = factor * ceil(_STRIP_PIXELS / image.width / factor)
@@ -93,20 +93,20 @@ def media_type(content: bytes) -> str:
         return f"image/{str(image.format).lower()}"
 
 
-def _upright(name: str, content: bytes) -> tuple["Picture", tuple[int, int]]:
+def _upright(name: str, content: bytes, most_pixels: int) -> tuple["Picture", tuple[int, int]]:
     from PIL import ImageOps
 
     with opened(name, content) as image:
-        drawing, (width, height) = _scaled_down(image), image.size
+        drawing, (width, height) = _scaled_down(image, most_pixels), image.size
         image.close()
     sideways = drawing.getexif()[_ORIENTATION] in _SIDEWAYS
     ImageOps.exif_transpose(drawing, in_place=True)
     return drawing, (height, width) if sideways else (width, height)
 
 
-def read_map(name: str, content: bytes) -> tuple[bytes, tuple[int, int]]:
+def read_map(name: str, content: bytes, most_pixels: int = MOST_KEPT_PIXELS) -> tuple[bytes, tuple[int, int]]:
     """The file to keep, and the original's size. Drawing it afresh drops whatever else the original carried."""
-    drawing, size = _upright(name, content)
+    drawing, size = _upright(name, content, most_pixels)
     if drawing.width * drawing.height <= _MOST_LOSSLESS_PIXELS:
         drawing.save(result := BytesIO(), "WEBP", lossless=True, method=1, quality=20)
         return result.getvalue(), size

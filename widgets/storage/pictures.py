@@ -56,9 +56,9 @@ def _store(content: bytes, folder: Path) -> str:
     return path.name
 
 
-def keep(name: str, content: bytes, folder: Path | None = None) -> Kept:
+def keep(name: str, content: bytes, folder: Path | None = None, most_pixels: int = map_images.MOST_KEPT_PIXELS) -> Kept:
     """Check an image file, and keep its picture, by default in the data folder. `name` is for messages."""
-    stored, size = map_images.read_map(name, content)
+    stored, size = map_images.read_map(name, content, most_pixels)
     return Kept(_store(stored, folder or data_folder()), *size)
 
 

@@ -85,10 +85,9 @@ def _back(before: dict[Cell, Cell], cell: Cell) -> list[Cell]:
 
 
 def _fit_one_link(gates: list[Gate]) -> bool:
-    """A link has one lock and one secret, and a door in plain sight must not be hidden with another."""
-    hindering = [gate.leaf for gate in gates if gate.leaf.hinders]
-    hides_a_door = any(leaf.secret for leaf in hindering) and sum(gate.leaf.sign == "door" for gate in gates) > 1
-    return len(hindering) < 2 and not hides_a_door
+    """The doors of a link are all locked or all secret, or none is. Only archways and steps can go with either."""
+    doors = [gate.leaf for gate in gates if gate.leaf.hinders or gate.leaf.sign == "door"]
+    return len(doors) < 2 or not any(leaf.hinders for leaf in doors)
 
 
 class Dungeon:

@@ -11,8 +11,8 @@ from typing import Any
 from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ...storage import pictures, toml_files
-from . import donjon, dwellings, markdown, one_page_dungeon, universal_vtt
-from .limits import MOST_BYTES, MOST_SQUARE, MOST_VALUES
+from . import donjon, dwellings, large_pngs, markdown, one_page_dungeon, universal_vtt
+from .limits import MOST_BYTES, MOST_KEPT_PIXELS, MOST_SQUARE, MOST_VALUES
 from .survey import Options, Reading, Survey, counted
 
 _KNOWN = "Watabou's Dwellings or One Page Dungeon, donjon's JSON, Universal VTT, or Markdown"
@@ -49,10 +49,11 @@ class SiteFile:
     def is_only_a_key(self) -> bool:
         return isinstance(self.data, markdown.Notes) and not self.data.chart.nodes
 
-    def keep_picture(self, folder: Path | None = None) -> None:
+    def keep_picture(self, folder: Path | None = None, progress: Callable[[float], None] = lambda _: None) -> None:
         if self.image:
             with toml_files.in_file(self.name):
-                self.picture = pictures.keep("Its picture", self.image, folder).id
+                self.image = large_pngs.scaled_down(self.image, progress)
+                self.picture = pictures.keep("Its picture", self.image, folder, MOST_KEPT_PIXELS).id
             self.image = b""
 
     def read(self, options: Options, onto: Heist | None = None) -> Reading:

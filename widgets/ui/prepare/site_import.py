@@ -144,9 +144,9 @@ class SiteImport:
 
             progress(0.15)
             file = open_file(name, held.pop())
-            progress(0.35)
-            file.keep_picture(folder)
-            progress(0.8)
+            progress(0.3)
+            file.keep_picture(folder, lambda done: progress(0.3 + 0.5 * done))
+            progress(0.9)
             if file.is_only_a_key and (draft or is_own):
                 with suppress(RulesError):  # It is about some other site.
                     reading = file.read(Options(), draft[0].heist if draft else saved)
