@@ -46,7 +46,7 @@ def test_the_goal_of_a_large_site_is_a_room_within_an_evenings_walk():
 
 
 def test_the_difficulty_is_the_one_asked_for():
-    bare, party = imported(one_page_grid(3, 1)), [rw.Character("Wren", level=5, hit_points=20)]
+    bare, party = imported(one_page_grid(4, 2)), [rw.Character("Wren", level=5, hit_points=20)]
     wins = {}
     for level in ("easy", "hard"):
         heist = rw.stock(bare, level, party)
