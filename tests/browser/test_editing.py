@@ -43,14 +43,12 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
 
     click(page, "Map")
     (tmp_path / "huge.png").write_bytes(bytes(61_000_000))
-    page.get_by_label("Upload a map image").set_input_files(tmp_path / "huge.png")
+    page.get_by_label("Picture under Ground").set_input_files(tmp_path / "huge.png")
     expect(page.get_by_role("alert")).to_contain_text("the limit here is 60 MB")
     Image.effect_noise((4000, 3000), 80).save(tmp_path / "map.png")  # About 12 MB: more than one message takes.
-    page.get_by_label("Upload a map image").set_input_files(tmp_path / "map.png")
+    page.get_by_label("Picture under Ground").set_input_files(tmp_path / "map.png")
     settled(page)
-    box = page.locator(".preview image[href]").bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    expect(page.get_by_label("Percent across for Gate")).to_have_value("50")
+    expect(page.locator(".drawing image[href]")).to_be_visible()
     sheet = new_page()
     sheet.goto(download(page, "Save sheet", tmp_path).as_uri())
     assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf())) == 2  # The overview, and the room key.

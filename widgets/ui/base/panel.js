@@ -174,6 +174,7 @@ function render({ model, el }) {
   const drawCharts = chartKeeper(root, model, ask);
   const drawLayers = layerKeeper(root, model, ask);
   const drawMaps = mapKeeper(root, callAs);
+  const drawSketch = sketchKeeper(root, callAs, versionShown);
   function draw() {
     const focused = document.activeElement;
     const hadFocus = root.contains(focused);
@@ -182,6 +183,7 @@ function render({ model, el }) {
     if (hadFocus && !focused.isConnected && focused.edit?.version && focused.nodeName !== "SELECT") sendField(focused);
     drawLayers();
     drawMaps();
+    drawSketch();
     // A new prompt takes the focus, unless something is being typed.
     const prompt = [...root.querySelectorAll("[data-focus]")].find((each) => !each.offered && each.checkVisibility());
     if (prompt) {

@@ -20,5 +20,6 @@ With `pick`, a click calls `on_map_click(kind, name, floor, x, y)`, with the poi
 
 For tools in the page, `mapPoint(event)` in site_map.js gives a pointer's floor and place. A `pointerdown` whose default
 is prevented, before it bubbles to the panel, does not pan. `authoring.plans.survey.drawn_out` turns the automatic
-layout into outlines that can be edited, and `authoring.plans.geometry` finds walls.
+layout into outlines that can be edited, and `authoring.plans.geometry` finds walls. A map inside
+`data-steady="a name"` has a camera of that name, which once the map is touched stays put as the plan changes.
 """

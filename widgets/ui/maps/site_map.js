@@ -20,7 +20,7 @@ function mapKeeper(root, callAs) {
   let dragged = 0;
 
   const mapOf = (element) => element.closest("[data-map]");
-  const nameOf = (map) => [...root.querySelectorAll("[data-map]")].indexOf(map);
+  const nameOf = (map) => map.closest("[data-steady]")?.dataset.steady ?? [...root.querySelectorAll("[data-map]")].indexOf(map);
   const keyOf = (svg) => `${nameOf(mapOf(svg))}|${svg.parentElement.dataset.level}`;
   const boxOf = (svg) => svg.parentElement.dataset.box.split(" ").map(Number);
   const textScale = (svg) => parseFloat(getComputedStyle(svg).fontSize) / MAP_TEXT_PIXELS;
@@ -130,6 +130,7 @@ function mapKeeper(root, callAs) {
   root.addEventListener("pointerdown", (event) => {
     const svg = svgOf(event);
     if (event.isPrimary) pointers.clear(), (dragged = 0);
+    if (svg?.closest("[data-steady]")) aim(svg, cameraOf(svg));
     if (svg && !event.defaultPrevented && event.button < 2) pointers.set(event.pointerId, { svg, x: event.clientX, y: event.clientY });
   });
 
@@ -164,7 +165,8 @@ function mapKeeper(root, callAs) {
   });
 
   return function drawMaps() {
-    root.querySelectorAll("[data-map]").forEach((map, name) => {
+    root.querySelectorAll("[data-map]").forEach((map) => {
+      const name = nameOf(map);
       const kept = showing.get(name) ?? showing.set(name, {}).get(name);
       if (kept.followed !== map.dataset.follow && map.dataset.follow) Object.assign(kept, { toFollow: true, level: map.dataset.follow.split(" ")[0] });
       kept.followed = map.dataset.follow;

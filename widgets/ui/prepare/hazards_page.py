@@ -5,10 +5,19 @@ from typing import Any
 from ...authoring import roll_heist
 from ...rules.engine.harm import dangers
 from ...rules.engine.senses import is_audible
+from ...rules.engine.site import Site
 from ...rules.errors import free_name
 from ...rules.model.heist import HARM_CLASSES, TRIGGERS
 from ...rules.model.records import tidy_number
 from .page import Page
+
+
+def new_hazard(site: Site, offer: str, area: str) -> dict[str, Any]:
+    """A row from the catalogue, or with no `offer` a blank stat block."""
+    taken = [hazard.name for hazard in site.heist.hazards]
+    if offer:
+        return roll_heist.placed(roll_heist.catalogue().offers(site.rules)[offer], site, area, taken).data()
+    return {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
 
 
 class HazardsPage(Page):
@@ -34,10 +43,4 @@ class HazardsPage(Page):
 
     def on_add_hazard(self, offer: str, area: str) -> None:
         editor = self.editor
-        heist, area = editor.saved, editor.name_now("areas", area)
-        taken = [hazard.name for hazard in heist.hazards]
-        if offer:
-            row = roll_heist.placed(roll_heist.catalogue().offers(editor.rules)[offer], editor.site, area, taken).data()
-        else:
-            row = {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
-        self.add(heist, row)
+        self.add(editor.saved, new_hazard(editor.site, offer, editor.name_now("areas", area)))

@@ -14,9 +14,7 @@ from ...rules.engine.site import Site
 from ...rules.errors import RulesError
 from ...rules.model.heist import AREA_KEYS, MOST_CIRCUIT, Heist
 from ...rules.model.notation import read_dice
-from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
-from ...storage import map_images, pictures
 from ...storage.folders import slug
 from ...storage.rulesets import BASE
 from ..base.editor import Editor
@@ -32,6 +30,7 @@ from .goal_page import GoalPage
 from .hazards_page import HazardsPage
 from .heist_sheet import heist_sheet, players_copy
 from .links_page import LinksPage
+from .map_page import MapPage
 from .page import ROWS_A_PAGE, Page
 from .patrols_page import PatrolsPage
 from .roll_page import RollPage
@@ -39,12 +38,6 @@ from .site_import import SiteImport
 from .things_page import ThingsPage
 
 ROUNDS_SHOWN = 12
-
-
-class MapPage(Page):
-    title = "Map"
-    template = "heist_pages"
-
 
 PAGES: tuple[type[Page], ...] = (
     AreasPage,
@@ -96,7 +89,7 @@ class HeistEditor(Editor[Heist]):
         return self.saved
 
     def reset(self) -> None:
-        self.expanded = self.pinning = ""
+        self.expanded = ""
         self.first_row = 0
         for page in self._pages.values():
             page.reset()
@@ -161,9 +154,7 @@ class HeistEditor(Editor[Heist]):
             "gap": gap,
             "difficulty": self.difficulty.figures(),
             "map": site_map(site),
-            "pictured": bool(heist.image or heist.floor(0).picture),
-            "most_image": map_images.MOST_BYTES,
-            "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas else {},
+            "charts": {"timeline": timeline(site, empty, [], rounds, way)} if heist.areas and not page.wide else {},
             "chart_height": 30 + ROW_PIXELS * len(heist.areas),
             "chart_width": 200 + 24 * len(rounds),
             "tags": tags(patrol.name for patrol in heist.patrols),
@@ -178,11 +169,19 @@ class HeistEditor(Editor[Heist]):
         super().on_page(page)
         self.reset()
 
+    def on_fields(self, part: str, name: str) -> None:
+        """Open a row in the page that lists it."""
+        name = self.name_now(part, name)
+        rows = getattr(self.saved, part)
+        at = rows.index(edits.named(self.saved, part, name))
+        self.on_page(self._listing[part].title)
+        self.expanded, self.first_row = name, at // ROWS_A_PAGE * ROWS_A_PAGE
+
     def on_look(self, what: str, value: Any) -> None:
         """Change only what is shown."""
-        if part := {"expanded": self._pages[self.page].part, "pinning": "areas"}.get(what):
-            value = self.name_now(part, value)
-        if what in ("expanded", "pinning", "first_row", "show_gap", "rules_name"):
+        if what == "expanded":
+            value = self.name_now(self._pages[self.page].part, value)
+        if what in ("expanded", "first_row", "show_gap", "rules_name"):
             setattr(self, what, value)
 
     def on_new(self) -> None:
@@ -203,12 +202,12 @@ class HeistEditor(Editor[Heist]):
 
     def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
         """Add an area to the end of a route, or drop one from it."""
-        stops = [self.name_now("areas", stop) for stop in getattr(edits.named(self.drawn, part, name), field)]
-        heist, name = self.saved, self.name_now(part, name)
+        heist, shown, name = self.saved, name, self.name_now(part, name)
         row = edits.named(heist, part, name)
         if drop is None:
             route = [*getattr(row, field), *filter(None, [self.name_now("areas", value)])]
         else:
+            stops = [self.name_now("areas", stop) for stop in getattr(edits.named(self.drawn, part, shown), field)]
             route = merge_sequences(stops, stops[:drop] + stops[drop + 1 :], getattr(row, field), "the route")
         changes: dict[str, Any] = {field: route}
         # A round for each stop, up to the longest circuit that the rules roll, until the referee sets another.
@@ -221,32 +220,6 @@ class HeistEditor(Editor[Heist]):
         name, page = self.name_now(part, name), self._listing.get(part)
         if sure or not page or page.may_remove(name):
             self.commit(edits.remove(self.item, part, name))
-
-    def on_image(self, name: str, content: bytes) -> None:
-        kept = pictures.keep(name, content)
-        self._set_picture(picture=kept.id, box=kept.box())
-        self._pin_next()
-
-    def on_remove_image(self) -> None:
-        self._set_picture(picture="", box=None)
-
-    def _set_picture(self, **picture: Any) -> None:
-        others = [floor for floor in self.item.floors if floor.level]
-        self.commit(self.item.but(image="", floors=[self.item.floor(0).but(**picture), *others]))
-
-    def _pin_next(self) -> None:
-        self.pinning = next((area.name for area in self.item.areas if not (area.pin or area.shape)), "")
-
-    def on_pin(self, x: float, y: float, **_: object) -> None:
-        left, top, width, height = pictures.apart(self.item).floor(0).box or (0, 0, 1, 1)
-        parts = (x - left) / width, (y - top) / height
-        self.on_edit("areas", self.pinning, "pin", [round(min(max(part, 0), 1), 4) for part in parts])
-        self._pin_next()
-
-    def on_pin_typed(self, name: str, axis: int, value: str) -> None:
-        pin = list(edits.named(self.item, "areas", self.name_now("areas", name)).pin or (0.5, 0.5))
-        pin[axis] = whole_number(value, "A pin's place, in percent", 0, 100) / 100
-        self.on_edit("areas", name, "pin", pin)
 
     def on_play(self, allow: bool = False) -> None:
         self.desk.start(self.saved, self.rules, allow=allow)

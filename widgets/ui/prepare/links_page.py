@@ -8,6 +8,10 @@ from ...rules.errors import free_name
 from .page import Page
 
 
+def without_feet(value: str) -> str:
+    return re.sub(r"(?i)\s*(feet|foot|ft\.?|['′’])$", "", value.strip())
+
+
 class LinksPage(Page):
     title = "Links"
     template = "links_page"
@@ -18,7 +22,7 @@ class LinksPage(Page):
 
     def changes(self, field: str, value: Any) -> dict[str, Any]:
         if field == "feet" and isinstance(value, str):
-            return {field: re.sub(r"(?i)\s*(feet|foot|ft\.?|['′’])$", "", value.strip())}
+            return {field: without_feet(value)}
         if field == "key":
             return {"key": self.editor.name_now("things", value), "lock": True}
         # A key implies a lock.

@@ -19,6 +19,8 @@ class Page:
     # The heist's rows that it lists, which its template gets a pageful of as `rows`.
     part: ClassVar[str] = ""
     needs_areas: ClassVar[bool] = True
+    # A wide page takes the preview's half too.
+    wide: ClassVar[bool] = False
 
     def __init__(self, editor: "HeistEditor") -> None:
         self.editor = editor
