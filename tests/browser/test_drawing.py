@@ -147,7 +147,7 @@ def test_a_picture_is_traced_by_touch_with_stairs_to_another_floor(server, new_p
     page.screenshot(path="/tmp/draw3.png")
     heist = rw.heist("New heist")
     assert [(area.floor, area.shape) for area in heist.areas] == [(0, box(20, 10, 50, 30)), (1, box(20, 10, 40, 30))]
-    assert ([link.name for link in heist.links], heist.floor(1).name) == (["Room 2 – Room"], "Attic")
+    assert ([link.name for link in heist.links], heist.floor(1).name) == (["Room 2 – Room 1"], "Attic")
 
     click(page, "Room")
     before = page.locator(PLAN).get_attribute("viewBox")

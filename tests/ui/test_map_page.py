@@ -20,7 +20,7 @@ def moved(shape, dx, dy):
 
 @pytest.fixture
 def editor():
-    """Room, with Room 2 to the east of it through a door at 30,10."""
+    """Room 1, with Room 2 to the east of it through a door at 30,10."""
     editor = rw.HeistEditor()
     do(editor, "new")
     do(editor, "page", page="Map")
@@ -63,10 +63,18 @@ def test_rooms_that_are_pulled_apart_get_a_corridor_and_lose_it_again(editor):
     do(editor, "map_drop", kind="thing", floor=0, at=(35, 25))
     do(editor, "map_room", floor=0, name="Room 2", shape=rectangle(70, 0, 30, 30))
     heist = editor.saved
-    assert (heist.links[0].path[0][0], heist.links[0].path[-1][0]) == (30, 70)
+    assert heist.links[0].path == ((30, 15), (70, 15))
     assert (heist.areas[1].door, heist.things[0].at) == ((100, 20), (75, 25))
+    do(editor, "map_room", floor=0, name="Room 2", shape=rectangle(45, 45, 30, 30))
+    assert editor.saved.links[0].path == ((15, 30), (15, 60), (45, 60))
     do(editor, "map_room", floor=0, name="Room 2", shape=rectangle(30, 0, 30, 30))
     assert not plan_of(editor.saved).corridors
+
+
+def test_a_corridor_goes_round_a_room_that_is_drawn_over_it(editor):
+    do(editor, "map_room", floor=0, name="Room 2", shape=rectangle(90, 0, 30, 30))
+    do(editor, "map_room", floor=0, shape=rectangle(50, 0, 20, 30))
+    assert any(not 0 <= y <= 30 for _, y in editor.saved.links[0].path)
 
 
 @pytest.mark.parametrize("name", ["manor", "tomb", "mill"])
@@ -85,10 +93,10 @@ def test_however_rooms_are_moved_the_rules_see_the_same_site_and_each_link_is_dr
 
 
 def test_a_bar_is_on_the_side_that_was_clicked_and_a_second_door_moves_the_first(editor):
-    do(editor, "edit", part="links", name="Room – Room 2", field="barred", value=True)
-    do(editor, "map_door", floor=0, at=(31, 29.9), reach=3)
-    assert [(link.a, link.barred, link.at) for link in editor.saved.links] == [("Room", True, (30, 27.5))]
-    do(editor, "map_delete", kind="door", name="Room – Room 2")
+    do(editor, "edit", part="links", name="Room 1 – Room 2", field="barred", value=True)
+    do(editor, "map_door", floor=0, at=(30.5, 29), reach=3)
+    assert [(link.a, link.barred, link.at) for link in editor.saved.links] == [("Room 1", True, (30, 27.5))]
+    do(editor, "map_delete", kind="door", name="Room 1 – Room 2")
     do(editor, "map_door", floor=0, at=(31, 15), reach=3)
     assert editor.saved.links[0].a == "Room 2"
 
@@ -108,9 +116,9 @@ def test_stairs_move_with_one_room_and_stay_in_the_other(editor):
     [
         ("map_room", {"shape": ((0, 50), (20, 70), (20, 50), (0, 80))}, "cross"),
         ("map_room", {"shape": rectangle(0, 50, 1, 1)}, "too small"),
-        ("map_room", {"shape": rectangle(0, 0, 30, 0), "name": "Room"}, "three corners"),
+        ("map_room", {"shape": rectangle(0, 0, 30, 0), "name": "Room 1"}, "three corners"),
         ("map_door", {"at": (15, 15), "reach": 3}, "Click on a wall"),
-        ("map_move", {"kind": "door", "name": "Room – Room 2", "at": (-5, 60)}, "wall between"),
+        ("map_move", {"kind": "door", "name": "Room 1 – Room 2", "at": (-5, 60)}, "wall between"),
         ("map_stop", {"at": (15, 90)}, "no room there"),
     ],
 )
@@ -122,24 +130,24 @@ def test_a_stray_gesture_changes_nothing(editor, handler, gesture, told):
 
 def test_gestures_that_outrun_the_page_are_all_kept(editor):
     shown = {"version": editor.versions.last, "floor": 0}
-    do(editor, "edit", version=shown["version"], part="areas", name="Room", field="name", value="Hall")
-    do(editor, "map_room", name="Room", shape=rectangle(-10, 0, 40, 30), **shown)
+    do(editor, "edit", version=shown["version"], part="areas", name="Room 1", field="name", value="Hall")
+    do(editor, "map_room", name="Room 1", shape=rectangle(-10, 0, 40, 30), **shown)
     do(editor, "map_room", shape=rectangle(60, 0, 30, 30), **shown)
     for x in (5, 35, 65):
         do(editor, "map_stop", at=(x, 5), **shown)
-    assert [(patrol.route, patrol.circuit) for patrol in editor.saved.patrols] == [(("Hall", "Room 2", "Room"), 3)]
+    assert [(patrol.route, patrol.circuit) for patrol in editor.saved.patrols] == [(("Hall", "Room 2", "Room 3"), 3)]
     assert editor.saved.areas[0].shape == rectangle(-10, 0, 40, 30)
 
 
 def test_two_tabs_draw_on_one_plan(editor):
     shown = editor.versions.last
-    do(rw.HeistEditor(heist=editor.name), "map_room", floor=0, name="Room", shape=rectangle(-10, 0, 40, 30))
+    do(rw.HeistEditor(heist=editor.name), "map_room", floor=0, name="Room 1", shape=rectangle(-10, 0, 40, 30))
     do(editor, "map_room", version=shown, floor=0, shape=rectangle(60, 0, 30, 30))
     assert [area.shape[0] for area in editor.saved.areas] == [(-10, 0), (30, 0), (60, 0)]
 
 
 def test_what_is_chosen_outlasts_a_rename_and_leads_to_its_fields(editor):
-    do(editor, "edit", part="areas", name="Room", field="name", value="<Hall>")
+    do(editor, "edit", part="areas", name="Room 1", field="name", value="<Hall>")
     assert "<h2>&lt;Hall&gt; – Room 2</h2>" in editor.html
     do(editor, "map_stop", floor=0, at=(5, 5))
     do(editor, "fields", part="patrols", name="Guard")

@@ -1,16 +1,17 @@
 """Drawing on the plan. Whatever was only laid out is first fixed where it shows, so nothing else moves."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
-from math import ceil, dist
+from itertools import combinations, count
+from math import dist
 from typing import Any
 
-from ..rules.errors import RulesError, free_name
+from ..rules.errors import RulesError, plain
 from ..rules.model.heist import Area, Hazard, Heist, Link, Thing
 from ..rules.model.plan import XY
 from ..storage import pictures
 from . import heist_edits as edits
 from .plans import geometry
+from .plans.corridors import runs_under, with_corridors
 from .plans.geometry import TOUCHING, Shape, Spot, Wall
 from .plans.survey import drawn_out, plan_of, reaches
 
@@ -51,20 +52,10 @@ def _outline(corners: Shape) -> Shape:
     return shape
 
 
-def _under(shape: Shape, path: Shape) -> bool:
-    """Whether a corridor runs through a room, and not only up to its wall."""
-    for a, b in pairwise(path):
-        steps = min(100, ceil(dist(a, b) / _DOOR_STEP))
-        for point in (geometry.between(a, b, (n + 0.5) / steps) for n in range(steps)):
-            if geometry.inside(shape, point) and geometry.feet_from(shape, point) > TOUCHING:
-                return True
-    return False
-
-
 def _making_way(heist: Heist, room: Area) -> Heist:
     """Corridors and ways in that a room now covers find other places."""
     if room.outdoors:
-        return drawn_out(heist)
+        return with_corridors(heist, room.name)
     level = {area.name for area in heist.areas if area.floor == room.floor}
 
     def covered(area: Area) -> bool:
@@ -75,15 +66,16 @@ def _making_way(heist: Heist, room: Area) -> Heist:
 
     areas = [area.but(door=None) if covered(area) else area for area in heist.areas]
     links = [
-        link.but(at=None, also=(), path=()) if {link.a, link.b} <= level and _under(room.shape, link.path) else link
+        link.but(at=None, also=(), path=()) if {link.a, link.b} <= level and runs_under(room.shape, link.path) else link
         for link in heist.links
     ]
-    return drawn_out(heist.but(areas=areas, links=links))
+    return with_corridors(heist.but(areas=areas, links=links), room.name)
 
 
 def with_room(heist: Heist, floor: int, corners: Shape) -> Heist:
     """The new room is the last area."""
-    name = free_name("Room", (area.name for area in heist.areas))
+    taken = {plain(area.name) for area in heist.areas}
+    name = next(name for n in count(len(taken) + 1) if plain(name := f"Room {n}") not in taken)
     heist = edits.add(drawn_out(heist), "areas", {"name": name, "floor": floor, "shape": _outline(corners)})
     return _making_way(heist, heist.areas[-1])
 
@@ -114,7 +106,7 @@ def _between(point: XY, a: Shape, b: Shape) -> bool:
 
 
 def _following(link: Link, old: Area, new: Area, other: Area) -> Link:
-    """A link with no place left gets a shared wall or a corridor from the survey."""
+    """A link with no place left gets a shared wall or a corridor afterwards."""
     step = 1 if link.a == new.name else -1
     if old.floor != other.floor and new.floor != other.floor:
         if ends := link.path[::step] or tuple(filter(None, [link.at])):
@@ -213,7 +205,7 @@ def with_way(heist: Heist, start: tuple[int, XY], end: tuple[int, XY]) -> tuple[
     if link := _link(heist, a, b):
         return heist, link.name
     heist, name = _joined(drawn_out(heist), a, b)
-    return drawn_out(heist), name
+    return with_corridors(heist, a), name
 
 
 def with_door_moved(heist: Heist, name: str, floor: int, point: XY) -> Heist:

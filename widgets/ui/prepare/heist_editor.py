@@ -202,13 +202,18 @@ class HeistEditor(Editor[Heist]):
 
     def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
         """Add an area to the end of a route, or drop one from it."""
-        heist, shown, name = self.saved, name, self.name_now(part, name)
-        row = edits.named(heist, part, name)
+        shown, name = name, self.name_now(part, name)
+        row = edits.named(self.saved, part, name)
         if drop is None:
             route = [*getattr(row, field), *filter(None, [self.name_now("areas", value)])]
         else:
             stops = [self.name_now("areas", stop) for stop in getattr(edits.named(self.drawn, part, shown), field)]
             route = merge_sequences(stops, stops[:drop] + stops[drop + 1 :], getattr(row, field), "the route")
+        self.set_route(part, name, field, route)
+
+    def set_route(self, part: str, name: str, field: str, route: list[str]) -> None:
+        heist = self.saved
+        row = edits.named(heist, part, name)
         changes: dict[str, Any] = {field: route}
         # A round for each stop, up to the longest circuit that the rules roll, until the referee sets another.
         longest = max(1, min(read_dice(self.rules.patrols.circuit).most, MOST_CIRCUIT))

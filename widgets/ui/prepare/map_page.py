@@ -156,7 +156,7 @@ class MapPage(Page):
         heist = self.editor.item
         area, (kind, patrol) = drawing.room_clicked(heist, floor, at), self._chosen_row()
         if kind == "patrol":
-            self.editor.on_stop("patrols", patrol.name, "route", area)
+            self.editor.set_route("patrols", patrol.name, "route", [*patrol.route, area])
         else:
             name = free_name("Guard", (patrol.name for patrol in self.editor.saved.patrols))
             self._commit(edits.add(heist, "patrols", {"name": name, "route": [area]}), "patrol", name)
