@@ -80,7 +80,6 @@ def test_a_five_room_house_is_drawn_and_played(page):
     page.keyboard.press("v")
     tap(page, (100, 15))
     click(page, "Put the goal here")
-    page.screenshot(path="/tmp/draw1.png")
 
     house = rw.heist("New heist")
     assert {area.name: area.shape for area in house.areas} == {n: box(*b) for n, b in HOUSE.items()} | {"Tower": tower}
@@ -99,7 +98,6 @@ def test_a_five_room_house_is_drawn_and_played(page):
     ]
 
     drag(page, (100, 62), (125, 77))
-    page.screenshot(path="/tmp/draw2.png")
     assert rw.heist("New heist").areas[2].shape == box(105, 55, 135, 85)
     drag(page, (135, 85), (140, 80))
     assert rw.heist("New heist").areas[2].shape == box(105, 55, 140, 80)
@@ -144,7 +142,6 @@ def test_a_picture_is_traced_by_touch_with_stairs_to_another_floor(server, new_p
     for place in ((25, 15), (45, 25)):
         page.touchscreen.tap(*pixel(page, *place))
     settled(page)
-    page.screenshot(path="/tmp/draw3.png")
     heist = rw.heist("New heist")
     assert [(area.floor, area.shape) for area in heist.areas] == [(0, box(20, 10, 50, 30)), (1, box(20, 10, 40, 30))]
     assert ([link.name for link in heist.links], heist.floor(1).name) == (["Room 2 – Room 1"], "Attic")

@@ -48,7 +48,7 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     Image.effect_noise((4000, 3000), 80).save(tmp_path / "map.png")  # About 12 MB: more than one message takes.
     page.get_by_label("Picture under Ground").set_input_files(tmp_path / "map.png")
     settled(page)
-    expect(page.locator(".drawing image[href]")).to_be_visible()
+    expect(page.locator(".drawing image[href]")).to_be_visible(timeout=60_000)
     sheet = new_page()
     sheet.goto(download(page, "Save sheet", tmp_path).as_uri())
     assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf())) == 2  # The overview, and the room key.

@@ -152,6 +152,8 @@ def test_what_is_chosen_outlasts_a_rename_and_leads_to_its_fields(editor):
     do(editor, "map_stop", floor=0, at=(5, 5))
     do(editor, "fields", part="patrols", name="Guard")
     assert editor.page == "Patrols" and "Ambushed on" in editor.html
+    do(editor, "preview_click", kind="room", name="Room 2", floor=0, x=40, y=10)
+    assert editor.page == "Areas" and "Read aloud in Room 2" in editor.html
 
 
 def test_a_room_is_split_and_merged_again(editor):

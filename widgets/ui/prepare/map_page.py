@@ -118,6 +118,13 @@ class MapPage(Page):
         else:
             self._choose(kind, self._name(kind, name))
 
+    def on_preview_click(self, kind: str, name: str, **_: object) -> None:
+        """The small map beside the lists leads to them too."""
+        if kind in PARTS:
+            self.editor.on_fields(PARTS[kind], name)
+        else:
+            self.on_map_choose(kind, name)
+
     def on_map_room(self, floor: int, shape: Shape, name: str = "") -> None:
         """A new room, or with a `name` that room's new outline."""
         heist, name = self.editor.item, self._name("room", name)
