@@ -172,3 +172,15 @@ def test_a_new_picture_takes_the_place_of_the_last(editor):
     do(editor, "place_image", floor=0, shape=rectangle(10, 5, 80, 40))
     upload((100, 100))
     assert editor.saved.floor(0).box == (10, 5, 80, 80)
+
+
+def test_doors_and_hazards_are_dragged_and_a_corridor_is_dug(editor):
+    do(editor, "map_room", floor=0, shape=rectangle(0, 50, 30, 30))
+    do(editor, "map_way", floors=(0, 0), start=(5, 5), end=(5, 60))
+    do(editor, "map_move", kind="door", name="Room 1 – Room 2", floor=0, at=(33, 21))
+    do(editor, "map_move", kind="door", name="Room 1 – Room 3", floor=0, at=(17, 40))
+    assert [(link.at, link.path) for link in editor.saved.links] == [((30, 20), ()), ((15, 40), ((15, 30), (15, 50)))]
+    do(editor, "map_drop", kind="hazard", floor=0, at=(5, 5))
+    do(editor, "edit", part="hazards", name="New hazard", field="toward", value="Room 2")
+    do(editor, "map_move", kind="hazard", name="New hazard", floor=0, at=(5, 60))
+    assert [(hazard.area, hazard.at, hazard.toward) for hazard in editor.saved.hazards] == [("Room 3", (5, 60), "")]

@@ -228,20 +228,22 @@ function sketchKeeper(root, callAs, versionShown) {
     if (target.matches(".drawing .naming input") && (key === "Enter" || key === "Escape")) {
       return board().querySelector(".map-floor:not([hidden]) > svg").focus({ preventScroll: true });
     }
-    if (!svgOf(event) || !(begun || press)) return;
-    if (key === "Escape") use(tool);
+    if (!target.closest(".drawing") || target.matches("input[type=text], textarea, select")) return;
+    if (key === "Escape") use(begun || press ? tool : "select");
     else if (key === "Enter" && begun?.corners?.length > 2) sendRoom(begun.svg, begun.corners, { version: versionShown() });
-    else if ((key === "Backspace" || key === "Delete") && begun?.corners) {
-      begun.corners.pop();
-      show({ svg: begun.svg, line: begun.corners, dot: begun.corners[0] });
+    else if (key === "Backspace" && tool === "outline") {
+      begun?.corners.pop();
+      show(begun && { svg: begun.svg, line: begun.corners, dot: begun.corners[0] });
     } else return;
     event.preventDefault();
   });
 
   let camera;
   return function drawSketch() {
-    // Another page or another heist has been opened.
-    if (camera !== (camera = board()?.dataset.steady)) [tool, again, begun, press, ghost] = ["select", "", null, null, null];
+    const now = board()?.dataset.steady;
+    // What was begun belongs to another heist, or to a picture at another scale.
+    if (camera !== now) [camera, again, begun, press, ghost] = [now, "", null, null, null];
+    if (!now) tool = "select";
     paint();
   };
 }
