@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from lab import NOTEBOOKS, run_in_lab
 from playwright.sync_api import expect
 from served import Served, click, open_dashboard, referee, until
 
@@ -86,38 +87,13 @@ def test_if_the_players_server_cannot_start_the_referee_plays_on_and_is_told_why
 
 
 def test_the_notebooks_are_copied_and_their_widgets_and_charts_work_in_jupyterlab(new_page, tmp_path):
-    pytest.importorskip("jupyterlab")
-    folder, command = tmp_path / "mine", [sys.executable, "-m", "referee_widgets", "notebooks"]
-    subprocess.run([*command, str(folder), "--copy-only"], check=True)
+    subprocess.run([*NOTEBOOKS, str(folder := tmp_path / "mine"), "--copy-only"], check=True)
     (folder / "3-house-rule.ipynb").write_text("my own work")
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--IdentityProvider.token=t",
-        "--expose-app-in-browser",
-    ]
-    options += [
-        "--LabApp.news_url=",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    homes = {f"JUPYTER{name}_DIR": str(tmp_path / name) for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")}
-    with subprocess.Popen([*command, str(folder), *options, f"--port={port}"], env=os.environ | homes) as lab:
-        try:
-            until(lambda: any(each.laddr.port == port for each in psutil.Process(lab.pid).net_connections()))
-            page = new_page({"width": 1300, "height": 4200})
-            page.goto(f"http://127.0.0.1:{port}/lab/tree/1-tour.ipynb?token=t")
-            page.get_by_text("| Idle").wait_for(timeout=60_000)
-            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-            expect(page.locator(".timeline .map")).to_contain_text("Strongroom", timeout=60_000)
-            expect(page.locator("[data-chart=harm]")).to_contain_text("wounds", timeout=30_000)
-            click(page, "Referee's turn")
-            expect(page.locator(".rounds th.now")).to_contain_text("3")
-        finally:
-            lab.terminate()
+    with run_in_lab(page := new_page({"width": 1300, "height": 4200}), folder / "1-tour.ipynb"):
+        expect(page.locator(".timeline .map")).to_contain_text("Strongroom", timeout=60_000)
+        expect(page.locator("[data-chart=harm]")).to_contain_text("wounds", timeout=30_000)
+        click(page, "Referee's turn")
+        expect(page.locator(".rounds th.now")).to_contain_text("3")
     assert (folder / "3-house-rule.ipynb").read_text() == "my own work"
 
 

@@ -40,7 +40,8 @@ class _OwnPython(KernelSpecManager):
         """With an empty IPython profile, since the user's start-up files could print or load anything."""
         spec = super().get_kernel_spec(kernel_name)
         server: Any = self.parent
-        spec.env = {"IPYTHONDIR": server.connection_dir, "PYTHONSTARTUP": ""}
+        # Voilà names itself only to the kernels that it starts for a request, which a spare one is not.
+        spec.env = {"IPYTHONDIR": server.connection_dir, "PYTHONSTARTUP": "", "SERVER_SOFTWARE": "voila"}
         spec.argv = [*spec.argv, "--HistoryManager.enabled=False"]
         return spec
 

@@ -87,7 +87,9 @@ class PlayScreen(StateWidget, ipywidgets.Box):  # type: ignore[misc]
         self.middle, self.side = middle, Tabs(side, first=hands if self._dealing else "")
         self.middle.add_class("rw-middle")
         self.side.add_class("rw-side")
-        super().__init__(children=[tracker, self.middle, self.side], _dom_classes=["rw-play"], **options)
+        # The grid changes with the width of the box round it, since an element cannot ask about its own.
+        grid = ipywidgets.Box([tracker, self.middle, self.side], _dom_classes=["rw-play"])
+        super().__init__(children=[grid], _dom_classes=["rw-play-box"], **options)
         desk.watch(self._follow)
         self.side.observe(lambda _: self.redraw(), "tab")
 

@@ -1,6 +1,6 @@
 // Fill in the large parts of a panel that seldom change: layers of SVG, and the pictures in them.
 
-function layerKeeper(root, model, ask) {
+function layerKeeper(root, model, ask, exported) {
   // Pictures are known by their content, so every panel of the page shares them.
   const pictures = (page.pictures ??= new Map());
 
@@ -24,7 +24,8 @@ function layerKeeper(root, model, ask) {
       holder.innerHTML = svg.replaceAll(`${key}-`, `${key}-${++page.calls}-`);
       for (const image of holder.querySelectorAll("[data-picture]")) {
         const id = image.dataset.picture;
-        if (shown.has(id)) image.setAttribute("href", shown.get(id).getAttribute("href"));
+        if (exported) image.setAttribute("href", model.get("stills")[id] ?? "");
+        else if (shown.has(id)) image.setAttribute("href", shown.get(id).getAttribute("href"));
         else (pictures.get(id) ?? fetchPicture(id)).then((url) => url && image.setAttribute("href", url));
       }
     }

@@ -5,6 +5,9 @@ const PING_MS = 2000;
 const PATIENCE_MS = 6000;
 const page = (window.refereePage ??= { lost: false, calls: 0 });
 
+// A page that nbconvert or ipywidgets.embed wrote has the widgets' state in it, and no kernel.
+const isExported = () => !document.body.dataset.voila && !!document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]');
+
 function showLost(lost) {
   page.lost = lost;
   document.querySelector(".rw-lost")?.remove();
@@ -80,6 +83,9 @@ function render({ model, el }) {
   const root = Object.assign(document.createElement("div"), { className: "rw" });
   root.dataset.lmSuppressShortcuts = "true";
   el.append(root);
+  // The stills that follow the widgets in a notebook are not needed.
+  document.documentElement.classList.add("rw-live");
+  const exported = isExported();
 
   const replies = new Map();
   const ask = (message, buffers) =>
@@ -106,7 +112,7 @@ function render({ model, el }) {
   // Resolves to what was wrong, if anything.
   async function call(handler, values, extra) {
     // A click that waited out a lost connection would land on a game that has moved on.
-    if (page.lost) return "The connection is lost.";
+    if (page.lost || exported) return "The connection is lost.";
     root.ariaBusy = String(++unanswered > 0);
     const reply = await ask({ handler, arguments: { ...versionShown(), ...values }, ...extra });
     root.ariaBusy = String(--unanswered > 0);
@@ -171,8 +177,8 @@ function render({ model, el }) {
   watchGrids(root, call);
   root.addEventListener("click", copyTable);
 
-  const drawCharts = chartKeeper(root, model, ask);
-  const drawLayers = layerKeeper(root, model, ask);
+  const drawCharts = exported ? stillCharts(root, model) : chartKeeper(root, model, () => loadPlotly(ask));
+  const drawLayers = layerKeeper(root, model, ask, exported);
   const drawMaps = mapKeeper(root, callAs);
   const drawSketch = sketchKeeper(root, callAs, versionShown);
   function draw() {
@@ -204,7 +210,7 @@ function render({ model, el }) {
   model.on("change:layers", drawLayers);
   model.on("change:charts", drawCharts);
   draw();
-  const stopWatching = root.querySelector("[data-heartbeat]") && watchConnection(ask);
+  const stopWatching = root.querySelector("[data-heartbeat]") && !exported ? watchConnection(ask) : null;
   greet(root, call);
   root.addEventListener("click", (event) => {
     if (event.target.closest("[data-theme-switch]")) window.refereeSwitchTheme?.();

@@ -11,6 +11,7 @@ from ...live.watchers import one_redraw, soon
 from ...rules.errors import Forbidden, RulesError
 from ...storage import pictures
 from .markup import layers_apart, plotly_script, render, scripts, styles
+from .notebook_outputs import outputs
 from .traits import StateWidget
 
 MOST_UPLOAD = 100_000_000
@@ -53,6 +54,8 @@ class Panel(StateWidget, anywidget.AnyWidget):
     html = traitlets.Unicode().tag(sync=True)
     charts: "traitlets.Dict[str, Figure]" = traitlets.Dict().tag(sync=True)
     layers: "traitlets.Dict[str, str]" = traitlets.Dict().tag(sync=True)
+    # What an exported page shows in place of plotly's charts and the kernel's pictures.
+    stills: "traitlets.Dict[str, str]" = traitlets.Dict().tag(sync=True)
     template: ClassVar[str]
     moves_files: ClassVar[bool] = True
 
@@ -66,6 +69,7 @@ class Panel(StateWidget, anywidget.AnyWidget):
             # With one id for all panels, the page keeps one copy of the stylesheet.
             super().__init__(_anywidget_id="referee-widgets", _dom_classes=classes, **self._drawing(), **options)
         self.on_msg(self._receive)
+        self._drawn()
 
     def view(self) -> dict[str, Any]:
         """What the template needs. `charts`, like a map's layers, go to the page apart and only when they change."""
@@ -91,6 +95,18 @@ class Panel(StateWidget, anywidget.AnyWidget):
             with self.hold_sync():
                 for name, value in self._drawing().items():
                     setattr(self, name, value)
+            self._drawn()
+
+    def _drawn(self) -> None:
+        if notebook := outputs():
+            notebook.note(self)
+
+    def _get_embed_state(self, drop_defaults: bool = False) -> Any:
+        """What `ipywidgets.embed` writes."""
+        from .stills import from_the_kernel
+
+        self.stills = from_the_kernel(self)
+        return super()._get_embed_state(drop_defaults)
 
     def redraw(self) -> None:
         with one_redraw():

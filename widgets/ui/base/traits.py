@@ -19,6 +19,7 @@ import traitlets
 
 from ...live.watchers import one_redraw, soon
 from ...rules.errors import RulesError, pick
+from .notebook_outputs import display, outputs
 
 T = TypeVar("T")
 Setter = TypeVar("Setter", bound=Callable[[Any, Any], None])
@@ -149,6 +150,14 @@ class StateWidget(ipywidgets.ValueWidget):  # type: ignore[misc]
                 except Exception:
                     # The click has been carried out, and the other widgets have yet to show it.
                     logging.getLogger(__name__).exception("An observer of %s failed", name)
+
+    def _ipython_display_(self) -> None:
+        """The widget, and after it a still for an exported page that cannot run widgets."""
+        bundle = self._repr_mimebundle_()
+        data, metadata = bundle if isinstance(bundle, tuple) else (bundle, {})
+        display(data, metadata=metadata)
+        if notebook := outputs():
+            notebook.show(self)
 
     def __repr__(self) -> str:
         shown = ""

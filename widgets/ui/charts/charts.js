@@ -14,13 +14,26 @@ function loadPlotly(ask) {
   return window.refereePlotly;
 }
 
-function chartKeeper(root, model, ask) {
+// An exported page has its charts as pictures. Only one that could not be made a picture needs plotly.js.
+function stillCharts(root, model) {
+  const stills = model.get("stills");
+  const src = stills["plotly.js"];
+  if (src) {
+    window.refereePlotly ??= new Promise((resolve) => {
+      document.head.append(Object.assign(document.createElement("script"), { src, onload: () => resolve(window.Plotly) }));
+    });
+    return chartKeeper(root, model, () => window.refereePlotly);
+  }
+  return () => root.querySelectorAll("[data-chart]").forEach((element) => (element.innerHTML = stills[element.dataset.chart] ?? ""));
+}
+
+function chartKeeper(root, model, plotly) {
   const drawn = new Map();
   let due = false;
   const sizes = new ResizeObserver(() => soon());
 
   async function draw() {
-    const Plotly = root.querySelector("[data-chart]") && (await loadPlotly(ask));
+    const Plotly = root.querySelector("[data-chart]") && (await plotly());
     due = false;
     for (const element of drawn.keys()) {
       if (root.contains(element)) continue;

@@ -1,6 +1,6 @@
 """Draw a figure as plain SVG, for a file that has to be small and open offline without plotly.js.
 
-It knows what our charts use: lines, markers, text, error bars, bars and heat maps, on one pair of axes.
+It knows what our charts use: lines, markers, text, error bars, bars, heat maps and boxed columns, on one pair of axes.
 """
 
 import re
@@ -75,7 +75,7 @@ class _Axis:
 
 
 def _colour(trace: Trace) -> str:
-    return str(trace.get("line", {}).get("color") or trace.get("marker", {}).get("color") or SERIES[1])
+    return escape(trace.get("line", {}).get("color") or trace.get("marker", {}).get("color") or SERIES[1])
 
 
 def _marks(trace: Trace, runs: Sequence[Sequence[tuple[float, float]]]) -> Iterator[str]:
@@ -119,9 +119,12 @@ def _filled(path: str, trace: Trace) -> Iterator[str]:
         yield f'<path d="{path}" fill="url(#hatch{ord(shape)})"/>'
 
 
+def _apart(bars: Trace) -> float:
+    return float(min((after - before for before, after in pairwise(sorted(bars["x"]))), default=1))
+
+
 def _bars(trace: Trace, place: int, among: int, x: _Axis, y: _Axis) -> Iterator[str]:
-    apart = trace["x"][1] - trace["x"][0] if len(trace["x"]) > 1 else 1
-    width = 0.8 * (x(apart) - x(0)) / among
+    width = 0.8 * (x(_apart(trace)) - x(0)) / among
     bars = ((x(a) + width * (place - among / 2), y(b)) for a, b in zip(trace["x"], trace["y"], strict=True) if b)
     yield from _filled(
         "".join(f"M{_n(left)} {_n(y(0))}V{_n(top)}h{_n(width)}V{_n(y(0))}z" for left, top in bars), trace
@@ -155,6 +158,12 @@ def _heat(trace: Trace, x: _Axis, y: _Axis) -> Iterator[str]:
         yield f'<text y="{y(row) + 4:.0f}" font-size="11">{spans}</text>'
 
 
+def _column(shape: dict[str, Any], x: _Axis, y: _Axis) -> str:
+    line, box = shape["line"], f"M{_n(x(shape['x0']))} {y.start}V{y.end}H{_n(x(shape['x1']))}V{y.start}z"
+    dashes = _DASHES.get(line.get("dash"), "none")
+    return f'<path d="{box}" fill="none" stroke="{escape(line["color"])}" stroke-dasharray="{dashes}"/>'
+
+
 def _legend(traces: Sequence[Trace], width: int) -> tuple[list[str], int]:
     """And its height."""
     parts, left, top = list[str](), 8.0, 10
@@ -175,6 +184,8 @@ def _values(data: Sequence[Trace], side: str) -> list[float]:
     cells = [
         at + half for trace in data if trace["type"] == "heatmap" for at in trace.get(side, ()) for half in (-0.5, 0.5)
     ]
+    for bars in (trace for trace in data if trace["type"] == "bar" and side == "x"):
+        cells += [min(bars["x"]) - _apart(bars) / 2, max(bars["x"]) + _apart(bars) / 2]
     return cells + [value for trace in data for value in trace.get(side, ()) if value is not None]
 
 
@@ -185,10 +196,13 @@ def as_svg(figure: Figure, width: int, height: int) -> Markup:
     named = [trace for trace in data if layout["showlegend"] and trace.get("showlegend", True) and "name" in trace]
     (parts, top), on_top, height = _legend(named, width), x.layout.get("side") == "top", height + 24
     x.start, x.end = 28 + _LETTER * max((len(_lines(label)[0]) for label in y.ticks.values()), default=0), width - 12
+    beside = _Axis(layout["yaxis2"], ()).ticks if "ticktext" in layout.get("yaxis2", {}) else {}
+    x.end -= _LETTER * max(map(len, beside.values()), default=0)
     y.start, y.end = (height - 2, top + 36) if on_top else (height - (38 if x.ticks else 20), top)
     for value, label in x.ticks.items():
         parts.append(_text(x(value), y.end - 5 if on_top else y.start + 14, label))
     parts += [_text(x.start - 5, y(value) + 4, label, "end") for value, label in y.ticks.items()]
+    parts += [_text(x.end + 5, y(value) + 4, label, "start") for value, label in beside.items()]
     upright = [f"M{_n(x(at))} {y.start}V{y.end}" for at in x.ticks if x.layout.get("showgrid", True)]
     level = [f"M{_n(x.start)} {_n(y(at))}H{x.end}" for at in y.ticks if y.layout.get("showgrid", True)]
     parts.append(f'<path d="{"".join(upright + level)}" stroke="{GRID}"/>')
@@ -201,5 +215,6 @@ def as_svg(figure: Figure, width: int, height: int) -> Markup:
             parts += _bars(trace, bars.index(n), len(bars), x, y)
         else:
             parts += _heat(trace, x, y) if trace["type"] == "heatmap" else _scatter(trace, x, y)
+    parts += [_column(shape, x, y) for shape in layout.get("shapes", ()) if shape.get("yref") == "paper"]
     look = 'font-size="12" text-anchor="middle" fill="currentColor"'
     return Markup(f'<svg viewBox="0 0 {width} {height}" {look}>{"".join(parts)}</svg>')
