@@ -68,7 +68,8 @@ def test_a_locked_and_a_secret_door_between_the_same_two_places():
     sketch = "1111\nL  S\n....\n+\n22"
     heist = imported(donjon(sketch, {(1, 0): {"desc": "Locked Door"}}))
     assert (sum(way.lock for way in heist.links), sum(way.secret for way in heist.links)) == (1, 1)
-    assert sum(square_feet(heist, name) for name in names(heist)) == 100 * len("".join(sketch.split()))
+    assert sum(square_feet(heist, name) for name in names(heist)) == 100 * len("".join(sketch.split()).replace("S", ""))
+    assert link(heist, "Room 1", "Passage 1").secret
 
 
 def test_a_cave_has_no_doors_and_no_stubs():

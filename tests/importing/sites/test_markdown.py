@@ -67,3 +67,8 @@ def test_a_key_goes_onto_a_site_once():
     assert area(reading.heist, "Larder").notes == "A chest of teeth.\n\nHams."
     assert area(reading.heist, "Larder").shape == area(site, "Room 1").shape and "9. Moon" in reading.left_out[0]
     assert rw.import_site(key, onto=reading.heist) == reading.heist
+
+
+def test_each_floor_may_number_its_rooms_afresh():
+    heist = imported("## Ground\n### 1. Hall\nA door to 2.\n### 2. Den\n## Up\n### 1. Loft\nA door to 2.\n### 2. Box\n")
+    assert [way.name for way in heist.links] == ["Hall – Den", "Loft – Box", "Den – Loft"]

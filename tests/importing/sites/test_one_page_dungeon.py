@@ -52,7 +52,9 @@ def test_where_ways_meet_is_an_area():
     doors = [WAY_IN, (2, 2, 1, 0, 1), (8, 2, 1, 0, 6), (5, 3, 0, 1, 2)]
     heist = imported(one_page([WEST, FAR, (4, 4, 3, 3)], doors, [(3, 2, 5, 1)]))
     assert names(heist) == {"Room 1", "Room 2", "Room 3", "Passage 1"}
-    assert link(heist, "Passage 1", "Room 2").secret and square_feet(heist, "Passage 1") == 800
+    assert link(heist, "Passage 1", "Room 2").secret and link(heist, "Passage 1", "Room 2").at == (85, 25)
+    # Five squares and two doorways. The secret door's square would be a telltale stub.
+    assert square_feet(heist, "Passage 1") == 700
 
 
 def test_doors_side_by_side_stay_apart():

@@ -115,8 +115,11 @@ class Dungeon:
         self._hang(gates)
         self._divide()
         self._find_ways()
-        for passage in sorted(self.passages, key=lambda passage: len(self.passages[passage])):
+        # Of two corridors between the same places only one can be a link, which hides a secret door best.
+        for passage in sorted(self.passages, key=lambda each: (not self._secret_ways(each), len(self.passages[each]))):
             self._shorten(passage)
+        for passage in self.passages:
+            self._wall_off_secrets(passage)
         self._record(rooms)
 
     def _hang(self, gates: list[Gate]) -> None:
@@ -240,6 +243,21 @@ class Dungeon:
         self._connect(_Way(one.b, two.b, one.cells[:0:-1] + path + two.cells[1:], gates, one.marks + marks + two.marks))
         self.undrawn += len(cells) - len(path)
         del self.passages[passage]
+
+    def _secret_ways(self, passage: Space) -> list[_Way]:
+        return [way for way in self.ways[passage] if any(gate.leaf.secret for gate in way.gates)]
+
+    def _wall_off_secrets(self, passage: Space) -> None:
+        """A secret door's square goes to its link, since a stub in the passage's outline would give it away."""
+        for way in self._secret_ways(passage):
+            cell = way.cells[0 if way.a is passage else -1]
+            inward = list(self._within(passage)(cell))
+            shared = sum(cell in (each.cells[0], each.cells[-1]) for each in self.ways[passage]) > 1
+            if len(inward) == 1 and not shared and cell not in self.marks and any(g.cell == cell for g in way.gates):
+                way.cells = inward + way.cells if way.a is passage else way.cells + inward
+                del self.owner[cell]
+                if self.hubs[passage] == cell:
+                    self.hubs[passage] = inward[0]
 
     def _middle(self, *cells: Cell) -> XY:
         return (

@@ -188,22 +188,33 @@ def _draw(survey: Survey, chart: mermaid.Chart, options: Options) -> dict[str, S
     return spaces
 
 
+def _by_number(key: list[_Entry], rooms: list[Space]) -> list[dict[str, Space]]:
+    """For each entry, the rooms that its numbers mean. Where a number comes again, another floor has begun."""
+    floors: list[dict[str, Space]] = []
+    floor: dict[str, Space] = {}
+    for entry, room in zip(key, rooms, strict=True):
+        if _number(entry.number) in floor:
+            floor = {}
+        floor[_number(entry.number)] = room
+        floors.append(floor)
+    return floors
+
+
 def _exits_in_prose(survey: Survey, key: list[_Entry], rooms: list[Space]) -> None:
     """Only where there is no flowchart to say better."""
-    numbered = {_number(entry.number): room for entry, room in zip(key, rooms, strict=True)}
     named = {plain(entry.name): room for entry, room in zip(key, rooms, strict=True) if entry.name}
     doors: dict[frozenset[Space], Door] = {}
-    for entry, room in zip(key, rooms, strict=True):
+    for entry, room, numbered in zip(key, rooms, _by_number(key, rooms), strict=True):
         for clause in filter(
             _WAY.search, re.split(r"(?<=[^\d][.!?])\s|(?<=\d\.)\s(?![^\[\]]{0,80}\])|[;\n]", entry.prose)
         ):
             mentions = [(found.end(), numbered.get(_number(found[1]))) for found in _MENTION.finditer(clause)]
             mentions += [(found.end(), named.get(plain(found[1]))) for found in re.finditer(r"\[#?([^\[\]|]+)", clause)]
             ends = sorted(((end, other) for end, other in mentions if other and other is not room), key=lambda e: e[0])
-            done = 0
+            done, whole = 0, _leaf(clause)
             for end, other in ends:
                 # The words up to a room's number describe the way to it.
-                leaf, done = _leaf(clause if other is ends[0][1] is ends[-1][1] else clause[done:end]), end
+                leaf, done = whole if ends[0][1] is ends[-1][1] else _leaf(clause[done:end]), end
                 door = doors.setdefault(frozenset((room, other)), Door(room, other, leaf))
                 if leaf.hinders and not door.leaf.hinders:
                     door.a, door.b, door.leaf = room, other, leaf

@@ -41,7 +41,7 @@ _ARROW = re.compile(
     (?:\s*\|(?P<label>"[^"]*"|[^|]*)\|)?""",
     re.VERBOSE,
 )
-_STATEMENT = re.compile(r'(?:"[^"]*"|\[[^\]\n"]*\]|\([^)\n"]*\)|\|[^|\n"]*\||[#&]\w+;|[^;\n])+')
+_STATEMENT = re.compile(r'(?:"[^"]*"|\[[^][\n"]*\]|\([^()\n"]*\)|\|[^|\n"]*\||[#&]\w+;|[^;\n])+')
 _STYLING = re.compile(r"(?:classDef|class|style|linkStyle|click|direction|accTitle|accDescr)\b(?!\s*[-=\[(&])|end$")
 
 

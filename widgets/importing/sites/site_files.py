@@ -13,7 +13,7 @@ from ...rules.model.heist import Heist
 from ...storage import pictures, toml_files
 from . import donjon, dwellings, large_pngs, markdown, one_page_dungeon, universal_vtt
 from .limits import MOST_BYTES, MOST_KEPT_PIXELS, MOST_SQUARE, MOST_VALUES
-from .survey import Options, Reading, Survey, counted
+from .survey import Options, Reading, Survey
 
 _KNOWN = "Watabou's Dwellings or One Page Dungeon, donjon's JSON, Universal VTT, or Markdown"
 _UNIVERSAL = frozenset(("resolution",))
@@ -65,9 +65,7 @@ class SiteFile:
             if onto:
                 raise RulesError("Only a room key in Markdown can go onto a site that is already there.")
             reading = self._survey(options).reading(_title(self.name))
-        heist = reading.heist
-        made = f"{counted(len(heist.areas), 'area')} and {counted(len(heist.links), 'link')} in all"
-        return replace(reading, read=(*reading.read, made), left_out=(*self.left_out, *reading.left_out))
+        return replace(reading, left_out=(*self.left_out, *reading.left_out))
 
     def _survey(self, options: Options) -> Survey:
         if isinstance(self.data, markdown.Notes):

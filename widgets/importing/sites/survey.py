@@ -215,8 +215,8 @@ class Survey:
     def _one_link_a_pair(self) -> None:
         """Like doors share a link. One of another kind gets a doorway, so that it can be chosen."""
         kinds: dict[frozenset[Space], dict[object, Door]] = {}
-        # The first kind needs no doorway, and windows are many.
-        for door in sorted(self.doors, key=lambda door: door.leaf.sign != "window"):
+        # The first kind needs no doorway, which would give a secret away. Windows come next, being many.
+        for door in sorted(self.doors, key=lambda door: (not door.leaf.secret, door.leaf.sign != "window")):
             leaf = door.leaf
             alone = (leaf.lock or leaf.secret or leaf.snares) and door.at
             kind = door if alone else leaf if leaf.hinders else leaf.sign == "window"
