@@ -109,6 +109,11 @@ def test_the_house_is_robbed_and_nothing_takes_over_three_clicks(play):
     with me.within(3, "Cook is diverted to Kitchen"):
         me.patrol("Cook")
         choose(page, "Divert to", "Kitchen", me.menu.locator("label"))
+    me.patrol("Cook")
+    me.menu.get_by_label("Rounds away").fill("2")
+    choose(page, "Divert to", "Loft", me.menu)
+    expect(me.log).to_contain_text("Cook is diverted to Loft until round 6")
+    me.keys("u")
     with me.within(2, "Dog: no longer asleep"):
         me.patrol("Dog", "Wake")
     with me.within(2, "Dog: asleep"):
@@ -223,13 +228,17 @@ def test_commands_are_found_by_typing_and_new_lines_come_into_view(play):
     me.log.locator("ol").evaluate("list => (list.scrollTop = 200)")
     me.keys("/")
     page.keyboard.press("Enter")
-    page.keyboard.type("peek kitchen")
+    page.keyboard.type("peek kitchens")
+    expect(me.menu.get_by_text("No command has")).to_be_visible()
+    page.keyboard.press("Backspace")
     expect(me.menu.locator("li button:visible")).to_have_count(1)
     page.keyboard.press("Enter")
     expect(me.menu).to_have_count(0)
     assert in_view(page, ".log .event.find")
     expect(page.locator(".clock")).to_contain_text("Round 1")
-    click(page, "Check")
+    for key, tab in ((",", "Trap"), (".", "Room"), (".", "Check")):
+        me.keys(key)
+        expect(page.locator(".rw-side .tabs [aria-current=true]")).to_have_text(tab)
     for name in ("Wren", "Odo", "Isa", "Wren"):
         me.keys("n")
         expect(page.locator(".orders h2")).to_have_text(name)
