@@ -158,9 +158,7 @@ class TestTime:
         table = [{"name": "Rats", "number": "2d4"}, {"name": "Ghoul"}]
         played = game(site(wandering=table), 1, 1, 3, 4, 2, 3, 6, 5, rules="bx")
         assert not logged(turn(played), "wandered")
-        assert (
-            logged(turn(played), "encounter")[0].text == "Rats, 7 of them. It is 50 feet away, with a reaction of 11."
-        )
+        assert logged(turn(played), "encounter")[0].text == "Rats, 7 of them, 50 feet away, with a reaction of 11."
 
     def test_a_lost_game_is_played_on_and_stays_lost(self):
         turn(played := game(site(patrols=[patrol("A")])), times=5)

@@ -28,7 +28,7 @@ class TestAreaByArea:
             {"Tilting floor": "sprung"},
             [],
         )
-        assert "now at Cistern" in said(events) and "Burial" not in said(events)
+        assert "lands in Cistern" in said(events) and "Burial" not in said(events)
 
     def test_those_who_cross_together_are_weighed_together(self):
         played = tomb("False tomb", PASS, PASS, PASS, PASS, party=[WREN, ODO])

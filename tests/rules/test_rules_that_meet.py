@@ -89,3 +89,66 @@ def test_a_row_added_in_place_of_a_deleted_one_is_not_taken_for_it():
     played.amend(site(things=[{"name": "Will", "area": "E", "hidden": True}], hazards=[{"name": "Blade", "area": "D"}]))
     record = public_record(played.site, played.state)
     assert (record.party[0].carries, record.revealed, played.state.is_live("Blade")) == ((), (), True)
+
+
+def test_a_patrol_that_is_drawn_through_a_one_way_link_cannot_come_back():
+    played = game(site(links={"CD": {"one_way": True}}, patrols=[patrol("B")]))
+    turn(played, a.Noise("D"), times=2)
+    assert "Guard finds C – D shut and no way round, and waits in D." in said(turn(played))
+    assert played.state.guard("Guard").at == "D"
+
+
+@pytest.mark.parametrize(
+    "relight", [a.EndEffect("lamps out", area="A"), a.Affect("flare", area="A", light="bright"), a.RefereeTurn()]
+)
+def test_bright_light_ends_hiding(relight):
+    played = game(site(light={"A": "bright"}), PASS)
+    turn(played, a.Affect("lamps out", area="A", rounds=2), a.Declare([], "hide_in_shadows"))
+    assert wren(played).hidden
+    played.act(relight)
+    assert not wren(played).hidden
+
+
+def test_a_friends_torch_is_light_to_peek_by():
+    played = game(site(light={"B": "dark"}, patrols=[patrol("B")]), party=(WREN, ODO))
+    assert "Wren peeks into B, and sees Guard." in said(played.act(a.Kindle("Odo"), a.Peek([], "A – B")))
+
+
+def test_a_secret_door_that_they_were_let_through_is_known_on_the_way_back():
+    played = game(site(links={"AB": {"secret": True}}))
+    turn(played, a.Move(to="B", allow=True))
+    turn(played, a.Move(to="A"))
+    assert wren(played).area == "A"
+
+
+def test_the_fight_after_a_loss_is_where_the_attack_was():
+    played = game(site(patrols=[patrol("B")]))
+    for area in "BCD":
+        turn(played, a.Move(to=area))
+    turn(played, times=2)
+    turn(played, a.PlayOn())
+    assert (played.state.ending, played.state.guard("Guard").at) == ("Guard attacked in D.", "D")
+
+
+@pytest.mark.parametrize(
+    ("things", "orders", "chance"),
+    [
+        ([{"name": "Livery", "fools": "Guard"}], [], "4-in-6"),
+        ([], [a.Affect("invisible")], "4-in-6"),
+        ([], [a.Affect("invisible"), a.Kindle("Wren")], "2-in-6"),
+    ],
+)
+def test_an_ambush_is_easier_for_whoever_the_patrol_would_not_notice(things, orders, chance):
+    played = game(site(patrols=[patrol("A")], things=things), 6)
+    assert chance in logged(turn(played, *orders, a.Ambush([], "Guard")), "checked")[0].text
+
+
+def test_a_light_that_was_corrected_to_nothing_is_gone():
+    (played := game()).act(a.Kindle("Wren"), a.Correct("Wren", fuel=0))
+    assert (wren(played).lit, wren(played).fuel) == (None, {})
+
+
+def test_a_friend_who_was_asleep_when_they_fell_can_be_carried():
+    played = game(party=(WREN, ODO))
+    turn(played, a.Affect("asleep", ["Odo"]), a.Wound("Odo", "-20"), a.Carry([], "Odo"), a.Move(to="B"))
+    assert played.state.member("Odo").area == "B"

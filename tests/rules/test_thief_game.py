@@ -365,7 +365,7 @@ class TestHazards:
 
     def test_at_nought_a_character_is_down_and_with_all_down_the_game_is_lost(self):
         played = game(site(hazards=[{"name": "It", "area": "B", "damage": "23"}]))
-        assert "critical of 3" in said(walk(played, "B"))
+        assert "down, and 3 past 0" in said(walk(played, "B"))
         assert (wren(played).hp, played.state.outcome) == (0, "lost")
 
 

@@ -13,6 +13,7 @@ from ..rules.ruleset import CLIMB, OPEN_LOCKS
 TOLD_LINES = 12
 _CHECK = "{who} · {skill}[ · {obstacle}]"
 _ROLL = "(rolled {rolled}; {chance})."
+_WOUND = "{who} takes {wounds}[ from {cause}][ ({working})]: "
 
 # By the kind of line. {x} is a fact, {x:round} counts it in rounds, [text] is left out if a fact in it is empty,
 # and <this|that> goes by the verdict.
@@ -71,13 +72,14 @@ _LINES = {
         "given": "{to} now has {thing}.",
         "dropped": "{who} drops {thing}.",
         "thrown": "{who} throws {thing}.",
+        "thing_landed": "{subject} lands in {area}.",
         "picked_up": "{who} picks up {friend}.",
         "put_down": "{who} puts {friend} down.",
     },
     "patrol": {
         "looked": "{patrol} <discovers|misses> {who} {where}: {because}.",
         "noticed": "{patrol} is <paying|not paying> attention in {area} " + _ROLL,
-        "stirred": "{patrol} <wakes|sleeps on> as {who} moves in {area} " + _ROLL,
+        "stirred": "{patrol} <wakes|sleeps on> at the sound of {who} in {area} " + _ROLL,
         "woken": "The alarm wakes {patrol}.",
         "body_found": "{patrol} <finds|misses> the body of {body} in {area}.",
         "ambush_failed": "The ambush fails, and {patrol} has discovered {who} in {area}.",
@@ -95,7 +97,7 @@ _LINES = {
         "attacked": "{patrol} <attacks {who}|does not attack>.",
         "alarm_over": "The alarm in {area} dies down, and the patrols go back to their schedule.",
         "wandered": "<A wandering monster appears|No wandering monster> " + _ROLL,
-        "encounter": "[{name}, {number} of them. ]It is {feet} feet away, with a reaction of {reaction}.[ {notes}]",
+        "encounter": "{monsters} {feet} feet away, with a reaction of {reaction}.[ {notes}]",
     },
     "hazard": {
         "fired": "{hazard} <goes off|does not go off> in {area}: {why}.",
@@ -107,8 +109,8 @@ _LINES = {
         "dropped_elsewhere": "They drop into another area. Say where, under Last word.",
         "landed": "{who} lands in {area}.",
         "rolled_on": "{hazard} rolls through {areas}.",
-        "wounded": "{who} takes {wounds}[ from {cause}][ ({working})]: {left} left.",
-        "downed": "{who} takes {wounds}[ from {cause}][ ({working})]: down[, with a critical of {critical}].",
+        "wounded": _WOUND + "{left} left.",
+        "downed": _WOUND + "down[, with a critical of {critical}][, and {excess} past 0].",
         "held": "{hazard} holds {who} until freed[, for {damage} a round].",
         "afflicted": "{who}: {effect}.",
         "gas_released": "{hazard} will spread {left:time}.",
@@ -125,6 +127,8 @@ _LINES = {
         "light_low": "{who}'s {light} will go out at the end of the next round.",
         "burnt_out": "{who}'s {light} burns out.",
         "effect_ended": "{on}: no longer {effect}.",
+        "area_effect_ended": "{on}: “{effect}” has ended.",
+        "lit_up": "{area} is brightly lit, so {who} is no longer hidden.",
         "time_up": "<Time is up|Time is not up yet>.",
     },
     "referee": {
@@ -145,7 +149,7 @@ _LINES = {
         "delayed": "{patrol} is delayed until round {back}.",
         "diverted": "{patrol} is diverted to {area} until round {back}.",
         "called_off": "Every discovery is forgotten, and the patrols go back to their schedule.",
-        "marked": "{name} is marked as {status}.",
+        "marked": "{subject} is marked as {status}.",
         "revealed": "The players' screen shows {name}.",
         "covered": "The players' screen no longer shows {name}.",
         "ended_by_referee": "{verdict}[ Left inside: {left_behind}.]",
@@ -161,7 +165,8 @@ _FINDS = {"heard": ("patrols", "dangers"), "searched": ("hazards", "things", "li
 
 Facts = dict[str, Any]
 _SEEN = {
-    "disguised": "thanks to {by}",
+    "disguised": "{by}",
+    "fooled": "thanks to {by}",
     "lit": "a lit {by} is always seen",
     "silent": "moved silently",
     "loud": "moved, and not silently",
@@ -177,11 +182,25 @@ def _either(found: Iterable[str], nothing: str) -> str:
     return "; ".join(found) or nothing
 
 
+def _where(facts: Facts) -> str:
+    if facts["toward"]:
+        return f"as they pass between {facts['area']} and {facts['toward']}"
+    return f"{'on the way through' if facts['passing'] else 'in'} {facts['area']}"
+
+
+def _monsters(facts: Facts) -> str:
+    if not facts["name"]:
+        return "It is"
+    return f"{facts['name']}," if facts["number"] == 1 else f"{facts['name']}, {facts['number']} of them,"
+
+
 # Phrases that take more than one fact, or a choice of words.
 _PHRASES: dict[str, Callable[[Facts], str]] = {
     "arrived": lambda f: "off site" if f["area"] == OFF_SITE else f"now at {f['area']}",
     "stop": lambda f: _STOPS.get(f["why"], "{} is " + f["why"]).format(f["link"]),
-    "where": lambda f: f"{'on the way through' if f['passing'] else 'in'} {f['area']}",
+    "where": _where,
+    "subject": lambda f: f["name"][:1].upper() + f["name"][1:],
+    "monsters": _monsters,
     "because": lambda f: _SEEN[f["why"]].format(by=f["by"]),
     "for_good": lambda f: "for good" if f["for_good"] else "to knock it out",
     "hindered": lambda f: "shut out" if f["shut_out"] else "kept away",

@@ -71,7 +71,9 @@ class Correct(Action, kind="correct"):
                 raise RulesError(f"{member.name} has no light burning. Light one first.")
             draft.log("fuel_set", who=member.name, light=member.lit, rounds=self.fuel)
             member.fuel[member.lit] = self.fuel
-            member.lit = member.lit if self.fuel else None
+            if not self.fuel:
+                del member.fuel[member.lit]
+                member.lit = None
         if self.hidden is not None:
             member.hidden = self.hidden
             draft.log("now_hidden" if self.hidden else "not_hidden", who=member.name)

@@ -100,6 +100,8 @@ class Drop(Action, kind="drop"):
             raise Forbidden(f"No open link leads from {member.area} to {area}.")
         place(state, thing, area=area)
         draft.tell("dropped" if area == member.area else "thrown", who=member.name, thing=site.label(thing))
+        if area != member.area:  # The players may not know its name.
+            draft.log("thing_landed", name=site.label(thing), area=area)
 
 
 @dataclass
@@ -115,8 +117,8 @@ class Carry(Order, kind="carry"):
                 return carrier
             raise RulesError("Nobody is being carried.")
         friend = state.member(self.friend)
-        if friend.hp or friend.held_by:
-            raise RulesError(f"{friend.name} is {f'held by {friend.held_by}' if friend.held_by else 'not down'}.")
+        if friend.hp or friend.pinned_by:
+            raise RulesError(f"{friend.name} is {f'held by {friend.pinned_by}' if friend.pinned_by else 'not down'}.")
         if free := [member for member in members if member.area == friend.area and not member.carrying]:
             # It costs least for one who could not be silent anyway.
             return max(free, key=lambda member: member.sheet.heavy_armour)

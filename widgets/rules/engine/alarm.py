@@ -1,6 +1,6 @@
 """The count that follows a discovery: the alarm, the gathering and the attack."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..model.heist import OFF_SITE
 from .draft import Draft
@@ -74,8 +74,10 @@ def run_out(draft: Draft) -> str:
             draft.log("attack_waits", patrol=guard.name, shut_out=not guard.post and not away)
             return ""
         if draft.judge(draft.key("attack"), True, "attacked", patrol=guard.name, who=[m.name for m in caught]):
-            state.cause = guard.name
-            draft.finish(False, "lost_to_attack", patrol=guard.name, area=caught[0].area)
+            state.cause, area = guard.name, caught[0].area
+            if patrol_path(site, state, guard, guard.at, area):  # If play goes on, the fight is there.
+                guard.at, state.alarm = area, replace(alarm, area=area)
+            draft.finish(False, "lost_to_attack", patrol=guard.name, area=area)
             return ""
     stand_down(state)
     draft.log("alarm_over", area=alarm.area)

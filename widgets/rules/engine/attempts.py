@@ -58,7 +58,9 @@ def obstacles(site: Site, state: Position, area: str, skill: str) -> list[str]:
 def unable(member: Member) -> str:
     if member.able:
         return ""
-    return f"{member.name} is held by {member.held_by}." if member.hp else f"{member.name} is down."
+    if not member.hp:
+        return f"{member.name} is down."
+    return f"{member.name} is held by {member.pinned_by}." if member.pinned_by else f"{member.name} is asleep."
 
 
 def ruled_out(site: Site, state: Position, member: Member, check: Check, pace: Pace | None = None) -> str:

@@ -8,6 +8,7 @@ from ..mechanics.x_in_n import x_in_n
 from ..model.character import Character
 from ..model.heist import Thing
 from ..ruleset import AMBUSH, LISTEN, LOOK, PICK_POCKETS, Ruleset
+from .alarm import disguise
 from .position import Check, Effect, Guard, Member, Position
 from .site import Site
 
@@ -42,7 +43,7 @@ def chance_for(site: Site, state: Position, member: Member, check: Check) -> Cha
     """In a game, where effects and things help."""
     sheet, skill = member.sheet, check.skill
     if skill == AMBUSH:
-        return _ambush_chance(site, state.guard(check.obstacle), member, check.modifier)
+        return _ambush_chance(site, state, state.guard(check.obstacle), member, check.modifier)
     helps: Helps = ()
     if member.effects or state.places or state.carried:
         things = (site.things[name] for name in state.things_of(member.name) if name in site.things)
@@ -55,9 +56,9 @@ def chance_for(site: Site, state: Position, member: Member, check: Check) -> Cha
     return chance
 
 
-def _ambush_chance(site: Site, guard: Guard, member: Member, modifier: int) -> Chance:
+def _ambush_chance(site: Site, state: Position, guard: Guard, member: Member, modifier: int) -> Chance:
     rules, patrol = site.rules.patrols, site.patrols.get(guard.name)
     usual = patrol.ambush if patrol and patrol.ambush is not None else rules.ambush
-    stealthy = member.hidden or member.quiet or guard.heedless or any(e.unseen or e.unnoticed for e in member.effects)
+    stealthy = member.hidden or member.quiet or guard.heedless or disguise(site, state, guard, member)
     edge = rules.ambush_unseen - rules.ambush if stealthy and member.name not in guard.knows else 0
     return x_in_n(usual + edge + modifier, rules.sides, f"{usual}{terms((edge, 'unawares'), (modifier, 'modifier'))}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..ruleset import HIDE
 from .draft import Draft
 from .position import ASLEEP, Effect, Effects, Guard, Member
 
@@ -32,6 +33,16 @@ def _set(draft: Draft, bearer: Bearer, effects: Effects) -> None:
         draft.state.places.pop(bearer, None)
 
 
+def _light_up(draft: Draft, area: str) -> None:
+    """Nobody stays in the shadows of a room that has none left."""
+    skill = draft.rules.skills.get(HIDE)
+    if skill and skill.needs_gloom and draft.site.light(draft.state, area) == "bright":
+        for member in draft.state.party:
+            if member.hidden and member.area == area:
+                member.hidden = False
+                draft.log("lit_up", who=member.name, area=area)
+
+
 def impose(draft: Draft, bearer: Bearer, effect: Effect) -> None:
     """It takes the place of an earlier one of its name, and a patrol has one post at a time."""
     others = (each for each in effects_on(draft, bearer) if (each.name, each.skill) != (effect.name, effect.skill))
@@ -40,6 +51,8 @@ def impose(draft: Draft, bearer: Bearer, effect: Effect) -> None:
         bearer.halt()
     elif isinstance(bearer, Guard) and effect.heedless:
         bearer.saw, bearer.knows = 0, ()
+    elif isinstance(bearer, str) and effect.light:
+        _light_up(draft, bearer)
 
 
 def lift(draft: Draft, bearer: Bearer, ends: Callable[[Effect], bool], rouse_in: int = 0) -> Effects:
@@ -53,7 +66,10 @@ def lift(draft: Draft, bearer: Bearer, ends: Callable[[Effect], bool], rouse_in:
             bearer.body, bearer.saw = "", 0 if state.alarm else state.round + rouse_in
             draft.log("came_round", patrol=name, area=bearer.at)
         elif not effect.bars:
-            (draft.log if effect.secret else draft.tell)("effect_ended", on=name, effect=effect.name)
+            what = "area_effect_ended" if isinstance(bearer, str) else "effect_ended"
+            (draft.log if effect.secret else draft.tell)(what, on=name, effect=effect.name)
+    if isinstance(bearer, str) and any(effect.light for effect in ended):
+        _light_up(draft, bearer)
     return ended
 
 

@@ -167,7 +167,9 @@ def wound(draft: Draft, member: Member, wounds: int, cause: str, working: str = 
     if wounds < member.hp:
         draft.log("wounded", **facts, left=member.hp - wounds)
     else:
-        draft.log("downed", **facts, critical=wounds - member.hp)
+        # Only the percentile rules have criticals.
+        critical = wounds - member.hp if draft.rules.traps.percentile else 0
+        draft.log("downed", **facts, critical=critical, excess=wounds - member.hp - critical)
         draft.state.cause = cause
     set_hit_points(draft, member, max(0, member.hp - wounds))
 

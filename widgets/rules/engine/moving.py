@@ -5,7 +5,7 @@ from ..ruleset import CLIMB, OPEN_LOCKS
 from . import hazards
 from .draft import Draft
 from .passage import keys_at, passage
-from .position import Member, Route
+from .position import Member, Route, mark
 from .site import Way
 
 # For each character who moved, the areas that they were in, from where they began.
@@ -37,7 +37,7 @@ def land_moves(draft: Draft, order: list[Member]) -> Walks:
                 stops[name] = way.name, why
                 member.halt()
                 continue
-            if way.lock or way.climb:
+            if way.lock or way.climb or way.secret:
                 _get_through(draft, member, way)
             setting_out.append((member, way))
         crossings = []
@@ -77,6 +77,8 @@ def _stopped(draft: Draft, member: Member, way: Way) -> str:
 
 def _get_through(draft: Draft, member: Member, way: Way) -> None:
     """Use any key. A failure that does not stop the move is never silent."""
+    if way.secret:  # The referee may have let them through one that no search had found.
+        mark(draft.state.found_links, way.name)
     keys = keys_at(draft.site, draft.state, way.start)
     if passage(draft.state, way, keys).keyed:
         holder = keys[plain(way.key)]
@@ -90,6 +92,8 @@ def _report(draft: Draft, movers: list[Member], walks: Walks, stops: dict[str, t
     """One line for all who fared alike."""
     alike: dict[tuple[str, tuple[tuple[str, object], ...]], list[str]] = {}
     for member in movers:
+        if member.name in walks and walks[member.name][-1] != member.area:
+            continue  # A chute has said where they landed.
         facts: dict[str, object] = {"area": member.area}
         if member.name in stops:
             what = "stopped"

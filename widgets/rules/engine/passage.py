@@ -131,6 +131,8 @@ def patrol_way(site: Site, state: Position, guard: Guard, start: str, end: str) 
         return path, ""
     listed = end in site.ways[start] and frozenset((start, end)) in _listed(guard.legs)
     usual = (end,) if listed else patrol_path(site, _UNTOUCHED, guard, start, end)
+    if not usual and (came := patrol_path(site, _UNTOUCHED, guard, end, start)):
+        usual = (*came[-2::-1], end)  # It came by a one-way link, and tries that way back.
     for n, (here, there) in enumerate(pairwise((start, *usual))):
         if passage(state, way := site.ways[here][there], (), guard).shut:
             return path or usual[:n], way.name

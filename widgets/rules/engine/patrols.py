@@ -127,7 +127,7 @@ def _sweep(draft: Draft, guard: Guard, stops: Route, walks: Walks, ambushed: boo
         met = [m for m in unmet if meets(draft.site, came_from, stop, walks.get(m.name) or (m.area,))]
         if met:
             unmet = [member for member in unmet if not any(member is each for each in met)]
-            _look(draft, guard, met, stop, walks)
+            _look(draft, guard, met, came_from, stop, walks)
         for area, body in bodies(state):
             if area == stop and body.body == "lying":
                 key = draft.key(f"{guard.name}|finds|{body.name}")
@@ -142,7 +142,7 @@ def _sweep(draft: Draft, guard: Guard, stops: Route, walks: Walks, ambushed: boo
 
 def _why_seen(draft: Draft, guard: Guard, member: Member, moved: bool) -> tuple[bool, str, str]:
     if (member.effects or draft.state.carried) and (guise := alarm.disguise(draft.site, draft.state, guard, member)):
-        return False, "disguised", guise
+        return False, "fooled" if guise in draft.state.carried else "disguised", guise
     if member.lit and draft.rules.patrols.light_always_seen:
         return True, "lit", member.lit
     if moved:
@@ -150,8 +150,10 @@ def _why_seen(draft: Draft, guard: Guard, member: Member, moved: bool) -> tuple[
     return (False, "hidden", "") if member.hidden else (True, "in_view", "")
 
 
-def _look(draft: Draft, guard: Guard, members: list[Member], stop: str, walks: Walks) -> None:
+def _look(draft: Draft, guard: Guard, members: list[Member], came_from: str, stop: str, walks: Walks) -> None:
     rules, patrol, name = draft.rules.patrols, draft.site.patrols.get(guard.name), guard.name
+    if draft.state.alarm:  # Nobody is discovered twice in one hunt.
+        members = [member for member in members if member.name not in guard.knows]
     looks = [_why_seen(draft, guard, member, member.name in walks) for member in members]
     notices = patrol.notices if patrol and patrol.notices is not None else rules.notices
     if notices < rules.sides and any(seen for seen, _, _ in looks):
@@ -160,7 +162,9 @@ def _look(draft: Draft, guard: Guard, members: list[Member], stop: str, walks: W
             looks = [(False, "inattentive", "") if look[0] else look for look in looks]
     for member, (seen, why, by) in zip(members, looks, strict=True):
         key, passing = draft.key(f"{name}|sees|{member.name}"), member.area != stop
-        if draft.judge(key, seen, "looked", patrol=name, who=member.name, area=stop, passing=passing, why=why, by=by):
+        swapped = passing and stop not in walks.get(member.name, ())[1:]
+        where = {"area": stop, "passing": passing, "toward": came_from if swapped else ""}
+        if draft.judge(key, seen, "looked", patrol=name, who=member.name, why=why, by=by, **where):
             discover(draft.state, guard, member.name)
 
 

@@ -92,6 +92,11 @@ class Member:
         return next((effect.name for effect in self.effects if effect.still), "")
 
     @property
+    def pinned_by(self) -> str:
+        """What has to be got off them before they can be moved, which sleep is not."""
+        return next((effect.name for effect in self.effects if effect.still and not effect.dozing), "")
+
+    @property
     def able(self) -> bool:
         return self.hp > 0 and not (self.effects and self.held_by)
 

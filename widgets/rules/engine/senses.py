@@ -37,7 +37,8 @@ def listen(draft: Draft, member: Member, aim: Way | None) -> None:
 def peek(draft: Draft, member: Member, way: Way) -> None:
     site, state = draft.site, draft.state
     there = [each for each in state.party if each.area == way.end]
-    if site.light(state, way.end) == "dark" and not any(each.lit for each in (member, *there)):
+    lit = any(each.lit for each in state.party if each.area in (way.start, way.end))
+    if site.light(state, way.end) == "dark" and not lit:
         draft.log("peeked_in_the_dark", who=member.name, area=way.end)
         return
     guards = [guard for guard in state.guards if guard.at == way.end and guard.body != "hidden"]

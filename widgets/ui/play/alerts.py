@@ -10,6 +10,7 @@ _TITLES = {
     "light_low": "Light.",
     "burnt_out": "Light.",
     "effect_ended": "Effect over.",
+    "area_effect_ended": "Effect over.",
     "improvised": "Your ruling.",
     "peeked": "",
     "peeked_in_the_dark": "",
