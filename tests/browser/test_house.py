@@ -242,7 +242,7 @@ def test_commands_are_found_by_typing_and_new_lines_come_into_view(play):
     for name in ("Wren", "Odo", "Isa", "Wren"):
         me.keys("n")
         expect(page.locator(".orders h2")).to_have_text(name)
-        expect(page.locator(".prospects b")).to_have_text(name)
+        expect(page.locator(".prospects b:visible")).to_have_text(name)
 
 
 def test_real_dice_are_never_rolled_or_lost_by_a_stray_key(play):
