@@ -5,6 +5,7 @@ from table import FAIL, ODO, PASS, WREN, game, logged, patrol, said, seen, site,
 
 import referee_widgets as rw
 from referee_widgets import actions as a
+from referee_widgets.live.aftermath import shares
 from referee_widgets.live.public_record import public_record
 
 
@@ -152,3 +153,13 @@ def test_a_friend_who_was_asleep_when_they_fell_can_be_carried():
     played = game(party=(WREN, ODO))
     turn(played, a.Affect("asleep", ["Odo"]), a.Wound("Odo", "-20"), a.Carry([], "Odo"), a.Move(to="B"))
     assert played.state.member("Odo").area == "B"
+
+
+@pytest.mark.parametrize("carried", [True, False])
+def test_a_friend_who_is_carried_to_the_hiding_place_is_not_left_behind(carried):
+    heist = site(goal={"kind": "reach", "area": "B"}, things=[{"name": "Cup", "area": "A", "value": 5}])
+    played = game(heist, party=(WREN, ODO))
+    played.act(a.Take(["Odo"], "Cup"), a.Wound("Odo", "-20"), *([a.Carry([], "Odo")] if carried else []))
+    turn(played, a.Move(to="B"))
+    assert ("Left inside: Odo" in said(played.act(a.End()))) != carried
+    assert shares(played.site, played.state)[1].loot == ({"Cup": 5} if carried else {})

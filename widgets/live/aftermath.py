@@ -26,7 +26,7 @@ class Share:
 def shares(site: Site, state: State) -> list[Share]:
     found = []
     for member in state.party:
-        inside = member.area != OFF_SITE and not (state.outcome == "won" and member.hp)
+        inside = member.area != OFF_SITE and not (state.outcome == "won" and (member.hp or site.goal.is_safe(member)))
         things = [name for name in state.things_of(member.name) if name in site.things and not inside]
         loot = {
             site.label(name): site.things[name].value for name in things if site.things[name].value or name == PRIZE

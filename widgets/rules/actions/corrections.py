@@ -388,7 +388,7 @@ class End(Action, kind="end"):
 
     def apply(self, draft: Draft) -> None:
         state, goal = draft.state, draft.site.goal
-        won, inside = self.won and not state.outcome, [m.name for m in state.party if m.area != OFF_SITE and not m.hp]
+        won, inside = self.won and not state.outcome, [m.name for m in state.party if not (m.hp or goal.is_safe(m))]
         why = self.why or (goal.win if won and goal.met(state) else "")
         draft.finish(won, "ended_by_referee", why=why, left_behind=inside if won else [])
 

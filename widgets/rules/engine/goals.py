@@ -48,6 +48,10 @@ class Objective:
     def _met(self, state: Position, standing: list[Member]) -> bool:
         return False
 
+    def is_safe(self, member: Member) -> bool:
+        """Whether someone who is down there has been brought to safety."""
+        return member.area == OFF_SITE
+
     @property
     def win(self) -> str:
         return ""
@@ -109,6 +113,9 @@ class Reach(Objective):
 
     def _met(self, state: Position, standing: list[Member]) -> bool:
         return all(member.area == self.area for member in standing)
+
+    def is_safe(self, member: Member) -> bool:
+        return member.area in (self.area, OFF_SITE)
 
 
 class Escape(Objective):
