@@ -8,7 +8,7 @@ from plain_search import any_one, plain_best
 from table import DATA, ODO, WREN, game, patrol, rows, site, turn
 
 import referee_widgets as rw
-from referee_widgets.actions import Move, Take, Wait
+from referee_widgets.actions import Kindle, Move, Take, Wait
 from referee_widgets.analysis.heists.advice import advise
 
 ODND = rw.ruleset("odnd")
@@ -96,3 +96,9 @@ def test_the_best_next_move_is_from_where_the_game_stands():
     assert advice.chance.exact and advice.chance == pytest.approx(1 - 0.65**2, abs=1e-6)
     for order in advice.orders:
         played.act(order)
+
+
+def test_the_best_next_move_begins_with_putting_out_a_light():
+    played = game(site("ABC", patrols=[patrol("B", ambush=0)], deadline=3))
+    played.act(Kindle("Wren"))
+    assert advise(played.site, played.state).orders[0] == Kindle("Wren", "none")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...rules.actions.base import Action
-from ...rules.actions.orders import Peek, Wait
+from ...rules.actions.orders import Kindle, Peek, Wait
 from ...rules.engine.draft import Draft
 from ...rules.engine.goals import Left
 from ...rules.engine.site import Site
@@ -42,6 +42,7 @@ def advise(site: Site, state: State, progress: Progress = unwatched) -> Advice:
     draft = Draft(site, state := state.copy(), no_dice, no_dice, quiet=True)
     ordered = [m.name for m in state.party if m.name in state.acted and m.able and not m.feet_gone]
     orders: list[Action] = [Wait(ordered)] if ordered else []
+    orders += [Kindle(m.name, "none") for m in state.party if m.lit and m.able and site.rules.patrols.light_always_seen]
     for order in orders:
         order.apply(draft)
     state.acted, party = [], [member.sheet for member in state.party]

@@ -1,6 +1,6 @@
 """The best plan: the exact one for a lone thief, and otherwise whichever of several wins most in trial runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from math import sqrt
 from typing import NamedTuple
@@ -44,7 +44,7 @@ def best_play(site: Site, state: State, round_limit: int, progress: Progress) ->
             return BestPlay(Solved(site, search, 1), search)
         plans = [*_by_search(site, search), *_models(site, state, last)]
         return BestPlay(_race(site, state, round_limit, plans, part(progress, 0.7, 1))[0], search)
-    winner, unbeaten = _race(site, state, round_limit, list(_models(site, state, last)), part(progress, 0, 0.6))
+    winner, unbeaten = _race(site, state, round_limit, _models(site, state, last), part(progress, 0, 0.6))
     if not unbeaten and (thief := _scout(site, state)):
         alone = on_their_own(state, thief.name)
         search = LoneThief(site, alone, last, part(progress, 0.6, 0.85), most_tried=_PARTY_TRIED)
@@ -82,10 +82,19 @@ def _models(site: Site, state: State, last: int) -> Iterator[Players]:
     yield Bold(site, last)
 
 
-def _race(site: Site, state: State, round_limit: int, plans: list[Players], progress: Progress) -> tuple[Players, bool]:
+def _race(
+    site: Site, state: State, round_limit: int, plans: Iterable[Players], progress: Progress
+) -> tuple[Players, bool]:
     """The winner, and whether it won every run. After each heat on the same dice, those clearly behind drop out."""
     wins: dict[Players, list[bool]] = {plan: [] for plan in plans}
-    games = {plan: Runs(site, state, plan, round_limit) for plan in plans}
+    games = {plan: Runs(site, state, plan, round_limit) for plan in wins}
+    for plan, won in wins.items():
+        # One that never loses cannot be beaten, and the rest need not be tried.
+        while all(won[-1:]) and len(won) < _HEATS[-1]:
+            won.append(games[plan].play(len(won), _TRIAL_SEED - len(won), partial(progress, 0)).won)
+        if all(won):
+            return plan, True
+        del won[_HEATS[0] :]
     for heat, runs in enumerate(_HEATS):
         for n, (plan, won) in enumerate(wins.items()):
             pulse = partial(progress, (heat + n / len(wins)) / len(_HEATS))
@@ -93,9 +102,10 @@ def _race(site: Site, state: State, round_limit: int, plans: list[Players], prog
         ranked = sorted(wins, key=lambda plan: -sum(wins[plan]))
         lead = wins[ranked[0]]
         wins = {plan: wins[plan] for plan in ranked[: (9, 5, 3, 1)[heat]] if not _is_behind(wins[plan], lead)}
-        if runs >= _HEATS[2] and (len(wins) == 1 or all(lead)):
+        games = {plan: games[plan] for plan in wins}  # The rest give back their memory.
+        if len(wins) == 1:
             break
-    return ranked[0], all(lead)
+    return ranked[0], False
 
 
 def _is_behind(wins: list[bool], lead: list[bool]) -> bool:

@@ -50,7 +50,7 @@ _HAZARD_RISK, _WORTH_A_ROUND = 0.4, 0.02
 # With no way left, they search each area until they would have found this share of its secrets.
 _THOROUGH, _MOST_SEARCHES = 0.65, 6
 # How many numbers the outlooks that are remembered may hold.
-_MOST_KEPT = 6_000_000
+_MOST_KEPT = 3_000_000
 
 
 class Careful(Bold):

@@ -48,10 +48,10 @@ def prize_is_trapped(site: Site, state: Position) -> bool:
 class Choices:
     """`plain` holds the thief to one order a round: to sneak, wait, hide or pick a lock, with or without the prize."""
 
-    def __init__(self, site: Site, plain: bool = False) -> None:
+    def __init__(self, site: Site, patrolled: bool, plain: bool) -> None:
         self.site, self.plain, self.tools = site, plain, tools(site)
         # With nothing to hear or see them, it makes no odds whether they sneak or hide.
-        self._watched = bool(site.patrols or site.hazards)
+        self._watched = patrolled or bool(site.hazards)
 
     def orders(self, choice: Choice, name: str, state: State) -> Iterator[Order]:
         """Each must be applied before the next is asked for."""

@@ -11,6 +11,7 @@ from math import lcm
 import numpy as np
 
 from ...rules.actions.base import Order
+from ...rules.engine.position import Guard
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.errors import RulesError
@@ -63,9 +64,10 @@ class _Spot:
 
 
 class _Graph:
-    def __init__(self, site: Site, thief: str, period: int, plain: bool, budget: _Budget) -> None:
-        self.site, self.thief, self.period, self.budget = site, thief, period, budget
-        self.choices = Choices(site, plain)
+    def __init__(self, site: Site, thief: str, guards: list[Guard], plain: bool, budget: _Budget) -> None:
+        self.site, self.thief, self.budget = site, thief, budget
+        self.period = lcm(*(len(guard.legs) for guard in guards))
+        self.choices = Choices(site, bool(guards), plain)
         self.spots: dict[Frozen, _Spot] = {}
 
     def spot(self, state: State) -> _Spot:
@@ -100,7 +102,7 @@ class _OpenSite(_Graph):
     def __init__(self, site: Site, thief: str, rounds: int, plain: bool, budget: _Budget) -> None:
         chutes = tuple(hazard for hazard in site.heist.hazards if hazard.chute_to)
         super().__init__(
-            Site(site.heist.model_copy(update={"patrols": (), "hazards": chutes}), site.rules), thief, 1, plain, budget
+            Site(site.heist.model_copy(update={"patrols": (), "hazards": chutes}), site.rules), thief, [], plain, budget
         )
         self.rounds = rounds
         self._prizes = 1 - _DELAY * np.arange(rounds, -1, -1)
@@ -203,8 +205,8 @@ class LoneThief:
         heist = site.heist.model_copy(update={"deadline": None, "wandering": ()})
         site = Site(heist, site.rules.model_copy(update={"wandering": site.rules.wandering.but(on=False)}))
         self.thief, self.last, self.rounds = state.party[0].name, last, max(0, last - state.round + 1)
-        self._budget, period = _Budget(most_tried, progress), lcm(*(len(guard.legs) for guard in state.guards))
-        self._graph = _Graph(site, self.thief, period, plain, self._budget)
+        self._budget = _Budget(most_tried, progress)
+        self._graph = _Graph(site, self.thief, state.guards, plain, self._budget)
         self._open = _OpenSite(site, self.thief, self.rounds, plain, self._budget)
         # A target who walks with a patrol is not on the open site, which then says nothing.
         self._bounded = not site.goal.left(state).patrol

@@ -21,11 +21,13 @@ from .simulation import Simulator
 from .tweaks import Tweaks, changes
 
 # How near is near enough, on so many runs.
-NEAR, _RUNS = 0.025, (50, 150, 450, 1500)
-# All the work is held to this many runs' worth, and learning a new heist counts as some.
-_BUDGET, _LEARNING = 16_000, 130
+NEAR, _RUNS = 0.025, (60, 200, 600, 2000)
+# All the work is held to this many runs, and learning a new heist counts as many, since later runs repeat its rounds.
+_BUDGET, _LEARNING = 50_000, 600
 # Until this share is spent, a deadline must leave time to walk the way.
-_PATIENT = 0.25
+_PATIENT = 0.2
+# How many heists are tried for one change, each with another deadline.
+_REFITS = 4
 # It would sooner be this much further off than make one more change.
 _PER_CHANGE = 0.012
 
@@ -90,14 +92,16 @@ class Tuner:
             if not (heist := self._idea(parent := sides[too_easy], harder=too_easy)):
                 del sides[too_easy]
                 continue
-            found = self._settled(trial := self._try(heist)) and trial
-            rival = sides.get(side := trial.rate > self.wanted)
-            if (
-                not rival
-                or self._score(trial) < self._score(rival)
-                or (rival is parent and self._gains_ground(trial, rival))
-            ):
-                sides[side] = trial
+            for _ in range(_REFITS):
+                found = self._settled(trial := self._try(heist)) and trial
+                rival = sides.get(side := trial.rate > self.wanted)
+                nearer = not rival or self._score(trial) < self._score(rival)
+                if nearer or (rival is parent and self._gains_ground(trial, parent)):
+                    sides[side] = trial
+                # A change that goes too far may be just right with another deadline.
+                overshot = "deadline" in self.dials and not found and side != too_easy
+                if not (overshot and (heist := self._deadline(trial, side, 1))):
+                    break
         best = found or min(self._trials.values(), key=lambda t: self._score(t) + 0.3 / sqrt(len(t.runs)))
         self._play(best, _RUNS[-1])
         before, after = (estimate_share(sum(run.won for run in t.runs), len(t.runs)) for t in (first, best))
