@@ -10,7 +10,7 @@ from served import referee, settled
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.authoring.plans.survey import plan_of
-from referee_widgets.rules.model.heist import OFF_SITE
+from referee_widgets.rules.engine.passage import passage, walks_of
 from referee_widgets.storage import pictures
 
 from .in_the_page import FOLLOW, ONE_BUTTON, baseline, button, chromium, load, new_page, paint
@@ -46,15 +46,22 @@ def entrance(heist):
 
 
 def start(heist):
-    """Just inside the door and unnoticed, so that patrols walk on and no alarm ends the game."""
+    """Two known rooms to walk between. The party is unnoticed, so that patrols walk on and no alarm ends the game."""
     desk = rw.Desk()
     desk.party.save(generated_party(4))
     desk.start(heist.but(deadline=None), "odnd", 1)
     game, door = desk.game, entrance(heist).name
     names = [member.name for member in game.state.party]
     game.act(*(a.MarkHazard(hazard.name, "safe") for hazard in heist.hazards), a.Affect("invisible", who=names))
+    site = game.site
+    beside = next(
+        end
+        for end, way in site.ways[door].items()
+        if end in site.areas and passage(game.state, way).clear and len(walks_of(site, door, (end,), "cautious")) == 1
+    )
+    game.act(a.Put(names, beside))
     game.act(a.Put(names, door), *([a.Reveal("map")] if any(floor.picture for floor in heist.floors) else []))
-    return door
+    return beside, door
 
 
 def watch_pictures(page):
@@ -78,7 +85,7 @@ def watch_pictures(page):
 
 def play(browser, heist, tap, title):
     heading(title)
-    door, pictured = start(heist), any(floor.picture for floor in heist.floors)
+    rooms, pictured = start(heist), any(floor.picture for floor in heist.floors)
     with referee(os.environ["REFEREE_DATA_DIR"]) as server:
         page, screen = new_page(browser), new_page(browser)
         screen.set_viewport_size({"width": 1920, "height": 1080})
@@ -98,7 +105,7 @@ def play(browser, heist, tap, title):
         theirs.clear()
         orders, turns, lags = [], [], []
         for n in range(TURNS):
-            way = page.locator(f'.way[data-id="{door if n % 2 else OFF_SITE}"]')
+            way = page.locator(f'.way[data-id="{rooms[n % 2]}"]')
             orders.append(paint(page, way, ".with-map .named"))
             settled(page)
             turns.append(paint(page, button(page, "Referee's turn"), ".rounds th.now"))
