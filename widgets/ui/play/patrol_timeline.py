@@ -24,6 +24,8 @@ ROUNDS_BEHIND = 2
 AREAS_SHOWN = 18
 # Under the map: on any screen, and on a tall one.
 AREAS_UNDER_MAP = 6, 8
+# With more patrols than this, only those in the strip are listed beside it.
+PATROLS_LISTED = 8
 MOST_AHEAD = 200
 # The menu that each kind of thing on the map opens.
 _MENUS = {"door": "link", "member": "character", "patrol": "patrol", "hazard": "hazard", "thing": "thing"}
@@ -109,7 +111,12 @@ class PatrolTimeline(GamePanel):
         said = [draw_gap(self.gap, drawing, site)] if self.gap.wanted and has_goal else []
         if self.caught.wanted and has_goal:
             said.append(draw_caught(self.caught, drawing, site, [member.sheet for member in state.party]))
+        listed = state.guards
+        if len(listed) > PATROLS_LISTED:
+            lettered = {name for who in schedule.patrols.values() for name in who}
+            listed = [guard for guard in listed if guard.name in lettered or guard.at in schedule.areas]
         return {
+            "listed": listed,
             "map": drawing,
             "schedule": schedule,
             "tags": schedule.marks,

@@ -94,7 +94,10 @@ def _add_signpost(view: SiteMap, start: str, end: str) -> None:
     plan, room = view.plan, view.plan.rooms[start]
     if end == OFF_SITE:
         if door := plan.outer_door(start):
-            view.token("room", end, start, "Leave", title="Leave the site", at=_outside(plan, door, 6))
+            x, y = _outside(plan, door, 5)
+            # The room's tokens hang down from its middle, and can spill over its south wall.
+            aside = 17 * unit_of(plan) if sin(radians(door.angle)) > 0.7 else 0
+            view.token("room", end, start, "Leave", title="Leave the site", at=(x + aside, y))
         return
     rise = plan.rooms[end].floor - room.floor
     if rise and (door := plan.door(f"{start} – {end}", room.floor) or plan.door(f"{end} – {start}", room.floor)):
