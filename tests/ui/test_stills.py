@@ -16,7 +16,9 @@ from referee_widgets.ui.base.stills import still
 
 
 def embedded(widget):
-    return dependency_state([widget])[widget.model_id]["state"]["stills"]
+    state = dependency_state([widget])[widget.model_id]["state"]
+    assert state.keys() >= {"_esm", "_css", "html", "charts", "layers"}
+    return state["stills"]
 
 
 def test_the_timeline_is_drawn_as_it_now_stands_and_names_stay_text():

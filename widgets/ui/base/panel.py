@@ -102,11 +102,11 @@ class Panel(StateWidget, anywidget.AnyWidget):
             notebook.note(self)
 
     def _get_embed_state(self, drop_defaults: bool = False) -> Any:
-        """What `ipywidgets.embed` writes."""
+        """What `ipywidgets.embed` writes. The page knows none of the defaults, among which is the script itself."""
         from .stills import from_the_kernel
 
         self.stills = from_the_kernel(self)
-        return super()._get_embed_state(drop_defaults)
+        return super()._get_embed_state(drop_defaults=False)
 
     def redraw(self) -> None:
         with one_redraw():
