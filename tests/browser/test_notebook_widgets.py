@@ -73,3 +73,9 @@ def test_an_exported_notebook_shows_the_last_state_with_no_kernel_or_network(new
     for n in (0, 1):  # At half the width, the tracker and the whole Play screen are each one column.
         party, log = (page.locator(f".tracker > .{part}").nth(n).bounding_box() for part in ("party", "log"))
         assert party["x"] == log["x"] and party["width"] < 550
+
+
+def test_the_served_page_is_sent_no_stills(server, new_page):
+    for _ in range(2):  # The second page gets the spare kernel.
+        assert "rw-still" not in new_page().request.get(server.url).text()
+        until(lambda: any("warm_up" in str(process.cmdline()) for process in server.family()))
