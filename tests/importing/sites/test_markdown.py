@@ -72,3 +72,57 @@ def test_a_key_goes_onto_a_site_once():
 def test_each_floor_may_number_its_rooms_afresh():
     heist = imported("## Ground\n### 1. Hall\nA door to 2.\n### 2. Den\n## Up\n### 1. Loft\nA door to 2.\n### 2. Box\n")
     assert [way.name for way in heist.links] == ["Hall – Den", "Loft – Box", "Den – Loft"]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "## 1.1 Hall\nA locked door leads to 1.2.\n## 1.2 Vault",
+        "## 1-1 Hall\nA locked door leads to 1-2.\n## 1-2 Vault",
+        "## A-1: Hall\nA locked door leads to A-2.\n## A-2: Vault",
+        "## GF1. Hall\nA locked door leads to GF2.\n## GF2. Vault",
+        "## 🚪 1. Hall\nA locked door leads to 2.\n## 💀 2. Vault",
+        "## Hall (1)\nA locked door leads to 2.\n## Vault (Room 2)",
+        "##1. Hall\nA locked door leads to 2.\n##2. Vault",
+        "## 1. Hall\nA locked door leads to 2.\n## 2 & 3. Vault",
+        "## 1. Hall\nA locked door leads to 2.\n### 3 goblins\n### 2 orcs\n### 200 gp\n## 2. Vault",
+        "# Keep\n**1. Hall.** A locked door leads to 2.\n**3 goblins** lurk.\n\n**2. Vault**: gold",
+        "1. **Hall** - A locked door leads to 2.\n2. **Vault**",
+    ],
+)
+def test_the_ways_in_which_a_key_is_numbered(key):
+    heist = imported(key + "\n")
+    assert names(heist) == {"Hall", "Vault"} and link(heist, "Hall", "Vault").lock
+
+
+def test_a_room_under_a_deeper_heading_is_not_lost():
+    heist = imported("## 1. Hall\n### 1. Search it\n## 2. Den\n### 3. Closet\n## 4. Well\n")
+    assert [each.name for each in heist.areas] == ["Hall", "Den", "Closet", "Well"]
+
+
+@pytest.mark.parametrize("written", ["Vault (a ghoul)", "Vault: a ghoul", "Vault - a ghoul", "Vault—a ghoul"])
+def test_an_aside_on_a_name_is_kept_from_players(written):
+    key, chart = f"## 1. {written}\n## 2. Hall\n", f'graph LR\nA["{written}"] --> Hall\n'
+    onto = rw.import_site(key, onto=imported(one_page_grid(2, 1)))
+    for heist in (imported(key), imported(chart), imported(f"```mermaid\n{chart}```\n{key}"), onto):
+        assert names(heist) == {"Vault", "Hall"} and "a ghoul" in area(heist, "Vault").notes
+
+
+def test_an_inner_entrance_is_no_way_into_the_site():
+    heist = imported("graph LR\nGate --> B[Entrance to the crypt] -.- C[Secret entrance]\n")
+    assert [each.name for each in heist.areas if each.entrance] == ["Gate"]
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        "graph TD Hall-->Study",
+        "graph TD\nHall--xStudy",
+        "graph TD\nHall -->\n  Study",
+        "graph TD\nHall\n  --> Study",
+        "graph TD\naccDescr {\n  a small house\n}\nHall --> Study",
+        "Notes\n\n::: mermaid\ngraph TD\nHall --> Study\n:::",
+    ],
+)
+def test_rarer_spellings_of_mermaid(chart):
+    assert [way.name for way in imported(chart + "\n").links] == ["Hall – Study"]

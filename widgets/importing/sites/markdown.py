@@ -14,9 +14,19 @@ from . import mermaid
 from .survey import Door, Leaf, Names, Options, Reading, Space, Survey, check_size, counted, fitted_notes, listed
 
 MOST_CHARACTERS = 2_000_000
+_LONGEST_HEADING, _RUN_IN_DEPTH = 1000, 7
 _ROOM = r"(?:room|area|location|chamber|cave)"
-_NUMBER = r"[A-Z]?\d{1,3}[a-z]?"
-_NUMBERED = re.compile(rf"(?:(?i:{_ROOM})\s*)?[#(\[]?({_NUMBER})(?:$|\s*[.:)\]–—-]+(?!\d)\s*|\s+)(.*)", re.S)
+# As in 12, 3a, B2, GF-4, and 2.1 or 2-1 for a room on a level.
+_NUMBER = r"(?:[A-Z]{1,2}-?)?\d{1,3}(?:[.–-]\d{1,3})?[a-z]?"
+_NUMBERED = re.compile(
+    rf"[^\w]{{0,6}}?(?:(?i:{_ROOM})s?\s*)?[#(\[]?(?P<number>{_NUMBER})(?:\s*(?:,|&|and)\s*{_NUMBER})*"
+    r"(?:$|\s*[.:)\]–—-]+(?!\d)\s*|(?P<bare>\s+))(?P<name>.*)",
+    re.S,
+)
+_NUMBER_LAST = re.compile(rf"(.*\S)\s*[(\[](?:(?i:{_ROOM})\s*)?#?({_NUMBER})[)\]]")
+# What follows a name is about the room, as in “Vault (trapped)”. What follows a number is still its name.
+_ASIDE = re.compile(r"(?<=\S) [(\[]|(?<=[^\d\s])(?::| [–—-]+) |(?<=[^\d\s])—")
+_WAY_IN = re.compile(r"(?i)(?<!secret )(?<!hidden )\b(?:entrance|entry|outside|way in)\b(?! to\b| the\b)|^start$")
 # A name that is only a number, such as a generator gives.
 _NAMELESS = re.compile(rf"(?:(?i:{_ROOM}|rotunda)\s*)?({_NUMBER})")
 _WAY = re.compile(
@@ -65,6 +75,9 @@ def parse(text: str) -> Notes:
     if mermaid.OPENING.match(re.sub(r"%%.*", "", text).lstrip()):
         mermaid.read(text, notes.chart)
         return notes
+    # Some wikis fence a flowchart in their own way, and take a heading with no space after its #.
+    text = re.sub(r"(?m)^::: ?mermaid\n((?:(?!:::).*\n)*):::$", r"```\n\1```", text)
+    text = re.sub(r"(?m)^(#{2,6})(?=\w)", r"\1 ", text)
     lines, tokens = text.split("\n"), MarkdownIt().parse(text)
     # Each heading and flowchart, as its first line, the line after it, its depth and its words.
     breaks: list[tuple[int, int, int, str]] = []
@@ -72,27 +85,55 @@ def parse(text: str) -> Notes:
         start, end = token.map or (0, 0)
         if token.type == "heading_open" and not token.level:
             words = (child.content for child in tokens[n + 1].children or () if child.type in ("text", "code_inline"))
-            breaks.append((start, end, int(token.tag[1]), re.sub(r"\{#[^{}]*\}|\[\[|\]\]", "", "".join(words)).strip()))
+            breaks.append((start, end, int(token.tag[1]), _heading("".join(words))))
         elif token.type == "fence" and mermaid.OPENING.search(token.content):
             if end - start - 1 == token.content.count("\n") + (not token.content.endswith("\n")):
                 raise RulesError("The flowchart has no closing ```, so the file may be cut short.")
             mermaid.read(token.content, notes.chart)
             breaks.append((start, end, 0, ""))
+    if not any(_NUMBERED.fullmatch(words) for *_, words in breaks):
+        breaks = sorted(breaks + _run_in_headings(lines))
     _read_key(notes, lines, breaks)
     return notes
 
 
+def _heading(words: str) -> str:
+    """With any number in front."""
+    words = re.sub(r"\{#[^{}]*\}|\[\[|\]\]", "", " ".join(words.split())[:_LONGEST_HEADING]).strip()
+    last = None if _NUMBERED.fullmatch(words) else _NUMBER_LAST.fullmatch(words)
+    return f"{last[2]}. {last[1]}" if last else words
+
+
+def _run_in_headings(lines: list[str]) -> list[tuple[int, int, int, str]]:
+    """As printed modules have them: “**2. Guard room.** Two sleepers.” Each is taken off the front of its line."""
+    breaks = []
+    for n, line in enumerate(lines):
+        bold = re.match(r"(?:[-*] )?(\d{1,3}[.)] )?\*\*([^*]+)\*\*[\s.:–—-]*", line)
+        numbered = bold and _NUMBERED.fullmatch(words := _heading(f"{bold[1] or ''}{bold[2]}"))
+        if bold and numbered and not numbered["bare"]:
+            breaks.append((n, n, _RUN_IN_DEPTH, words))
+            lines[n] = line[bold.end() :]
+    return breaks
+
+
 def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, str]]) -> None:
     """Rooms are at the depth with the most numbered headings. Others may number chapters, or the parts of a room."""
-    depths = Counter(depth for *_, depth, words in breaks if _NUMBERED.fullmatch(words))
+    found = [(depth, numbered) for *_, depth, words in breaks if (numbered := _NUMBERED.fullmatch(words))]
+    # “3 goblins” is a count, where other headings are written as “3. Den” or “3 Den”.
+    sure = [depth for depth, each in found if not (each["bare"] and each["name"][:1].islower())]
+    depths = Counter(sure or (depth for depth, _ in found))
     usual = max(depths, key=lambda depth: (depths[depth], depth), default=0)
+    numbers = {each["number"] for depth, each in found if depth == usual}
     into, done, room_depth = notes.about, 0, 0
     for start, end, depth, words in breaks:
         into += lines[done:start]
         done, numbered = end, _NUMBERED.fullmatch(words)
-        lettered = numbered and numbered[1][-1].isalpha() and depth > usual
-        if numbered and (depth == usual or lettered):
-            notes.key.append(_Entry(numbered[1], numbered[2].strip(" .:")))
+        # A deeper heading is a room too if it has a number of its own, as 3a has, or a closet between 2 and 4.
+        inner = numbered and depth > usual and notes.key and not numbered["bare"] and numbered["number"] not in numbers
+        lettered = numbered and numbered["number"][-1].isalpha() and depth > usual
+        if numbered and (depth == usual or lettered or (inner and _follows(numbered["number"], notes.key[-1].number))):
+            name, aside = _name_and_aside(numbered["name"].strip(" .:"))
+            notes.key.append(_Entry(numbered["number"], name, [aside]))
             into, room_depth = notes.key[-1].lines, depth
         elif depth == 1 and not notes.title and not notes.key:
             notes.title = words
@@ -101,6 +142,16 @@ def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, 
             into.append(words)
     into += lines[done:]
     check_size(len(notes.key))
+
+
+def _follows(number: str, last: str) -> bool:
+    return number.isdigit() and last.isdigit() and int(number) == int(last) + 1
+
+
+def _name_and_aside(written: str) -> tuple[str, str]:
+    """Players see a room's name. The aside is all that was written, for the notes."""
+    name = _ASIDE.split(written, maxsplit=1)[0].strip()
+    return name, "" if name == written.strip() else written
 
 
 def _number(written: str) -> str:
@@ -113,7 +164,8 @@ def _matches(key: list[_Entry], rooms: Sequence[Sequence[str]]) -> list[int | No
     called: dict[str, list[int]] = {}
     for n, names in enumerate(rooms):
         for name in names:
-            called.setdefault(plain(name), []).append(n)
+            for each in dict.fromkeys((name, _name_and_aside(name)[0])):
+                called.setdefault(plain(each), []).append(n)
             if numbered := _NAMELESS.fullmatch(name) or _NUMBERED.fullmatch(name):
                 number = _number(numbered[1])
                 for each in dict.fromkeys((number, number.lstrip("abcdefghijklmnopqrstuvwxyz"))):
@@ -238,9 +290,12 @@ def read(notes: Notes, options: Options) -> Survey:
     if not notes.chart.edges:
         _exits_in_prose(survey, notes.key, rooms)
     for space in survey.spaces:
-        if re.search(r"(?i)\b(?:entrance|entry|outside|way in)\b|^start$", space.name):
+        written = space.name
+        space.name, aside = _name_and_aside(written)
+        space.notes.insert(0, aside)
+        if _WAY_IN.search(written):
             space.open_up()
-        elif re.search(r"(?i)\b(?:exit|way out)\b", space.name):
+        elif re.search(r"(?i)\b(?:exit|way out)\b", written):
             space.open_up(entrance=False)
     if ways := [space.name for space in survey.spaces if space.exit]:
         survey.guessed.append(f"By name, the ways in or out are {listed(ways)}.")

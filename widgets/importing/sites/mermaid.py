@@ -9,7 +9,7 @@ from ...rules.errors import RulesError
 from ...rules.model.heist import MOST_AREAS
 from .survey import check_size
 
-OPENING = re.compile(r"(?im)^[ \t]*(?:flowchart(?:-elk)?|graph)(?:[ \t]+(?:TB|TD|BT|LR|RL))?[ \t]*(?:;|$|(?=%%))")
+OPENING = re.compile(r"(?im)^[ \t]*(?:flowchart(?:-elk)?|graph)(?:[ \t]+(?:TB|TD|BT|LR|RL)\b|[ \t]*(?:;|$|(?=%%)))")
 _LONGEST_LINE = 20_000
 _ID = re.compile(r"\s*(\w+(?:[-.']\w+)*)")
 _BRACKETS = (
@@ -33,7 +33,7 @@ _SHAPES = [
 _PROPERTIES = re.compile(r'@\{((?:"[^"]*"|[^"}])*)\}')
 _CLASS = re.compile(r":::[\w]+(?:-\w+)*")
 _AND = re.compile(r"\s*&")
-_HEAD = r"(?:>|[ox](?=[\s|]))"
+_HEAD = r"(?:>|[ox](?=[\s|A-Z\d]))"
 _ARROW = re.compile(
     rf"""\s*(?:\w+@)?(?P<back><|[ox](?=[-=]))?
     (?: (?P<line>-{{2,}}{_HEAD}|-{{3,}}|={{2,}}{_HEAD}|={{3,}}|-?\.+-{_HEAD}?|~{{3,}})
@@ -116,7 +116,9 @@ def _statement(chart: Chart, line: str) -> list[str]:
 def read(source: str, chart: Chart) -> None:
     """Add a flowchart to `chart`, so that several with the same ids are one site."""
     opening = OPENING.search(source)
-    body = re.sub(r"%%.*", "", source[opening.end() :] if opening else "")
+    body = re.sub(r"%%.*|accDescr\s*\{[^{}]*\}", "", source[opening.end() :] if opening else "")
+    # A line may be broken on either side of an arrow.
+    body = re.sub(r"(?<=[-=][>-])\n|\n(?=[ \t]*(?:<?--|<?==|<?-\.))", " ", body)
     if max(map(len, body.splitlines()), default=0) > _LONGEST_LINE:
         raise RulesError(f"A line of a flowchart can be at most {_LONGEST_LINE:,} characters long.")
     inside: list[str] = []
