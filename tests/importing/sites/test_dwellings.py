@@ -32,3 +32,9 @@ def test_a_spiral_stair_serves_every_floor():
 def test_a_room_with_no_door_is_joined_to_its_neighbour():
     heist = imported({"floors": [storey(0, "ab", {"a": "Hall", "b": "Off site"})], "exit": edge(0, 0, "s")})
     assert names(heist) == {"Hall", "Off site 2"} and len(heist.links) == 1
+
+
+def test_null_is_read_as_absent():
+    nulls, bare = house(), house()
+    nulls["floors"][2] |= {"doors": None, "windows": None}
+    assert imported(nulls) == imported(bare)

@@ -70,3 +70,14 @@ def test_light():
 def test_the_picture_may_be_missing(image, told):
     reading = rw.read_site(as_bytes(cottage() | {"image": image}))
     assert len(reading.heist.areas) == 3 and told in reading.left_out[0]
+
+
+def test_a_front_door_as_narrow_as_the_inner_doors_is_a_door():
+    walls = [
+        [(2, 3), (2, 2), (10, 2), (10, 3)],
+        [(10, 3.6), (10, 6), (2, 6), (2, 3.8)],
+        [(6, 2), (6, 3)],
+        [(6, 3.8), (6, 6)],
+    ]
+    heist = imported(universal(walls, [((2, 3), (2, 3.8)), ((6, 3), (6, 3.8)), ((10, 3), (10, 3.6))]))
+    assert {way.at[0]: way.sign for way in heist.links} == {10: "door", 30: "door", 50: "window"}

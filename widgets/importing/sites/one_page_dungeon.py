@@ -37,7 +37,7 @@ class _Place(Foreign):
 class _Rect(_Place):
     w: _Span
     h: _Span
-    rotunda: bool | None = False
+    rotunda: bool = False
 
 
 class _Door(_Place):
@@ -57,8 +57,8 @@ class _Note(Foreign):
 
 
 class _File(Foreign):
-    title: str | None = ""
-    story: str | None = ""
+    title: str = ""
+    story: str = ""
     rects: list[_Rect]
     doors: list[_Door] = Field(default_factory=list)
     notes: list[_Note] = Field(default_factory=list)
@@ -72,7 +72,7 @@ def _cell(note: _Note) -> Cell:
 
 def read(data: object, options: Options) -> Survey:
     file = _File.read(data)
-    survey = Survey("One Page Dungeon", file.title or "", about=[file.story] if file.story else [])
+    survey = Survey("One Page Dungeon", file.title, about=[file.story] if file.story else [])
     feet = survey.scale(options, 10)
     check_size(sum(min(rect.w, rect.h) > 1 for rect in file.rects))
     check_size(sum(rect.w * rect.h for rect in file.rects), "squares of floor", MOST_SQUARES)

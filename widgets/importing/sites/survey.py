@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 import shapely
-from pydantic import ConfigDict
+from pydantic import ConfigDict, model_validator
 
 from ...rules.errors import RulesError, plain
 from ...rules.model.heist import MOST_AREAS, OFF_SITE, Heist, Lighting
@@ -24,6 +24,11 @@ class Foreign(Record):
     """A part of someone else's file, which may hold more than is read from it."""
 
     model_config = ConfigDict(extra="ignore")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: object) -> object:
+        return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count, pairwise
 from math import dist
+from statistics import median
 from typing import Annotated
 
 import shapely
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ...rules.model.heist import Lighting
 from ...rules.model.plan import XY, Floor
@@ -18,7 +19,6 @@ from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size, cou
 from .walls import Line
 
 _Squares = Annotated[float, Field(ge=-100_000, le=100_000)]
-_List = BeforeValidator(lambda value: value or [])
 _MOST_PORTALS = 5000
 _NARROWEST_DOOR, _DOUBLE_DOOR = 0.9, 1.6
 # How far from a portal its rooms are looked for. A wall may be drawn as two lines.
@@ -43,13 +43,13 @@ class _Resolution(Foreign):
 
 class _Portal(Foreign):
     bounds: tuple[_Point, _Point]
-    closed: bool | None = True
+    closed: bool = True
 
 
 class _Light(Foreign):
     position: _Point
     range: _Squares = 0
-    intensity: float | None = 1
+    intensity: float = 1
 
 
 class _Environment(Foreign):
@@ -58,10 +58,10 @@ class _Environment(Foreign):
 
 class _File(Foreign):
     resolution: _Resolution
-    line_of_sight: Annotated[list[list[_Point]], _List] = Field(default_factory=list)
-    objects_line_of_sight: Annotated[list[object], _List] = Field(default_factory=list)
-    portals: Annotated[list[_Portal], _List] = Field(default_factory=list)
-    lights: Annotated[list[_Light], _List] = Field(default_factory=list)
+    line_of_sight: list[list[_Point]] = Field(default_factory=list)
+    objects_line_of_sight: list[object] = Field(default_factory=list)
+    portals: list[_Portal] = Field(default_factory=list)
+    lights: list[_Light] = Field(default_factory=list)
     environment: _Environment | None = None
 
     def place(self, point: _Point) -> XY:
@@ -182,22 +182,29 @@ class _Map:
         longest = max(stretches, key=lambda line: line.length, default=None)
         return inner_point(longest.interpolate(0.5, normalized=True)) if longest and longest.length > 0.5 else None
 
-    def _leaf(self, opening: _Opening, some_closed: bool) -> Leaf:
+    def _is_outer(self, opening: _Opening) -> bool:
+        return any(side is None or not self.indoors[side] for side in opening.sides)
+
+    def _usual_door(self) -> float:
+        """A square wide, unless the closed doors between this map's rooms are narrower."""
+        closed = (each for each in self.openings if each.portal and each.portal.closed)
+        return min(1, median([dist(*each.line) for each in closed if not self._is_outer(each)] or [1]))
+
+    def _leaf(self, opening: _Opening, some_closed: bool, usual: float) -> Leaf:
         """Nothing says which portals are windows. One editor leaves windows open, and another leaves doors open."""
         if not opening.portal:
             return Leaf("open")
-        width = dist(*opening.line)
-        outer = any(side is None or not self.indoors[side] for side in opening.sides)
-        narrow, left_open = width < _NARROWEST_DOOR, some_closed and opening.portal.closed is False
+        width, outer = dist(*opening.line), self._is_outer(opening)
+        narrow, left_open = width < _NARROWEST_DOOR * usual, some_closed and opening.portal.closed is False
         if (outer and (narrow or left_open)) or (narrow and left_open):
             return Leaf("window")
         return Leaf("double_door" if width > _DOUBLE_DOOR else "door")
 
     def _doors(self) -> None:
         survey, idle = self.survey, Counter[Space]()
-        some_closed = any(portal.closed for portal in self.file.portals)
+        some_closed, usual = any(portal.closed for portal in self.file.portals), self._usual_door()
         for opening in self.openings:
-            leaf, at = self._leaf(opening, some_closed), self._in_feet(_middle(opening.line))
+            leaf, at = self._leaf(opening, some_closed, usual), self._in_feet(_middle(opening.line))
             survey.tally["open doorway" if leaf.sign == "open" else leaf.sign.replace("_", " ")] += 1
             ends = sorted((self.spaces[n] for n in opening.sides if n is not None), key=lambda space: space.outdoors)
             if len(ends) == 1:
