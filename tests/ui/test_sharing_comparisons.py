@@ -106,3 +106,15 @@ def test_an_import_overwrites_no_house_rule_and_a_bad_file_changes_nothing(tmp_p
     do(compare, "import_html", name="a.html", content=html.encode())
     assert desk.rulesets.get(own.name) == own
     assert compare.now().baseline == f"{own.name} 2"
+
+
+def test_damage_with_no_exact_odds_spoils_only_its_own_cell():
+    huge = rw.ruleset("odnd").variant("Huge", hazards={"standard": "100d100!>=6kh50"})
+    compare = rw.Comparison("odnd", huge)
+    do(compare, "page", page="Traps")
+    do(compare, "set", key="trap", value="standard")
+    cells = {name: rest for name, *rest in table(compare, "Every trap")}
+    assert [row for row in cells.values() if "no odds" in row] == [["100% · 3.50", "no odds"]]
+    assert ["100% · 2.53"] * 2 in cells.values()
+    assert "too many different totals" in do(compare, "export_html").content
+    assert "Huge,standard,,chance of harm,,,,100d100" in do(compare, "export_csv").content.decode()
