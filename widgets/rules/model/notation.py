@@ -26,6 +26,8 @@ _SIGNS: dict[str, Sign] = {"=>": ">=", "=<": "<=", "==": "=", **{words: sign for
 _N = r"(?:\d+|n(?![abe-jm-qs-vyz]))"
 _SIGN = r"(?:[<>=]=|=[<>]|[<>=])"
 _RANGE = r"(?:^|[+(])\s*(\d+)\s*(?:-|to|\.\.+)\s*(\d+)(?!\d| ?[dw]| ?[*×] ?(?:\(|\d*[dw]))"
+_EDGE = r",? ?(?:with )?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?)(?![a-wyz])"
+_THOUSANDS = r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])"
 _LABEL = r"(?<=[\s\d])[^\W\d_]{1,30}\.?$"
 # A closing word that is one of these, or a slip for one, was meant to change the roll.
 _MEANINGFUL = (
@@ -40,7 +42,7 @@ def _tidy(typed: str) -> str:
     if max(len(typed), len(text)) > LONGEST_TEXT or text.count("(") > MOST_BRACKETS:
         raise RulesError(f"Written out, dice can have at most {LONGEST_TEXT} characters and {MOST_BRACKETS} brackets.")
     text = text.translate(DASHES).replace("≥", ">=").replace("≤", "<=")
-    return " ".join(text.split())
+    return re.sub(_THOUSANDS, lambda found: found[0].replace(",", ""), " ".join(text.split()))
 
 
 @lru_cache(maxsize=2048)
@@ -49,7 +51,9 @@ def read_dice(typed: str, number: int | None = None) -> Dice:
     text = _tidy(typed)
     if not text:
         raise RulesError("Type some dice, such as 2d6+1.")
-    if found := re.search(_RANGE, text.lower()):
+    # After dice, +5-2 is a bonus and a penalty, since no range runs downwards.
+    ranges = (each for each in re.finditer(_RANGE, text.lower()) if not each.start() or int(each[1]) < int(each[2]))
+    if found := next(ranges, None):
         raise RulesError(
             f"“{found[1]}-{found[2]}” is a range, and dice are needed: 2d6 for 2 to 12, say, or 1d9+1 for 2 to 10."
         )
@@ -151,7 +155,10 @@ class _Reader:
     def sum(self) -> Dice:
         dice, sign = Dice(()), self.take("([+-])")
         while True:
+            start = self.at
             term = _scaled(self.product(), -1 if sign and sign[1] == "-" else 1)
+            if re.search(f"{_EDGE}$", self.text[start : self.at]):
+                _check_whose_edge(dice, term)
             dice = _checked(Dice(dice.pools + term.pools, dice.bonus + term.bonus))
             if not term.pools and len(dice.pools) == 1:
                 # As in d20+5 adv.
@@ -175,7 +182,7 @@ class _Reader:
         return dice
 
     def edge(self, dice: Dice) -> Dice:
-        found = dice.pools and self.take(r",? ?(?:with )?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?)(?![a-wyz])")
+        found = dice.pools and self.take(_EDGE)
         return _checked(Dice((Group(_bare(dice), "disadvantage" if found[1] else "advantage"),))) if found else dice
 
     def atom(self) -> Dice:
@@ -255,16 +262,16 @@ class _Reader:
         if not touching or not any(face in faces for face in die.faces):
             raise RulesError(
                 f"Is {which} for the faces that explode, or for the total? Type {die}!>={die.faces[-1]}, with no "
-                f"space and a face of the die, for the one, or put the dice in brackets, as in ({die}!){which}."
+                f"space and a face of the die, for the one, or put the dice in brackets, as in (2d6!){which}."
             )
         return faces
 
     def keeping(self, count: int, die: Die, by_level: bool) -> tuple[int, bool] | None:
         """How many are kept, and whether they are the lowest."""
-        words = r"(take|keep|drop) ?(?:the )?(low|high)(?:est|er)?"
-        if not (found := self.take(rf"[ ,]*(?:{words}|(k[lh]?|d[lh]))(?: ?({_N}))?")):
+        words = r"(take|keep|drop) ?(?:the )?(low|high|worst|best)(?:est|er)?"
+        if not (found := self.take(rf"[ ,]*(?:{words}|(keep(?= ?\d)|k[lh]?(?!ee)|d[lh]))(?: ?({_N}))?")):
             return None
-        how = found[3] or found[1][0] + found[2][0]
+        how = found[3] or found[1][0] + ("l" if found[2] in ("low", "worst") else "h")
         some, dropping = self.value(found[4] or "1"), how[0] == "d"
         keep = count - some if dropping else some
         if by_level and some >= 0:
@@ -289,6 +296,19 @@ def _sides(sides: int) -> int:
     if not 1 <= sides <= MOST_SIDES:
         raise RulesError(f"A die has from 1 to {MOST_SIDES} sides.")
     return sides
+
+
+def _check_whose_edge(before: Dice, term: Dice) -> None:
+    """In d20+1d4 adv, the advantage stands by the small die and is likely to be meant for the big one."""
+    only = term.pools[0]
+    if not isinstance(only, Group) or not only.dice.pool:
+        return
+    for pool in before.pools:
+        if isinstance(pool, Pool) and pool.die.sides > only.dice.pool.die.sides:
+            raise RulesError(
+                f"Is the {only.edge} for {pool} or for {only.dice}? Put it straight after the one, as in "
+                f"{pool} {only.edge[:3]} + {only.dice}, or bracket the other, as in ({only.dice} {only.edge[:3]})."
+            )
 
 
 def _check_throws(die: Die) -> None:
