@@ -10,6 +10,7 @@ import referee_widgets as rw
 from referee_widgets.analysis.odds.dice import odds_of, spread
 from referee_widgets.analysis.odds.groups import Groups
 from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.storage.comparisons import SharedComparison
 from referee_widgets.ui.charts.harm import harm_chart
 
 TWO_D6 = {"mechanic": "dice", "dice": "2d6", "succeeds": ">= N", "values": [10, 10, 9]}
@@ -17,7 +18,7 @@ TWO_D6 = {"mechanic": "dice", "dice": "2d6", "succeeds": ">= N", "values": [10, 
 
 def table(compare, label):
     section = compare.html.partition(f'aria-label="{label}"')[2].partition("</table>")[0]
-    return [re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row) for row in section.split("<tr>")[2:]]
+    return [re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row) for row in section.split("<tr")[2:]]
 
 
 def test_the_dice_page_sets_rolls_side_by_side_and_a_bad_line_spoils_no_other():
@@ -118,3 +119,34 @@ def test_damage_with_no_exact_odds_spoils_only_its_own_cell():
     assert ["100% · 2.53"] * 2 in cells.values()
     assert "too many different totals" in do(compare, "export_html").content
     assert "Huge,standard,,chance of harm,,,,100d100" in do(compare, "export_csv").content.decode()
+
+
+def finished(compare):
+    for part in ("simulation_part", "heist_sweep_part"):
+        compare.parts[part].job.wait()
+    return do(compare, "export_csv").content
+
+
+def test_a_simulated_heist_goes_along_with_its_party_and_without_its_notes(tmp_path):
+    mine, theirs, manor = rw.Desk(tmp_path / "mine"), rw.Desk(tmp_path / "theirs"), rw.heist()
+    areas = [area.but(notes="The butler did it") for area in manor.areas]
+    mine.heists.save(manor.but(name="Vault", areas=areas, deadline=9))
+    mine.party.save([rw.Character("Quill", level=9, hit_points=30, notes="A spy")])
+    compare, party = rw.Comparison(mine, "bx", "odnd"), theirs.party.read()
+    do(compare, "set", key="heist", value="Vault")
+    assert not SharedComparison.found_in(do(compare, "export_html").content.encode()).heists
+    do(compare, "simulate", runs="20", seed="7")
+    do(compare, "sweep_heist", vary_from="2", vary_to="3", vary_runs="5")
+    figures, html = finished(compare), do(compare, "export_html").content.encode()
+    inside = SharedComparison.found_in(html).model_dump_json()
+    assert b"simulated, 20 runs" in figures and "butler" not in inside and "A spy" not in inside
+    imported = rw.Comparison(theirs)
+    for _ in range(2):
+        do(imported, "import_html", name="a.html", content=html)
+        assert finished(imported) == figures
+    assert theirs.heists.names() == mine.heists.names() and theirs.party.read() == party
+    assert rw.Comparison(theirs).now().party[0].level == 9
+    do(imported, "set", key="party", value="yours")
+    assert imported.now().party == party
+    do(imported, "import_html", name="b.html", content=exported(tmp_path / "other")[1].encode())
+    assert b"simulated" not in do(imported, "export_csv").content

@@ -26,8 +26,10 @@ class Compared:
         self.subject = self.choice("subject", self.others)
         self.dealt = any(map(hand_rules, self.rulesets.values()))
         self.play, self.attempts = self.choice("play", HABITS, "best"), self.number("attempts", 1)
-        self.party = self.desk.party.read()
-        self.characters = {character.name: character for character in self.party or [Character("Anyone")]}
+        own = self.desk.party.read()
+        self.parties = {"yours": own} | ({"imported": selection.guests} if selection.guests else {})
+        self.party = self.parties[self.choice("party", self.parties)]
+        self.characters = {character.name: character for character in own or [Character("Anyone")]}
         if guest := selection.guest:
             self.characters = self.characters | {guest.name: guest}
         self.character = self.characters[self.choice("character", self.characters)]

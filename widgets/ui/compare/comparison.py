@@ -12,7 +12,7 @@ from ...rules.errors import RulesError, free_name, pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS
 from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
-from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison
+from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison, bare_heist, bare_sheet
 from ...storage.toml_files import in_file
 from ..base.markup import render
 from ..base.panel import Download, Notice, Panel
@@ -24,7 +24,7 @@ from .differences_part import DifferencesPart
 from .heist_sweep_part import HeistSweepPart
 from .part import Limits, Part, Row, View
 from .rebalance_part import RebalancePart
-from .report import take_in, with_charts_drawn
+from .report import take_in, take_in_heist, with_charts_drawn
 from .selection import Selection, renamed_in
 from .simulation_part import SimulationPart
 from .skills_part import SkillsPart
@@ -115,7 +115,7 @@ class Comparison(Panel):
 
     def _restore(self, kept: KeptComparison) -> None:
         self.selection.chosen, self.selection.seen = list(kept.chosen), set(kept.seen)
-        self.selection.guest = kept.guest
+        self.selection.guest, self.selection.guests = kept.guest, kept.guests
         self.page = kept.page if kept.page in self.pages else self.page
         for key, value in kept.form.items():
             with suppress(RulesError):
@@ -129,6 +129,7 @@ class Comparison(Panel):
             chosen=selection.chosen,
             seen=sorted(selection.seen),
             guest=selection.guest,
+            guests=selection.guests,
             page=self.page,
             form=selection.form,
             results={name: found for name, found in results.items() if found is not None},
@@ -182,18 +183,32 @@ class Comparison(Panel):
         ]
         return Download("comparison.csv", encode([[*Row._fields, "page"], *rows], "csv"))
 
+    def _as_shared(self, now: Compared, parts: list[Part]) -> SharedComparison:
+        """A heist is full of secrets, so it goes along only if the report has figures from it."""
+        form = {key: value for key, value in now.form.items() if key not in ("heist", "party")}
+        simulations, heists = {}, {}
+        for part in parts:
+            if choices := part.to_repeat():
+                with suppress(RulesError):  # It has been deleted since, and the figures say that they are outdated.
+                    heist = self.desk.heists.get(self.desk.heists.current_name(str(choices["heist"])))
+                    simulations[part.template], heists[heist.name] = choices | {"heist": heist.name}, bare_heist(heist)
+        return SharedComparison(
+            rulesets=list(now.rulesets.values()),
+            character=bare_sheet(now.character),
+            page=self.page,
+            form=form | {"baseline": now.baseline, "subject": now.subject},
+            simulations=simulations,
+            heists=list(heists.values()),
+            party=[bare_sheet(each) for each in now.party if simulations],
+        )
+
     def on_export_html(self) -> Download:
         """One small file that opens offline, and that `on_import_html` takes back."""
         now, parts = self._exported()
         view = self._sections(now, {part: part.report(now) for part in parts}, in_report=True)
         view["sections"] = [with_charts_drawn(section, view["charts"]) for section in view["sections"]]
-        # The heist stays at home: it is full of secrets.
-        form = {key: value for key, value in now.form.items() if key != "heist"}
-        form |= {"baseline": now.baseline, "subject": now.subject}
-        shared = SharedComparison(
-            rulesets=list(now.rulesets.values()), character=now.character, page=self.page, form=form
-        )
-        body = render("comparison_report", **view, shared=shared.packed())
+        shared = self._as_shared(now, parts)
+        body = render("comparison_report", **view, shared=shared.packed(), heists=shared.heists)
         title = f"Compared with {now.baseline}"
         return Download("comparison.html", render("printable", title=title, body=body, width="1100px"))
 
@@ -203,12 +218,27 @@ class Comparison(Panel):
         before = set(self.desk.rulesets.names())
         names = take_in(self.desk.rulesets, shared.rulesets[:MOST_RULESETS])
         guest, form = shared.character, renamed_in(shared.form, names)
-        if guest not in (party := self.desk.party.read()):
+        if guest not in (party := [bare_sheet(each) for each in self.desk.party.read()]):
             guest = guest.but(name=free_name(guest.name, [each.name for each in party]))
+        heists_before = self.desk.heists.names()
+        heists = {heist.name: take_in_heist(self.desk.heists, heist) for heist in shared.heists}
         self.selection.start_afresh()
-        seen, form["character"] = self.desk.rulesets.names(), guest.name
-        self._restore(KeptComparison(chosen=list(names.values()), seen=seen, page=shared.page, form=form, guest=guest))
+        self._restore(
+            KeptComparison(
+                chosen=list(names.values()),
+                seen=self.desk.rulesets.names(),
+                page=shared.page,
+                form=form | {"character": guest.name, "party": "imported"},
+                guest=guest,
+                guests=[] if shared.party == party else shared.party,
+            )
+        )
         self.desk.library.changed()
+        for template, part in self.parts.items():
+            if (choices := shared.simulations.get(template)) and (heist := heists.get(str(choices.get("heist")))):
+                part.repeat(choices | {"heist": heist})
         new = ", ".join(f"“{each}”" for each in names.values() if each not in before)
         saved = f"Saved as house rules: {new}." if new else "You had its rulesets already."
+        saved += "".join(f" Saved as a heist: “{each}”." for each in heists.values() if each not in heists_before)
+        saved += " Its runs are being played again, under Whole heists." if heists else ""
         self.notice = Notice(f"This is the comparison in {name}. {saved}", bad=False)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from pydantic import JsonValue
+
 from ...analysis.heists.jobs import Progress, part
 from ...analysis.heists.plans import PLANS
 from ...analysis.heists.simulation import ROUND_LIMIT, Simulator, summarise
@@ -10,6 +12,7 @@ from ...analysis.heists.sweeps import VARIES, varied
 from ...analysis.odds.estimates import Estimate
 from ...live.game import playable
 from ...rules.errors import RulesError
+from ...storage.comparisons import Form
 from ..base.job import Job
 from ..charts.comparison import wins_chart
 from .compared import Compared
@@ -32,6 +35,7 @@ class Asked(NamedTuple):
     play: str
     party: str
     marks: list[str]
+    choices: Form
 
 
 def _marks(now: Compared) -> list[str]:
@@ -58,6 +62,16 @@ class HeistSweepPart(Part):
         super().__init__(panel)
         self.job: Job[Curves] | None = None
         self._asked: Asked | None = None
+
+    def restore(self, results: JsonValue) -> None:
+        self.on_cancel_sweep()
+        self.job = self._asked = None
+
+    def to_repeat(self) -> Form:
+        return self._asked.choices if self._asked else {}
+
+    def repeat(self, choices: Form) -> None:
+        self.on_sweep_heist(**{key: str(value) for key, value in choices.items()})
 
     def view(self, now: Compared) -> View:
         view: View = {key: now.number(key, usual) for key, usual in _USUAL.items()}
@@ -98,7 +112,9 @@ class HeistSweepPart(Part):
         points = [(name, value, varied(simulator, over, value)) for value in values for name, simulator in each.items()]
         self.on_cancel_sweep()
         play, party = f"{plan} plan, seed {seed}, at most {limit} rounds", ", ".join(c.name for c in now.party)
-        self._asked = Asked(now.heist.name, over, runs, play, party, _marks(now))
+        choices: Form = {"heist": now.heist.name, "plan": plan, "seed": seed, "round_limit": limit}
+        choices |= {"vary": over, "vary_from": first, "vary_to": last, "vary_runs": runs}
+        self._asked = Asked(now.heist.name, over, runs, play, party, _marks(now), choices)
         self.job = Job(lambda progress: _sweep(points, runs, progress), self.panel.redraw)
 
     def on_cancel_sweep(self) -> None:

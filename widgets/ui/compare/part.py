@@ -13,6 +13,7 @@ from pydantic import JsonValue
 from ...analysis.hands.targets import HABITS
 from ...analysis.odds.skills import Outlook, decided_by_traps
 from ...rules.ruleset import Ruleset
+from ...storage.comparisons import Form
 from .compared import Compared
 
 if TYPE_CHECKING:
@@ -97,3 +98,10 @@ class Part(ABC):
 
     def restore(self, results: JsonValue) -> None:  # noqa: B027
         """Take back what `results` gave."""
+
+    def to_repeat(self) -> Form:
+        """The choices behind its simulated figures, with the `heist` among them. The same runs follow from them."""
+        return {}
+
+    def repeat(self, choices: Form) -> None:  # noqa: B027
+        """Play the runs of an imported comparison."""

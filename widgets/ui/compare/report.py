@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from markupsafe import Markup
 
+from ...rules.errors import RulesError
+from ...rules.model.heist import Heist
 from ...rules.ruleset import HEADER, Ruleset
+from ...storage.comparisons import bare_heist
+from ...storage.heists import Heists
 from ...storage.rulesets import Rulesets
 from ..charts.drawing import as_svg
 from ..charts.look import Figure
@@ -42,6 +47,16 @@ def take_in(library: Rulesets, rulesets: list[Ruleset]) -> dict[str, str]:
             library.save(rules.but(name=name, extends=names.get(rules.extends, rules.extends)))
         names[rules.name] = name
     return names
+
+
+def take_in_heist(library: Heists, heist: Heist) -> str:
+    """Its name here. It is saved unless one of that name plays the same."""
+    for name in (name for name in library.names() if _is_named_after(name, heist.name)):
+        with suppress(RulesError):
+            if bare_heist(library.get(name)).but(name=heist.name) == heist:
+                return name
+    library.save(heist := heist.but(name=library.files.free_name(heist.name)))
+    return heist.name
 
 
 def _is_named_after(name: str, wanted: str) -> bool:

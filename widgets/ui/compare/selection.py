@@ -7,12 +7,11 @@ from ...live.desk import Desk
 from ...rules.errors import RulesError, free_name
 from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset
+from ...storage.comparisons import Form
 
 OPENS_ON = ("bx", "cards", "odnd")
 # The choices that name a ruleset.
 _RULESET_KEYS = ("baseline", "subject", "swept")
-
-Form = dict[str, bool | int | str]
 
 
 def renamed_in(form: Form, names: Mapping[str, str]) -> Form:
@@ -25,6 +24,8 @@ class Selection:
         self.form: Form = {}
         # The character of an imported comparison, who is not in the party.
         self.guest: Character | None = None
+        # The party that it simulated, unless that is the referee's own.
+        self.guests: list[Character] = []
         self.chosen: list[str] = []
         self._unsaved: dict[str, Ruleset] = {}
         self._take(rulesets)

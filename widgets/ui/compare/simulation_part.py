@@ -18,6 +18,7 @@ from ...rules.actions.table import Note
 from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ...rules.model.records import whole_number
+from ...storage.comparisons import Form
 from ..base.job import Job
 from ..base.panel import Notice
 from ..charts.comparison import estimates_chart
@@ -72,8 +73,19 @@ class SimulationPart(Part):
         return self.ran.model_dump(mode="json") if not self.running and self.ran else None
 
     def restore(self, results: JsonValue) -> None:
+        self.on_cancel()
+        self.job = None
         with suppress(ValidationError):
             self._ran = Simulated.model_validate(results) if results else None
+
+    def to_repeat(self) -> Form:
+        if not (ran := self.ran) or not ran.summaries:
+            return {}
+        runs = min(summary.runs for summary in ran.summaries.values())
+        return {"heist": ran.heist, "plan": ran.plan, "runs": runs, "seed": ran.seed, "round_limit": ran.round_limit}
+
+    def repeat(self, choices: Form) -> None:
+        self.on_simulate(**{key: str(value) for key, value in choices.items()})
 
     def view(self, now: Compared) -> View:
         view = {key: now.number(key, usual) for key, usual in _USUAL.items()} | {
