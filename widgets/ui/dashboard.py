@@ -31,7 +31,7 @@ class TopBar(TabBar):
     def view(self) -> dict[str, Any]:
         return {"problem": self.desk.game and self.desk.problem}
 
-    def on_forget_problem(self) -> None:
+    def handle_forget_problem(self) -> None:
         self.desk.problem = ""
 
     def heartbeat(self) -> None:

@@ -57,7 +57,7 @@ class Editor(FilePanel[T]):
 
     @tab.setter
     def _set_tab(self, name: str) -> None:
-        self.on_page(pick(name, self.pages, "tab"))
+        self.handle_page(pick(name, self.pages, "tab"))
 
     def _open(self, name: str) -> None:
         self._path, self.deleting = self.store.files.locate(name).path, False
@@ -156,26 +156,26 @@ class Editor(FilePanel[T]):
         self._open(item.name)
         self.announce()
 
-    def on_undo(self) -> None:
+    def handle_undo(self) -> None:
         """It takes back this tab's edit, and leaves those of others."""
         if self._undo:
             self._save(*self._undo[-1][::-1])
             self._redo.append(self._undo.pop())
             self.undone()
 
-    def on_redo(self) -> None:
+    def handle_redo(self) -> None:
         if self._redo:
             self._save(*self._redo[-1])
             self._undo.append(self._redo.pop())
             self.undone()
 
-    def on_page(self, page: str) -> None:
+    def handle_page(self, page: str) -> None:
         self.page = page
 
-    def on_open(self, value: str) -> None:
+    def handle_open(self, value: str) -> None:
         self._open(self.store.get(value).name)
 
-    def on_rename(self, value: str) -> None:
+    def handle_rename(self, value: str) -> None:
         with one_writer(self.store.files.folder):
             seen, old = self.item, self.saved
             if seen.name != old.name:
@@ -187,22 +187,22 @@ class Editor(FilePanel[T]):
             self.versions.edited(old, self.saved)
         self.announce()
 
-    def on_copy(self) -> None:
+    def handle_copy(self) -> None:
         self.create(self.copy_of(self.saved, self.saved, self.store.files.free_name(f"My {self.name}")))
 
-    def on_ask_delete(self, sure: bool) -> None:
+    def handle_ask_delete(self, sure: bool) -> None:
         self.deleting = sure
 
-    def on_delete(self) -> None:
+    def handle_delete(self) -> None:
         if self.item != self.saved:
             raise Conflict(f"{self.name} has just been changed elsewhere. Look again before you delete it.")
         self.store.delete(self.name)
         self._open(self.store.files.names()[0])
         self.announce()
 
-    def on_export(self) -> Download:
+    def handle_export(self) -> Download:
         return Download(f"{slug(self.name)}.toml", self.store.export(self.saved))
 
-    def on_import(self, name: str, content: bytes) -> None:
+    def handle_import(self, name: str, content: bytes) -> None:
         self._open(self.store.take_in(name, content).name)
         self.announce()

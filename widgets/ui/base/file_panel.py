@@ -90,15 +90,15 @@ class FilePanel(Panel, Generic[T]):
                 return path
         raise RulesError(f"{file} has been mended or removed since.")
 
-    def on_export_broken(self, file: str) -> Download:
+    def handle_export_broken(self, file: str) -> Download:
         path = self._broken_path(file)
         return Download(file, toml_files.read_bytes(path, most=path.stat().st_size))
 
-    def on_replace_broken(self, file: str, name: str, content: bytes) -> None:
+    def handle_replace_broken(self, file: str, name: str, content: bytes) -> None:
         self.put_right(self._broken_path(file), name, content)
         self.announce()
 
-    def on_delete_broken(self, file: str, sure: bool = False) -> None:
+    def handle_delete_broken(self, file: str, sure: bool = False) -> None:
         path = self._broken_path(file)
         if not sure:
             again = "Yes, delete", "delete_broken", {"file": file, "sure": True}

@@ -47,7 +47,7 @@ def in_plain_words(error: Exception) -> str:
 
 
 class Panel(StateWidget, anywidget.AnyWidget):
-    """The page calls `on_x` for an element marked `do("x")`. Whatever a handler raises shows as a notice."""
+    """The page calls `handle_x` for an element marked `do("x")`. Whatever a handler raises shows as a notice."""
 
     _esm = scripts()
     _css = styles()
@@ -126,9 +126,9 @@ class Panel(StateWidget, anywidget.AnyWidget):
             self.notice = None
             self.redraw()
             try:
-                if hasattr(anywidget.AnyWidget, f"on_{handler}") or not hasattr(self, f"on_{handler}"):
+                if hasattr(anywidget.AnyWidget, f"handle_{handler}") or not hasattr(self, f"handle_{handler}"):
                     raise RulesError("This page cannot do that.")
-                answer: Download | None = getattr(self, f"on_{handler}")(**arguments)
+                answer: Download | None = getattr(self, f"handle_{handler}")(**arguments)
             except Exception as error:
                 self.notice = self.refusal(error, handler, arguments)
                 return None
@@ -138,13 +138,13 @@ class Panel(StateWidget, anywidget.AnyWidget):
         allowed = "Allow it anyway", handler, arguments | {"allow": True}
         return Notice(in_plain_words(error), again=allowed if isinstance(error, Forbidden) else None)
 
-    def on_dismiss(self) -> None:
+    def handle_dismiss(self) -> None:
         """Any handler clears the notice."""
 
-    def on_too_large(self, name: str, size: int, most: int) -> None:
+    def handle_too_large(self, name: str, size: int, most: int) -> None:
         raise RulesError(f"{name} is {size / 1e6:.1f} MB, and the limit here is {most / 1e6:g} MB.")
 
-    def on_unreadable(self, name: str) -> None:
+    def handle_unreadable(self, name: str) -> None:
         raise RulesError(f"{name} could not be read. It may be a folder, or have been moved.")
 
     def heartbeat(self) -> None:

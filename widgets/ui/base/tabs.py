@@ -20,7 +20,7 @@ class TabBar(Panel):
         self.tabs = tabs
         super().__init__()
 
-    def on_open(self, name: str) -> None:
+    def handle_open(self, name: str) -> None:
         self.tabs.show(name)
 
 

@@ -63,7 +63,7 @@ class Comparison(Panel):
         self.solving = Solving(self.redraw)
         self.parts = {kind.template: kind(self) for kind in PARTS}
         for part in self.parts.values():
-            for name in (name for name in dir(part) if name.startswith("on_")):
+            for name in (name for name in dir(part) if name.startswith("handle_")):
                 setattr(self, name, getattr(part, name))
         self._file = None if given else ComparisonFile(self.desk.folder)
         if kept := self._file and self._file.read():
@@ -88,7 +88,7 @@ class Comparison(Panel):
 
     @baseline.setter
     def _set_baseline(self, name: str) -> None:
-        self.on_set("baseline", pick(name, self.rulesets, "compared ruleset"))
+        self.handle_set("baseline", pick(name, self.rulesets, "compared ruleset"))
 
     @trait
     def character(self) -> str:
@@ -97,7 +97,7 @@ class Comparison(Panel):
 
     @character.setter
     def _set_character(self, name: str) -> None:
-        self.on_set("character", pick(name, self.now().characters, "character"))
+        self.handle_set("character", pick(name, self.now().characters, "character"))
 
     @trait
     def tab(self) -> str:
@@ -106,7 +106,7 @@ class Comparison(Panel):
 
     @tab.setter
     def _set_tab(self, name: str) -> None:
-        self.on_page(name)
+        self.handle_page(name)
 
     def _library_changed(self) -> None:
         # Even while this tab is hidden, since a name that a rename frees may soon be taken again.
@@ -119,7 +119,7 @@ class Comparison(Panel):
         self.page = kept.page if kept.page in self.pages else self.page
         for key, value in kept.form.items():
             with suppress(RulesError):
-                self.on_set(key, value)
+                self.handle_set(key, value)
         for name, part in self.parts.items():
             part.restore(kept.results.get(name))
 
@@ -161,20 +161,20 @@ class Comparison(Panel):
         uses = {each for part in parts for each in part.uses}
         return self._sections(now, views, in_report=False) | {"uses": uses, "waiting": len(views) < len(parts)}
 
-    def on_page(self, page: str) -> None:
+    def handle_page(self, page: str) -> None:
         self.page = pick(page, self.pages, "page")
 
-    def on_toggle(self, name: str) -> None:
+    def handle_toggle(self, name: str) -> None:
         self.selection.toggle(name)
 
-    def on_set(self, key: str, value: Any) -> None:
+    def handle_set(self, key: str, value: Any) -> None:
         self.selection.form[key] = whole_number(value, *_NUMBERS[key]) if key in _NUMBERS else value
 
     def _exported(self) -> tuple[Compared, list[Part]]:
         now = self.now()
         return now, [part for part in self.parts.values() if now.solved and part.is_exported(now)]
 
-    def on_export_csv(self) -> Download:
+    def handle_export_csv(self) -> Download:
         now, parts = self._exported()
         rows = [
             [*(round(each, 10) + 0 if isinstance(each, float) else each for each in row), part.page]
@@ -202,8 +202,8 @@ class Comparison(Panel):
             party=[bare_sheet(each) for each in now.party if simulations],
         )
 
-    def on_export_html(self) -> Download:
-        """One small file that opens offline, and that `on_import_html` takes back."""
+    def handle_export_html(self) -> Download:
+        """One small file that opens offline, and that `handle_import_html` takes back."""
         now, parts = self._exported()
         view = self._sections(now, {part: part.report(now) for part in parts}, in_report=True)
         view["sections"] = [with_charts_drawn(section, view["charts"]) for section in view["sections"]]
@@ -212,7 +212,7 @@ class Comparison(Panel):
         title = f"Compared with {now.baseline}"
         return Download("comparison.html", render("printable", title=title, body=body, width="1100px"))
 
-    def on_import_html(self, name: str, content: bytes) -> None:
+    def handle_import_html(self, name: str, content: bytes) -> None:
         with in_file(name):
             shared = SharedComparison.found_in(content)
         before = set(self.desk.rulesets.names())

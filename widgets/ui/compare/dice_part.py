@@ -75,5 +75,5 @@ class DicePart(Part):
                 for label, chance in zip(groups.labels, groups.chances(odds_of(dice), measure), strict=True):
                     yield Row("", name, "", f"chance of {measure} {label}", chance)
 
-    def on_compare_dice(self, dice: str) -> None:
-        self.panel.on_set("dice", dice)
+    def handle_compare_dice(self, dice: str) -> None:
+        self.panel.handle_set("dice", dice)

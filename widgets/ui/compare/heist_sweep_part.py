@@ -64,14 +64,14 @@ class HeistSweepPart(Part):
         self._asked: Asked | None = None
 
     def restore(self, results: JsonValue) -> None:
-        self.on_cancel_sweep()
+        self.handle_cancel_sweep()
         self.job = self._asked = None
 
     def to_repeat(self) -> Form:
         return self._asked.choices if self._asked else {}
 
     def repeat(self, choices: Form) -> None:
-        self.on_sweep_heist(**{key: str(value) for key, value in choices.items()})
+        self.handle_sweep_heist(**{key: str(value) for key, value in choices.items()})
 
     def view(self, now: Compared) -> View:
         view: View = {key: now.number(key, usual) for key, usual in _USUAL.items()}
@@ -99,9 +99,9 @@ class HeistSweepPart(Part):
                 method = f"simulated, {asked.runs} runs"
                 yield row._replace(method=method, status=status, character=asked.party, play=asked.play)
 
-    def on_sweep_heist(self, **typed: str) -> None:
+    def handle_sweep_heist(self, **typed: str) -> None:
         for key, value in typed.items():
-            self.panel.on_set(key, value)
+            self.panel.handle_set(key, value)
         now = self.panel.now()
         first, last, runs = (now.number(key, usual) for key, usual in _USUAL.items())
         values, over = range(min(first, last), max(first, last) + 1), now.choice("vary", VARIES)
@@ -110,13 +110,13 @@ class HeistSweepPart(Part):
         plan, seed, limit = now.choice("plan", PLANS), now.number("seed", 1), now.number("round_limit", ROUND_LIMIT)
         each = {n: Simulator(playable(now.heist, r), now.party, seed, plan, limit) for n, r in now.rulesets.items()}
         points = [(name, value, varied(simulator, over, value)) for value in values for name, simulator in each.items()]
-        self.on_cancel_sweep()
+        self.handle_cancel_sweep()
         play, party = f"{plan} plan, seed {seed}, at most {limit} rounds", ", ".join(c.name for c in now.party)
         choices: Form = {"heist": now.heist.name, "plan": plan, "seed": seed, "round_limit": limit}
         choices |= {"vary": over, "vary_from": first, "vary_to": last, "vary_runs": runs}
         self._asked = Asked(now.heist.name, over, runs, play, party, _marks(now), choices)
         self.job = Job(lambda progress: _sweep(points, runs, progress), self.panel.redraw)
 
-    def on_cancel_sweep(self) -> None:
+    def handle_cancel_sweep(self) -> None:
         if self.job:
             self.job.cancel()

@@ -64,7 +64,7 @@ def outlook_rows(row: Row, outlook: Outlook | None) -> list[Row]:
 
 
 class Part(ABC):
-    """Its `on_x` methods are the page's handlers. Its template gets `now`, `in_report` and its view."""
+    """Its `handle_x` methods are the page's handlers. Its template gets `now`, `in_report` and its view."""
 
     page: ClassVar[str]
     template: ClassVar[str]

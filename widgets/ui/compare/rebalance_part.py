@@ -59,7 +59,7 @@ class RebalancePart(Part):
                 if gaps:
                     yield row._replace(figure="difference", value=gaps[level - 1])
 
-    def on_save_rebalanced(self, name: str) -> None:
+    def handle_save_rebalanced(self, name: str) -> None:
         now = self.panel.now()
         now.desk.rulesets.save(house := _house(now, name.strip()))
         now.selection.add(house.name, now.baseline)

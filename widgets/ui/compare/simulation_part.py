@@ -73,7 +73,7 @@ class SimulationPart(Part):
         return self.ran.model_dump(mode="json") if not self.running and self.ran else None
 
     def restore(self, results: JsonValue) -> None:
-        self.on_cancel()
+        self.handle_cancel()
         self.job = None
         with suppress(ValidationError):
             self._ran = Simulated.model_validate(results) if results else None
@@ -85,7 +85,7 @@ class SimulationPart(Part):
         return {"heist": ran.heist, "plan": ran.plan, "runs": runs, "seed": ran.seed, "round_limit": ran.round_limit}
 
     def repeat(self, choices: Form) -> None:
-        self.on_simulate(**{key: str(value) for key, value in choices.items()})
+        self.handle_simulate(**{key: str(value) for key, value in choices.items()})
 
     def view(self, now: Compared) -> View:
         view = {key: now.number(key, usual) for key, usual in _USUAL.items()} | {
@@ -143,9 +143,9 @@ class SimulationPart(Part):
                 row = row._replace(status=f"outdated: {_changed(changes[now.baseline])}") if stale else row
                 yield row._replace(value=more.value, low=more.low, high=more.high)
 
-    def on_simulate(self, **typed: str) -> None:
+    def handle_simulate(self, **typed: str) -> None:
         for key, value in typed.items():
-            self.panel.on_set(key, value)
+            self.panel.handle_set(key, value)
         now = self.panel.now()
         runs, seed, round_limit = (now.number(key, usual) for key, usual in _USUAL.items())
         ran = Simulated(
@@ -160,15 +160,15 @@ class SimulationPart(Part):
             rules_marks={name: rules_mark(rules) for name, rules in now.rulesets.items()},
         )
         simulators = {name: _simulator(now, ran, now.heist, name) for name in now.rulesets}
-        self.on_cancel()
+        self.handle_cancel()
         now.form["heist"] = ran.heist
         self._ran, self.job = ran, Job(lambda progress: simulating(simulators, runs, progress), self.panel.redraw)
 
-    def on_cancel(self) -> None:
+    def handle_cancel(self) -> None:
         if self.job:
             self.job.cancel()
 
-    def on_open_run(self, ruleset: str, number: str) -> None:
+    def handle_open_run(self, ruleset: str, number: str) -> None:
         now = self.panel.now()
         if not (ran := self.ran) or ruleset not in (shown := ran.shown(now)):
             raise RulesError("Simulate first.")
@@ -187,10 +187,10 @@ class SimulationPart(Part):
                 self._open(simulator, run)
             yield True
 
-        self.on_cancel_opening()
+        self.handle_cancel_opening()
         self.opening = Job(plan_and_open, self.panel.redraw)
 
-    def on_cancel_opening(self) -> None:
+    def handle_cancel_opening(self) -> None:
         if self.opening:
             self.opening.cancel()
 

@@ -78,7 +78,7 @@ class RulesEditor(Editor[Ruleset]):
 
     @rules.setter
     def _set_rules(self, name: str) -> None:
-        self.on_open(str(name))
+        self.handle_open(str(name))
 
     @trait
     def ruleset(self) -> Ruleset:
@@ -152,10 +152,10 @@ class RulesEditor(Editor[Ruleset]):
     def _also_say(self, text: str, again: tuple[str, str, dict[str, Any]] | None = None) -> None:
         self.notice = Notice(f"{self.notice.text} {text}" if self.notice else text, bad=False, again=again)
 
-    def on_cell(self, grid: str, row: int, column: int, value: str) -> None:
+    def handle_cell(self, grid: str, row: int, column: int, value: str) -> None:
         self._type(grid, {(row, column): value})
 
-    def on_paste(self, grid: str, row: int, column: int, text: str, html: str = "", levels: bool = True) -> None:
+    def handle_paste(self, grid: str, row: int, column: int, text: str, html: str = "", levels: bool = True) -> None:
         """A block goes in at the cell. A whole table with its headings goes to the preview.
 
         Without `levels`, a first column of 1, 2, 3 is taken as it stands.
@@ -197,7 +197,7 @@ class RulesEditor(Editor[Ruleset]):
         self.commit(rules, seen)
         self.refused[grid] = {}
 
-    def on_pick_skill(self, key: str) -> None:
+    def handle_pick_skill(self, key: str) -> None:
         self.skill = key
 
     def _skill(self, key: str) -> str:
@@ -206,25 +206,25 @@ class RulesEditor(Editor[Ruleset]):
             raise Conflict("That skill has been removed, so this edit was not saved.")
         return key
 
-    def on_skill(self, field: str, value: str | bool, key: str = "") -> None:
+    def handle_skill(self, field: str, value: str | bool, key: str = "") -> None:
         rules, key = self.item, self._skill(key)
         if field in rules.skills[key].how.options():
             self._convert([key], {field: value})
         else:
             self.commit(edits.with_skill(rules, key, **{field: value}))
 
-    def on_skill_options(self, key: str, keep_numbers: bool = False, **options: str) -> None:
+    def handle_skill_options(self, key: str, keep_numbers: bool = False, **options: str) -> None:
         """Several options at once, where one makes no sense without the other."""
         if keep_numbers:
             self.commit(edits.with_skill(self.item, self._skill(key), **options))
         else:
             self._convert([self._skill(key)], dict(options))
 
-    def on_usual_options(self, key: str, value: str) -> None:
+    def handle_usual_options(self, key: str, value: str) -> None:
         if how := mechanic_named_in(value):
             self._convert([self._skill(key)], how.options())
 
-    def on_mechanic_for_all(self, key: str) -> None:
+    def handle_mechanic_for_all(self, key: str) -> None:
         self._convert(list(self.item.skills), self.item.skills[self._skill(key)].how.options())
 
     def _convert(self, keys: list[str], options: dict[str, object]) -> None:
@@ -236,7 +236,7 @@ class RulesEditor(Editor[Ruleset]):
     def _converted(self) -> None:
         self.do("converted")
 
-    def on_converted(self) -> None:
+    def handle_converted(self) -> None:
         if self.converting.problem or not self.converting.result:
             raise RulesError(self.converting.problem)
         version, before, after = self.converting.result
@@ -246,29 +246,29 @@ class RulesEditor(Editor[Ruleset]):
             "The numbers were converted to keep the odds as near as they can be.", bad=False
         )
 
-    def on_add_skill(self, name: str) -> None:
+    def handle_add_skill(self, name: str) -> None:
         rules, parent = self.item, self.parent_rules
         key = skill_key(name.strip(), list(rules.skills))
         skill = parent.skills[key].but(name=name) if key in parent.skills else {"name": name, "values": [25]}
         self.commit(rules.but(skills=rules.skills | {key: skill}))
         self.skill = key
 
-    def on_remove_skill(self, key: str = "") -> None:
+    def handle_remove_skill(self, key: str = "") -> None:
         rules, key = self.item, self._skill(key)
         self._reshape("skills", rules.but(skills={k: skill for k, skill in rules.skills.items() if k != key}))
 
-    def on_revert_skill(self, key: str = "") -> None:
+    def handle_revert_skill(self, key: str = "") -> None:
         rules, key = self.item, self._skill(key)
         self._reshape("skills", rules.but(skills=rules.skills | {key: self.parent_rules.skills[key]}))
 
-    def on_add_level(self) -> None:
+    def handle_add_level(self) -> None:
         rules = self.saved
         self.commit(edits.with_level_added(rules), rules)
 
-    def on_remove_level(self, level: int) -> None:
+    def handle_remove_level(self, level: int) -> None:
         self._reshape("skills", edits.without_level(self.item, level))
 
-    def on_fill(self, start: str, step: str, every: str, stop: str, key: str = "") -> None:
+    def handle_fill(self, start: str, step: str, every: str, stop: str, key: str = "") -> None:
         def number(label: str, typed: str) -> float:
             try:
                 return read_value(sheets.Cell(typed.strip(), 0, 0)).number
@@ -284,15 +284,15 @@ class RulesEditor(Editor[Ruleset]):
             ),
         )
 
-    def on_add_trap(self, name: str) -> None:
+    def handle_add_trap(self, name: str) -> None:
         self.commit(edits.with_traps(self.item, grids.with_new_trap(self.item, self.item.traps.table, name)))
 
-    def on_remove_trap(self, key: str) -> None:
+    def handle_remove_trap(self, key: str) -> None:
         self._reshape(
             "traps", edits.with_traps(self.item, {k: t for k, t in self.item.traps.table.items() if k != key})
         )
 
-    def on_setting(self, section: str, field: str, value: str | bool) -> None:
+    def handle_setting(self, section: str, field: str, value: str | bool) -> None:
         typed = re.findall(r"[^\s,;]+", str(value)) if field == "card_values" else tidy_number(value)
         try:
             self.commit(edits.with_setting(self.item, section, field, typed))
@@ -301,41 +301,41 @@ class RulesEditor(Editor[Ruleset]):
         except RulesError as error:
             raise RulesError(error.reason[0].upper() + error.reason[1:]) from None
 
-    def on_light(self, name: str, value: str) -> None:
+    def handle_light(self, name: str, value: str) -> None:
         self.commit(edits.with_light(self.item, name, value))
 
-    def on_add_light(self, name: str, rounds: str = "") -> None:
+    def handle_add_light(self, name: str, rounds: str = "") -> None:
         rules = self.saved
         self.commit(edits.with_light_added(rules, name, rounds), rules)
 
-    def on_remove_light(self, name: str) -> None:
+    def handle_remove_light(self, name: str) -> None:
         self.commit(edits.without_light(self.item, name))
 
-    def on_about(self, value: str) -> None:
+    def handle_about(self, value: str) -> None:
         self.commit(self.item.but(about=value))
 
-    def on_take(self, section: str, value: str) -> None:
+    def handle_take(self, section: str, value: str) -> None:
         if value:
             self.commit(
                 self.item.but(**{pick(section, SECTIONS, "section"): getattr(self.desk.rulesets.get(value), section)})
             )
             self.reset()
 
-    def on_adopt(self) -> None:
+    def handle_adopt(self) -> None:
         self.desk.game.adopt(self.saved)
         self.notice = Notice(f"The open game now follows {self.name}. Undo in Play takes that back.", bad=False)
 
-    def on_read_table(self, content: bytes | str, name: str = "the pasted table") -> None:
+    def handle_read_table(self, content: bytes | str, name: str = "the pasted table") -> None:
         self.preview = None
         self.preview = TablePreview(name, sheets.from_content(content))
 
-    def on_preview(self, what: str, value: str, heading: str = "") -> None:
+    def handle_preview(self, what: str, value: str, heading: str = "") -> None:
         if self.preview and what == "column":
             self.preview.columns[heading] = value
         elif self.preview and what in ("mechanic", "sheet"):
             setattr(self.preview, what, value)
 
-    def on_apply_table(self, apply: bool = True) -> None:
+    def handle_apply_table(self, apply: bool = True) -> None:
         if self.preview and apply:
             reading = self.preview.read(self.item)
             self.commit(reading.rules)
@@ -343,10 +343,10 @@ class RulesEditor(Editor[Ruleset]):
             self.page = "Traps" if reading.traps else "Skills"
         self.preview = None
 
-    def on_export_table(self, table: str, format: str) -> Download:
+    def handle_export_table(self, table: str, format: str) -> Download:
         return Download(f"{slug(self.name)}-{table}.{format}", encode(table_rows(self.saved, table), format))
 
-    def on_handout(self, save: bool = False) -> Download:
+    def handle_handout(self, save: bool = False) -> Download:
         rules, parent = self.saved, self.parent_rules
         # Players are not told how the patrols and traps have been changed.
         secret = {SECTIONS[key] for key in ("patrols", "alarm", "wandering", "hazards", "traps", "skills")}

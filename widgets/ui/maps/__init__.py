@@ -14,7 +14,7 @@ The map fills its parent, which needs a height. Each floor is an SVG in feet, wi
 The page keeps the floor on show and each floor's pan and zoom. `view.follow(area)` brings an area into view whenever
 it is a different one from before.
 
-With `pick`, a click calls `on_map_click(kind, name, floor, x, y)`, with the point in feet. Whatever can be
+With `pick`, a click calls `handle_map_click(kind, name, floor, x, y)`, with the point in feet. Whatever can be
 clicked has `data-kind` and `data-name`. The kinds are `room`, `door` (a link's name), `entrance` (an area's),
 `member`, `patrol`, `hazard`, `thing` and `goal`, and `""` is bare ground.
 

@@ -47,7 +47,7 @@ class PartyForm(GamePanel):
     def _set_characters(self, names: object) -> None:
         if not (who := self.members_named(names)):
             raise RulesError("Choose at least one character.")
-        self.on_pick(who)
+        self.handle_pick(who)
 
     @trait
     def character(self) -> str:
@@ -56,9 +56,9 @@ class PartyForm(GamePanel):
 
     @character.setter
     def _set_character(self, name: str) -> None:
-        self.on_pick(self.members_named([name]))
+        self.handle_pick(self.members_named([name]))
 
-    def on_pick(self, who: list[str]) -> None:
+    def handle_pick(self, who: list[str]) -> None:
         self.picked, self._followed = who, self.game.focus.picked(self.game.state)
 
 
@@ -80,7 +80,7 @@ class CheckForm(PartyForm):
         skills = self.skills()
         by_name = {title: key for key, title in skills.items()}
         if (skill := pick(by_name.get(str(name), name), skills, "skill")) != self.skill:
-            self.on_form("skill", skill)
+            self.handle_form("skill", skill)
 
     def _skill_in(self, form: dict[str, Any]) -> str:
         skills = self.skills()
@@ -113,12 +113,12 @@ class CheckForm(PartyForm):
             ],
         }
 
-    def on_form(self, field: str, value: str) -> None:
+    def handle_form(self, field: str, value: str) -> None:
         # A modifier and an obstacle belong to one skill: +20 means something else on a d6.
         form = {"skill": value} if field == "skill" else self.form | {field: value}
         read_action(self._order("declare", form))
         self.form = form
 
-    def on_check(self, kind: str, rolled: str = "", allow: bool = False, **typed: str) -> None:
+    def handle_check(self, kind: str, rolled: str = "", allow: bool = False, **typed: str) -> None:
         """`typed` is the fields as they stand, so that a refused value is never passed over in silence."""
-        self.on_act(**self._order(kind, self.form | typed), rolled=rolled, allow=allow)
+        self.handle_act(**self._order(kind, self.form | typed), rolled=rolled, allow=allow)

@@ -111,11 +111,11 @@ class DeckDealer(CheckForm):
         question = hand, self.card_attempts, self.criticals and rules.hand.criticals
         return self.card.answer(question, lambda progress: _work_out_card(*question, progress))
 
-    def on_attempts(self, value: str) -> None:
+    def handle_attempts(self, value: str) -> None:
         if dealing := self.game.state.dealing:
             self._attempts = dealing.key, whole_number(value, "Attempts", 1, MOST_ATTEMPTS)
 
-    def on_advice(self, value: bool) -> None:
+    def handle_advice(self, value: bool) -> None:
         self.show_advice = value
 
     def _retries(self) -> list[Dealing]:
@@ -130,7 +130,7 @@ class DeckDealer(CheckForm):
 
         return [] if state.over else [each for each in state.short_hands if at_hand(each)]
 
-    def on_retry(self, key: str = "", allow: bool = False) -> None:
+    def handle_retry(self, key: str = "", allow: bool = False) -> None:
         """Declared for the referee's turn. With no tracker to take that turn, the dealer takes it."""
         if not (last := next((each for each in reversed(self._retries()) if key in ("", each.key)), None)):
             raise RulesError("There is no hand to try again.")
@@ -139,16 +139,16 @@ class DeckDealer(CheckForm):
         again = Declare([last.who], check.skill, check.obstacle, check.modifier, check.victim, allow)
         self.game.act(*([*[RefereeTurn()] * (due - state.round), again, RefereeTurn()] if self.alone else [again]))
 
-    def on_card(self, shown: bool) -> None:
+    def handle_card(self, shown: bool) -> None:
         self.show_card = shown
 
-    def on_card_attempts(self, value: str) -> None:
+    def handle_card_attempts(self, value: str) -> None:
         self.card_attempts = whole_number(value, "Attempts", 1, MOST_ATTEMPTS)
 
-    def on_criticals(self, value: bool) -> None:
+    def handle_criticals(self, value: bool) -> None:
         self.criticals = value
 
-    def on_print_card(self, save: bool = False) -> Download:
+    def handle_print_card(self, save: bool = False) -> Download:
         if not (sheet := self._sheet()):
             raise RulesError("The card is still being worked out.")
         page = render(

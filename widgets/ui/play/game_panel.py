@@ -61,7 +61,7 @@ class GamePanel(Panel):
         """What the last step did, if it came from one of these kinds of action."""
         return self.game.last_events if self.game.last_action in kinds else []
 
-    def on_act(self, **action: Any) -> None:
+    def handle_act(self, **action: Any) -> None:
         self.game.act(read_action({name: value for name, value in action.items() if value != ""}))
         self.game.focus.open(None)
 
@@ -69,18 +69,18 @@ class GamePanel(Panel):
         """Whom an order is for: those picked, or else the whole party."""
         return self.game.focus.chosen(self.game.state)
 
-    def on_choose(self, who: list[str]) -> None:
+    def handle_choose(self, who: list[str]) -> None:
         """Choosing one character who has yet to act is the popcorn pick, which the players' screen shows."""
         state = self.game.state
         self.game.focus.pick(state, who)
         if len(who) == 1 and who[0] not in (*state.acted, state.up) and not (state.pause or state.over):
-            self.on_act(kind="name_next", who=who[0])
+            self.handle_act(kind="name_next", who=who[0])
 
-    def on_move(self, to: str, allow: bool = False) -> None:
+    def handle_move(self, to: str, allow: bool = False) -> None:
         who, focus = [member.name for member in self.chosen()], self.game.focus
-        self.on_act(kind="move", who=who, to=to, sneak=focus.sneak, pace=focus.pace, allow=allow)
+        self.handle_act(kind="move", who=who, to=to, sneak=focus.sneak, pace=focus.pace, allow=allow)
 
-    def on_inspect(self, kind: str, name: str = "") -> None:
+    def handle_inspect(self, kind: str, name: str = "") -> None:
         """Have the round tracker open the menu of an area, link, patrol, character, thing or hazard.
 
         It also opens a character's `wounds`, the free-text `order` and the `commands`. No kind closes what is open.
@@ -92,24 +92,24 @@ class GamePanel(Panel):
             name = pick(name, known[kind := pick(kind, known, "menu")], kind)
         game.focus.open(Target(kind, name) if kind else None)
 
-    def on_enter(self, key: str, typed: str) -> None:
+    def handle_enter(self, key: str, typed: str) -> None:
         """A stray Enter must not roll the next die: that takes its own button."""
         if not typed.strip():
             raise RulesError("Type what came up, or use the button beside the field to have it done for you.")
-        self.on_act(kind="enter", key=key, typed=typed)
+        self.handle_act(kind="enter", key=key, typed=typed)
 
-    def on_each(self, kind: str, who: list[str]) -> None:
+    def handle_each(self, kind: str, who: list[str]) -> None:
         """One action for each of these characters, as one step."""
         self.game.act(*(read_action({"kind": kind, "who": name}) for name in who))
 
-    def on_switch(self, name: str, value: bool) -> None:
-        self.on_act(kind="switch", **{name: value})
+    def handle_switch(self, name: str, value: bool) -> None:
+        self.handle_act(kind="switch", **{name: value})
 
-    def on_overrule(self, key: str) -> None:
+    def handle_overrule(self, key: str) -> None:
         self.game.overrule(key)
 
-    def on_undo(self) -> None:
+    def handle_undo(self) -> None:
         self.game.undo()
 
-    def on_redo(self) -> None:
+    def handle_redo(self) -> None:
         self.game.redo()

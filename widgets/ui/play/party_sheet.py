@@ -152,7 +152,7 @@ class PartySheet(FilePanel[Party]):
         except RulesError:
             raise Conflict(f"{who} is no longer in the party.") from None
 
-    def on_add(self, **sheet: Any) -> None:
+    def handle_add(self, **sheet: Any) -> None:
         self._save([*self.item.characters, Character.read({key: value for key, value in sheet.items() if value != ""})])
 
     def _sheet(self, who: str) -> Character:
@@ -167,7 +167,7 @@ class PartySheet(FilePanel[Party]):
         if self.expanded == before.name:
             self.expanded = party[at].name
 
-    def on_edit(self, who: str, field: str, value: str | bool) -> None:
+    def handle_edit(self, who: str, field: str, value: str | bool) -> None:
         if field == "skill_level":
             self._change(who, skill_level=_skill_level(str(value)))
         elif field == "damage":
@@ -175,44 +175,44 @@ class PartySheet(FilePanel[Party]):
         else:
             self._change(who, **{field: value})
 
-    def on_bonus(self, who: str, skill: str, value: str) -> None:
+    def handle_bonus(self, who: str, skill: str, value: str) -> None:
         percent = whole_number(value.strip() or 0, "A bonus, in percent", -200, 200)
         bonuses = self._sheet(who).bonuses | {skill: percent}
         self._change(who, bonuses={key: bonus for key, bonus in bonuses.items() if bonus})
 
-    def on_add_loot(self, who: str, thing: str, worth: str = "") -> None:
+    def handle_add_loot(self, who: str, thing: str, worth: str = "") -> None:
         loot = self._sheet(who).loot
         if not 0 < len(thing.strip()) <= MOST_NAME:
             raise RulesError(f"Give the loot a name, of at most {MOST_NAME} characters.")
         self._change(who, loot=loot | {free_name(thing.strip(), loot): coins(worth)})
 
-    def on_value_loot(self, who: str, thing: str, value: str) -> None:
+    def handle_value_loot(self, who: str, thing: str, value: str) -> None:
         self._change(who, loot=self._sheet(who).loot | {thing: coins(value)})
 
-    def on_remove_loot(self, who: str, thing: str) -> None:
+    def handle_remove_loot(self, who: str, thing: str) -> None:
         sheet = self._sheet(who)
         self._change(who, loot={name: worth for name, worth in sheet.loot.items() if name != thing})
         again = "Put back", "add_loot", {"who": sheet.name, "thing": thing, "worth": sheet.loot.get(thing, 0)}
         self.notice = Notice(f"{sheet.name} no longer has {thing}.", bad=False, again=again)
 
-    def on_expand(self, who: str) -> None:
+    def handle_expand(self, who: str) -> None:
         self.expanded = self.name_now(PART, who)
 
-    def on_remove(self, who: str) -> None:
+    def handle_remove(self, who: str) -> None:
         party = list(self.item.characters)
         gone = party.pop(self._find(party, who))
         self._save(party)
         self.notice = Notice(f"{gone.name} has left the party.", bad=False, again=("Put back", "add", gone.brief()))
 
-    def on_enlist(self, who: str) -> None:
+    def handle_enlist(self, who: str) -> None:
         party = self.saved
         character = party.characters[self._find(list(party.characters), who)]
         before = self._playing(party).get(character.name)
         self.game.act(Enlist(character.brief(), was=before.name if before else ""))
 
-    def on_leave_game(self, who: str) -> None:
+    def handle_leave_game(self, who: str) -> None:
         self.game.act(Dismiss(who))
         self.notice = Notice(f"{who} has left the open game. Undo in Play takes that back.", bad=False)
 
-    def on_show_all(self, value: bool) -> None:
+    def handle_show_all(self, value: bool) -> None:
         self.show_all = value

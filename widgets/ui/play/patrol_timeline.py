@@ -127,7 +127,7 @@ class PatrolTimeline(GamePanel):
             "said": said,
         }
 
-    def on_map_click(self, kind: str, name: str, allow: bool = False, **_: float) -> None:
+    def handle_map_click(self, kind: str, name: str, allow: bool = False, **_: float) -> None:
         """A room that the chosen can reach is an order to go there. Anything else opens its menu."""
         game = self.game
         routes = reach(game.site, game.state, game.focus)
@@ -138,26 +138,26 @@ class PatrolTimeline(GamePanel):
         if kind == "member" and game.state.member(name).able:
             game.focus.pick(game.state, [name])
         if kind in _MENUS or not kind:
-            self.on_inspect(_MENUS.get(kind, ""), name)
+            self.handle_inspect(_MENUS.get(kind, ""), name)
         elif name in routes:
-            self.on_move(name, allow)
+            self.handle_move(name, allow)
         else:
-            self.on_read(name)
+            self.handle_read(name)
 
-    def on_read(self, name: str) -> None:
-        self.on_inspect("" if name == OFF_SITE else "area", name)
+    def handle_read(self, name: str) -> None:
+        self.handle_inspect("" if name == OFF_SITE else "area", name)
 
-    def on_scroll(self, by: int) -> None:
+    def handle_scroll(self, by: int) -> None:
         self.shift = min(self.shift + by, MOST_AHEAD) if by else 0
 
-    def on_whole_site(self, value: bool) -> None:
+    def handle_whole_site(self, value: bool) -> None:
         self.whole_site = value
 
-    def on_map(self, value: bool) -> None:
+    def handle_map(self, value: bool) -> None:
         self.show_map = value
 
-    def on_gap(self, value: bool) -> None:
+    def handle_gap(self, value: bool) -> None:
         self.gap.want(value)
 
-    def on_caught(self, value: bool) -> None:
+    def handle_caught(self, value: bool) -> None:
         self.caught.want(value)

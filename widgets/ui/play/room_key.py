@@ -36,7 +36,7 @@ class RoomKey(GamePanel):
     @area.setter
     def _set_area(self, name: str) -> None:
         if name != self.area:
-            self.on_read(pick(name, self.game.site.areas, "area"))
+            self.handle_read(pick(name, self.game.site.areas, "area"))
 
     def view(self) -> dict[str, Any]:
         site, here, area = self.game.site, self._here(), self.area
@@ -49,5 +49,5 @@ class RoomKey(GamePanel):
             "ways_in": [opening(end, "area", end) for end in site.ways[OFF_SITE]],
         }
 
-    def on_read(self, value: str) -> None:
+    def handle_read(self, value: str) -> None:
         self._ahead = value

@@ -83,7 +83,7 @@ class RoundTracker(GamePanel):
 
     @sneak.setter
     def _set_sneak(self, value: bool) -> None:
-        self.on_sneak(yes_or_no(value))
+        self.handle_sneak(yes_or_no(value))
 
     @trait
     def pace(self) -> str:
@@ -92,7 +92,7 @@ class RoundTracker(GamePanel):
 
     @pace.setter
     def _set_pace(self, value: str) -> None:
-        self.on_pace(value)
+        self.handle_pace(value)
 
     def reset(self) -> None:
         self.last_word = ""
@@ -200,61 +200,61 @@ class RoundTracker(GamePanel):
                 self.game.focus.open(None)
             return super().do(handler, **arguments)
 
-    def on_include(self, who: str, value: bool) -> None:
+    def handle_include(self, who: str, value: bool) -> None:
         others = [member.name for member in self.chosen() if member.name != who]
         self.game.focus.pick(self.game.state, [*others, who] if value else others)
 
-    def on_sneak(self, value: bool) -> None:
+    def handle_sneak(self, value: bool) -> None:
         self.game.focus.set_gait(value, self.game.focus.pace)
 
-    def on_pace(self, value: str) -> None:
+    def handle_pace(self, value: str) -> None:
         self.game.focus.set_gait(self.game.focus.sneak, read_pace(value))
 
-    def on_answer(self, answer: Answer) -> None:
+    def handle_answer(self, answer: Answer) -> None:
         if answer not in ANSWERS or not (orders := orders_for(self.game.site, self.game.state, answer)):
             raise RulesError("Nobody can do that now.")
         self.game.act(*orders)
 
-    def on_best_move(self) -> None:
+    def handle_best_move(self) -> None:
         self.best_move.ask(self.game)
 
-    def on_follow_best_move(self) -> None:
+    def handle_follow_best_move(self) -> None:
         self.best_move.follow(self.game)
 
-    def on_close_best_move(self) -> None:
+    def handle_close_best_move(self) -> None:
         self.best_move.close()
 
-    def on_wound(self, who: str, amount: str, heals: bool | None = None) -> None:
+    def handle_wound(self, who: str, amount: str, heals: bool | None = None) -> None:
         if heals is None and amount.strip() and amount.strip().translate(DASHES)[0] not in "+-":
             raise RulesError(f"Is {amount.strip()} damage or healing? Click one, or type a sign: -3 hurts, +3 heals.")
-        self.on_act(kind="wound", who=who, amount=amount, heals=bool(heals))
+        self.handle_act(kind="wound", who=who, amount=amount, heals=bool(heals))
 
-    def on_last_word(self, page: str) -> None:
+    def handle_last_word(self, page: str) -> None:
         self.last_word = page
         self.game.focus.open(None)
 
-    def on_correct(self, who: str, what: str, value: str | bool) -> None:
-        self.on_act(kind="correct", who=who, **{what: value})
+    def handle_correct(self, who: str, what: str, value: str | bool) -> None:
+        self.handle_act(kind="correct", who=who, **{what: value})
 
-    def on_set(self, field: str, value: str, **action: Any) -> None:
-        self.on_act(**action, **{field: value})
+    def handle_set(self, field: str, value: str, **action: Any) -> None:
+        self.handle_act(**action, **{field: value})
 
-    def on_rules(self, value: str) -> None:
+    def handle_rules(self, value: str) -> None:
         if self._desk:
             self.game.adopt(self._desk.rulesets.get(value))
 
-    def on_amend(self, name: str) -> None:
+    def handle_amend(self, name: str) -> None:
         if self._desk:
             self.game.amend(self._desk.heists.get(self._desk.heists.current_name(name)))
 
-    def on_carry_over(self) -> None:
+    def handle_carry_over(self) -> None:
         if self._desk and (strangers := carry_over(self._desk)):
             self.notice = Notice(
                 f"Carried over, but not for {', '.join(strangers)}: not on the party sheet.", bad=False
             )
 
-    def on_more_log(self) -> None:
+    def handle_more_log(self) -> None:
         self.log_lines = min(self.log_lines * 5, MOST_LOG_LINES)
 
-    def on_export_log(self) -> Download:
+    def handle_export_log(self) -> Download:
         return Download(f"{slug(self.game.name)}-log.md", self.game.log_markdown())

@@ -44,7 +44,7 @@ class SavedGames(Panel):
 
     @heist.setter
     def _set_heist(self, name: str) -> None:
-        self.on_choose("heist", self.desk.heists.get(str(name)).name)
+        self.handle_choose("heist", self.desk.heists.get(str(name)).name)
 
     @trait
     def rules(self) -> str:
@@ -53,7 +53,7 @@ class SavedGames(Panel):
 
     @rules.setter
     def _set_rules(self, name: str) -> None:
-        self.on_choose("rules", self.desk.rulesets.get(str(name)).name)
+        self.handle_choose("rules", self.desk.rulesets.get(str(name)).name)
 
     def _on_offer(self, key: str, library: Heists | Rulesets) -> str:
         name, names = library.current_name(self.choice[key]), library.names()
@@ -86,46 +86,46 @@ class SavedGames(Panel):
             view |= {"site": None, "problems": [*view["problems"], str(error)]}
         return view
 
-    def on_choose(self, what: str, value: str) -> None:
+    def handle_choose(self, what: str, value: str) -> None:
         self.choice[what] = value
         self.expected = self.expected or what == "heist"
 
-    def on_expected(self, value: bool) -> None:
+    def handle_expected(self, value: bool) -> None:
         self.expected = value
 
-    def on_start(self, allow: bool = False) -> None:
+    def handle_start(self, allow: bool = False) -> None:
         desk = self.desk
         heist, rules = desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"])
         desk.start(heist, rules, allow=allow, expected=None if self.expected else False)
         self.expected = True
 
-    def on_adopt(self) -> None:
+    def handle_adopt(self) -> None:
         self.desk.game.adopt(self.desk.rulesets.get(self.choice["rules"]))
         self.notice = Notice(
             f"The open game now follows {self.choice['rules']}. Undo in Play takes that back.", bad=False
         )
 
-    def on_older(self) -> None:
+    def handle_older(self) -> None:
         self.listed *= 3
 
-    def on_resume(self, id: str) -> None:
+    def handle_resume(self, id: str) -> None:
         self.desk.resume(id)
 
-    def on_rename(self, id: str, value: str) -> None:
+    def handle_rename(self, id: str, value: str) -> None:
         self.desk.rename(id, value)
 
-    def on_ask_delete(self, id: str) -> None:
+    def handle_ask_delete(self, id: str) -> None:
         self.deleting = id
 
-    def on_delete(self, id: str) -> None:
+    def handle_delete(self, id: str) -> None:
         self.deleting = ""
         self.desk.delete(id)
 
-    def on_export(self, id: str) -> Download:
+    def handle_export(self, id: str) -> Download:
         with closing(self.desk.games.open(id)) as save:
             return Download(slug(save.head().name) + game_files.SUFFIX, game_files.pack(save))
 
-    def on_import(self, name: str, content: bytes) -> None:
+    def handle_import(self, name: str, content: bytes) -> None:
         try:
             save = game_files.unpack(content)
         except RulesError as error:

@@ -17,9 +17,9 @@ class SkillRoller(CheckForm):
         events = self.latest("check_now", "roll_dice")
         return next(reversed([event for event in events if event.key] or events), None)
 
-    def on_typed_check(self, rolled: str = "", allow: bool = False, **typed: str) -> None:
+    def handle_typed_check(self, rolled: str = "", allow: bool = False, **typed: str) -> None:
         if rolled.strip():
-            self.on_check("check_now", rolled, allow, **typed)
+            self.handle_check("check_now", rolled, allow, **typed)
 
     def view(self) -> dict[str, Any]:
         return self.form_view() | {

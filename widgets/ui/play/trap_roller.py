@@ -70,21 +70,21 @@ class TrapRoller(PartyForm):
             "gas_radius": gas_radius,
         }
 
-    def on_trap(self, value: str) -> None:
+    def handle_trap(self, value: str) -> None:
         self.trap = value
 
-    def on_pace(self, value: str) -> None:
+    def handle_pace(self, value: str) -> None:
         self.pace = value
 
-    def on_setter(self, value: bool) -> None:
+    def handle_setter(self, value: bool) -> None:
         self.skilled_setter = value
 
-    def on_modifier(self, value: str) -> None:
+    def handle_modifier(self, value: str) -> None:
         self.modifier = value or 0
 
-    def on_spring(self, modifier: str = "") -> None:
-        self.on_modifier(modifier)
-        self.on_act(
+    def handle_spring(self, modifier: str = "") -> None:
+        self.handle_modifier(modifier)
+        self.handle_act(
             kind="spring_trap",
             trap=self.trap,
             who=self.who,

@@ -26,8 +26,8 @@ class PlayersBanner(Panel):
         apart = self.apart
         return {"apart": apart, "followed": self.broadcast.followed_name() if apart else ""}
 
-    def on_bring_players(self) -> None:
+    def handle_bring_players(self) -> None:
         self.broadcast.bring_players()
 
-    def on_join_players(self) -> None:
+    def handle_join_players(self) -> None:
         self.broadcast.join_players()

@@ -75,25 +75,25 @@ class PlayersLink(GamePanel):
     def picture(self, picture: str) -> bytes | None:
         return self.broadcast.picture(picture) or super().picture(picture)
 
-    def on_fog(self, kind: str, name: str, **_: object) -> None:
+    def handle_fog(self, kind: str, name: str, **_: object) -> None:
         """A click on a room, or on a token in it, reveals the room or covers it."""
         if kind in ("room", "member"):
             area = name if kind == "room" else self.game.state.member(name).area
-            self.on_act(kind="reveal", what="area", name=area, shown=area not in known_areas(self.game.state))
+            self.handle_act(kind="reveal", what="area", name=area, shown=area not in known_areas(self.game.state))
 
-    def on_free(self, name: str) -> None:
+    def handle_free(self, name: str) -> None:
         if self.broadcast.board:
             self.broadcast.board.seats.free(name)
 
-    def on_host(self, value: str) -> None:
+    def handle_host(self, value: str) -> None:
         self.host = value
 
-    def on_new_link(self, sure: bool = False) -> None:
+    def handle_new_link(self, sure: bool = False) -> None:
         if sure:
             AddressFile(data_folder()).renew_players_token()
         else:
             warning = "The old link will stop working, and every open players' page will need the new one."
             self.notice = Notice(warning, again=("Replace the link", "new_link", {"sure": True}))
 
-    def on_export_log(self) -> Download:
+    def handle_export_log(self) -> Download:
         return Download("players-log.md", self.game.log_markdown(for_players=True))

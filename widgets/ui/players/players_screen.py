@@ -85,10 +85,10 @@ class PlayersScreen(Panel):
                 self._ticket, self._not_done, self._stamp = None, _NOT_DONE.get(answer, ""), self.board.stamp()
                 self.redraw()
 
-    def on_greet(self, remembered: str, phone: str = "") -> None:
+    def handle_greet(self, remembered: str, phone: str = "") -> None:
         self.me, self._phone = str(remembered)[:80], str(phone)[:80] or self._phone
 
-    def on_pick(self, name: str) -> None:
+    def handle_pick(self, name: str) -> None:
         """A space is for just watching, and nothing is for picking again."""
         record = json.loads(content) if self.board and (content := self.board.read()) else None
         if not (self.board and record):
@@ -100,12 +100,12 @@ class PlayersScreen(Panel):
         if self.me in [seat["name"] for seat in record["party"]] and not seats.take(self.me, self._phone):
             self.me, self._not_done = "", f"Another phone has {self.me}. The referee can free them."
 
-    def on_ask(self, moment: str, wish: str) -> None:
+    def handle_ask(self, moment: str, wish: str) -> None:
         self._collect_answer()
         if self.board and not self._ticket:
             self._not_done = ""
             who = self.me if self.board.seats.holds(self.me, self._phone) else ""
             self._ticket = self.board.ask(Request(str(moment)[:16], who, str(wish)[:80]))
 
-    def on_dismiss(self) -> None:
+    def handle_dismiss(self) -> None:
         self._not_done = ""

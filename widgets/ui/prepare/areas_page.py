@@ -20,7 +20,7 @@ class AreasPage(Page):
             self.doomed = ""
         return {"doomed": self.doomed, "depending": self.doomed and edits.depending_on(self.editor.saved, self.doomed)}
 
-    def on_add_areas(self, names: str) -> None:
+    def handle_add_areas(self, names: str) -> None:
         heist = self.editor.saved
         self.editor.commit(edits.with_areas_typed(heist, names), heist)
 
@@ -29,5 +29,5 @@ class AreasPage(Page):
         self.doomed = name if edits.depending_on(self.editor.saved, name) else ""
         return not self.doomed
 
-    def on_keep_area(self) -> None:
+    def handle_keep_area(self) -> None:
         self.doomed = ""

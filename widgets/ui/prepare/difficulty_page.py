@@ -85,20 +85,20 @@ class DifficultyPage(Page):
             "tuned": tuning.result if tuning and self._tuned == self.editor.saved else None,
         }
 
-    def on_cancel_difficulty(self) -> None:
+    def handle_cancel_difficulty(self) -> None:
         for job in (self.job, self.tuning):
             if job:
                 job.cancel()
 
-    def on_assess(self) -> None:
+    def handle_assess(self) -> None:
         self._asked = None
 
-    def on_tune(self, wins: object, **allowed: bool) -> None:
+    def handle_tune(self, wins: object, **allowed: bool) -> None:
         self.wanted = whole_number(wins, "The wins, in percent", 1, 99)
         self.allowed = [dial for dial in DIALS if allowed.get(dial)]
         if why := self._why_not() or ("" if self.allowed else "Tick something that may be changed."):
             raise RulesError(why)
-        self.on_cancel_difficulty()
+        self.handle_cancel_difficulty()
         editor, wanted, dials = self.editor, self.wanted / 100, self.allowed
         seen, site, party = editor.saved, editor.site, editor.desk.party.read()
 

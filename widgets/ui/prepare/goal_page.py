@@ -15,11 +15,11 @@ class GoalPage(Page):
     def view(self) -> dict[str, Any]:
         return {"goals": {key: kind.title for key, kind in GOALS.items()}}
 
-    def on_goal(self, field: str, value: str) -> None:
+    def handle_goal(self, field: str, value: str) -> None:
         # A target is in an area or with a patrol.
         cleared = {"kind": {"patrol": ""}, "area": {"patrol": ""}, "patrol": {"area": ""}}.get(field, {})
         self.editor.commit(edits.with_goal(self.editor.item, cleared | {field: value}))
 
-    def on_deadline(self, value: str) -> None:
+    def handle_deadline(self, value: str) -> None:
         rounds = re.sub(r"(?i)\brounds?\b|^\s*(none|0)\s*$", "", value).strip()
         self.editor.commit(self.editor.item.but(deadline=rounds))

@@ -41,6 +41,6 @@ class HazardsPage(Page):
             return {"harm": "", "damage": "", "trap": ""} | chosen
         return {field: tidy_number(value) if field in ("creatures", "inches") else value}
 
-    def on_add_hazard(self, offer: str, area: str) -> None:
+    def handle_add_hazard(self, offer: str, area: str) -> None:
         editor = self.editor
         self.add(editor.saved, new_hazard(editor.site, offer, editor.name_now("areas", area)))

@@ -67,7 +67,7 @@ class HeistEditor(Editor[Heist]):
         self._listing = {page.part: page for page in self._pages.values()}
         self.importing = SiteImport(self)
         for page in (*self._pages.values(), self.importing):
-            for handler in (name for name in dir(page) if name.startswith("on_")):
+            for handler in (name for name in dir(page) if name.startswith("handle_")):
                 setattr(self, handler, getattr(page, handler))
         self.solving = Solving(self.redraw)
         self._site: Site | None = None
@@ -81,7 +81,7 @@ class HeistEditor(Editor[Heist]):
 
     @heist.setter
     def _set_heist(self, name: str) -> None:
-        self.on_open(str(name))
+        self.handle_open(str(name))
 
     @trait
     def edited(self) -> Heist:
@@ -165,33 +165,33 @@ class HeistEditor(Editor[Heist]):
         if new != (seen or self.item):
             super().commit(edits.with_own_traps(new, self.rules), seen)
 
-    def on_page(self, page: str) -> None:
-        super().on_page(page)
+    def handle_page(self, page: str) -> None:
+        super().handle_page(page)
         self.reset()
 
-    def on_fields(self, part: str, name: str) -> None:
+    def handle_fields(self, part: str, name: str) -> None:
         """Open a row in the page that lists it."""
         name = self.name_now(part, name)
         rows = getattr(self.saved, part)
         at = rows.index(edits.named(self.saved, part, name))
-        self.on_page(self._listing[part].title)
+        self.handle_page(self._listing[part].title)
         self.expanded, self.first_row = name, at // ROWS_A_PAGE * ROWS_A_PAGE
 
-    def on_look(self, what: str, value: Any) -> None:
+    def handle_look(self, what: str, value: Any) -> None:
         """Change only what is shown."""
         if what == "expanded":
             value = self.name_now(self._pages[self.page].part, value)
         if what in ("expanded", "first_row", "show_gap", "rules_name"):
             setattr(self, what, value)
 
-    def on_new(self) -> None:
+    def handle_new(self) -> None:
         self.create(Heist(name="New heist"))
         self.page = "Areas"
 
-    def on_set(self, field: str, value: Any) -> None:
+    def handle_set(self, field: str, value: Any) -> None:
         self.commit(self.item.but(**{field: value}))
 
-    def on_edit(self, part: str, name: str, field: str, value: Any) -> None:
+    def handle_edit(self, part: str, name: str, field: str, value: Any) -> None:
         name = self.name_now(part, name)
         if field in AREA_KEYS - {"start"} and isinstance(value, str):
             value = self.name_now("areas", value)
@@ -200,7 +200,7 @@ class HeistEditor(Editor[Heist]):
         if field == "name" and self.expanded == name and page is self._pages[self.page]:
             self.expanded = value.strip()
 
-    def on_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
+    def handle_stop(self, part: str, name: str, field: str, value: str = "", drop: int | None = None) -> None:
         """Add an area to the end of a route, or drop one from it."""
         shown, name = name, self.name_now(part, name)
         row = edits.named(self.saved, part, name)
@@ -221,17 +221,17 @@ class HeistEditor(Editor[Heist]):
             changes["circuit"] = min(len(route), longest)
         self.commit(edits.edit(heist, part, name, changes), heist)
 
-    def on_remove(self, part: str, name: str, sure: bool = False) -> None:
+    def handle_remove(self, part: str, name: str, sure: bool = False) -> None:
         name, page = self.name_now(part, name), self._listing.get(part)
         if sure or not page or page.may_remove(name):
             self.commit(edits.remove(self.item, part, name))
 
-    def on_play(self, allow: bool = False) -> None:
+    def handle_play(self, allow: bool = False) -> None:
         self.desk.start(self.saved, self.rules, allow=allow)
 
-    def on_print(self, save: bool = False) -> Download:
+    def handle_print(self, save: bool = False) -> Download:
         sheet = heist_sheet(self.site, self.desk.party.read(), find_gap(self.site) if self.show_gap else None)
         return Download(f"{slug(self.name)}.html", sheet, print=not save)
 
-    def on_players_copy(self) -> Download:
+    def handle_players_copy(self) -> Download:
         return Download("players-map.html", players_copy(self.site), print=True)

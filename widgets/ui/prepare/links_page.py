@@ -28,17 +28,17 @@ class LinksPage(Page):
         # A key implies a lock.
         return {"lock": False, "key": ""} if field == "lock" and not value else {field: value}
 
-    def on_add_link(self, a: str, b: str) -> None:
+    def handle_add_link(self, a: str, b: str) -> None:
         editor = self.editor
         ends = {"a": editor.name_now("areas", a), "b": editor.name_now("areas", b)}
         editor.commit(edits.add(editor.item, "links", ends))
 
-    def on_swap_ends(self, name: str) -> None:
+    def handle_swap_ends(self, name: str) -> None:
         heist, name = self.editor.item, self.editor.name_now("links", name)
         link = edits.named(heist, "links", name)
         self.editor.commit(edits.edit(heist, "links", name, {"a": link.b, "b": link.a, "path": link.path[::-1]}))
 
-    def on_make_key(self, name: str) -> None:
+    def handle_make_key(self, name: str) -> None:
         heist, name = self.editor.saved, self.editor.name_now("links", name)
         link = edits.named(heist, "links", name)
         key = free_name(f"{link.b[:70]} key", (thing.name for thing in heist.things))

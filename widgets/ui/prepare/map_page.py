@@ -112,53 +112,53 @@ class MapPage(Page):
     def _name(self, kind: str, name: str) -> str:
         return self.editor.name_now(PARTS[kind], name) if kind in PARTS else name
 
-    def on_map_choose(self, kind: str = "", name: str = "") -> None:
+    def handle_map_choose(self, kind: str = "", name: str = "") -> None:
         if kind == "goal":
-            self.editor.on_page("Goal")
+            self.editor.handle_page("Goal")
         else:
             self._choose(kind, self._name(kind, name))
 
-    def on_preview_click(self, kind: str, name: str, **_: object) -> None:
+    def handle_preview_click(self, kind: str, name: str, **_: object) -> None:
         """The small map beside the lists leads to them too."""
         if kind in PARTS:
-            self.editor.on_fields(PARTS[kind], name)
+            self.editor.handle_fields(PARTS[kind], name)
         else:
-            self.on_map_choose(kind, name)
+            self.handle_map_choose(kind, name)
 
-    def on_map_room(self, floor: int, shape: Shape, name: str = "") -> None:
+    def handle_map_room(self, floor: int, shape: Shape, name: str = "") -> None:
         """A new room, or with a `name` that room's new outline."""
         heist, name = self.editor.item, self._name("room", name)
         heist = drawing.reshaped(heist, name, floor, shape) if name else drawing.with_room(heist, floor, shape)
         self._commit(heist, "room", name or heist.areas[-1].name)
 
-    def on_map_room_floor(self, name: str, value: str) -> None:
+    def handle_map_room_floor(self, name: str, value: str) -> None:
         shape = plan_of(self.editor.item).rooms[self._name("room", name)].shape
-        self.on_map_room(int(value), shape, name)
+        self.handle_map_room(int(value), shape, name)
         self._show(int(value))
 
-    def on_map_split(self, floor: int, start: XY, end: XY) -> None:
+    def handle_map_split(self, floor: int, start: XY, end: XY) -> None:
         from ...authoring import room_edits  # It loads shapely.
 
         name = drawing.room_clicked(self.editor.item, floor, geometry.between(start, end, 0.5))
         self._commit(room_edits.split(drawn_out(self.editor.item), name, start, end), "room", name)
 
-    def on_map_merge(self, name: str, value: str) -> None:
+    def handle_map_merge(self, name: str, value: str) -> None:
         from ...authoring import room_edits  # It loads shapely.
 
         name, other = self._name("room", name), self._name("room", value)
         self._commit(room_edits.merge(drawn_out(self.editor.item), name, other), "room", name)
 
-    def on_map_door(self, floor: int, at: XY, reach: float) -> None:
+    def handle_map_door(self, floor: int, at: XY, reach: float) -> None:
         self._commit(*drawing.with_door(self.editor.item, floor, at, reach))
 
-    def on_map_way(self, floors: tuple[int, int], start: XY, end: XY) -> None:
+    def handle_map_way(self, floors: tuple[int, int], start: XY, end: XY) -> None:
         heist, name = drawing.with_way(self.editor.item, (floors[0], start), (floors[1], end))
         self._commit(heist, "door", name)
 
-    def on_map_plain(self, name: str) -> None:
+    def handle_map_plain(self, name: str) -> None:
         self.editor.commit(edits.edit(self.editor.item, "links", self._name("door", name), _PLAIN_DOOR))
 
-    def on_map_stop(self, floor: int, at: XY) -> None:
+    def handle_map_stop(self, floor: int, at: XY) -> None:
         """The chosen patrol's next stop, or a new patrol's first."""
         heist = self.editor.item
         area, (kind, patrol) = drawing.room_clicked(heist, floor, at), self._chosen_row()
@@ -168,7 +168,7 @@ class MapPage(Page):
             name = free_name("Guard", (patrol.name for patrol in self.editor.saved.patrols))
             self._commit(edits.add(heist, "patrols", {"name": name, "route": [area]}), "patrol", name)
 
-    def on_map_drop(self, kind: str, floor: int, at: XY, offer: str = "") -> None:
+    def handle_map_drop(self, kind: str, floor: int, at: XY, offer: str = "") -> None:
         editor = self.editor
         area = drawing.room_clicked(editor.item, floor, at)
         if kind == "hazard":
@@ -177,7 +177,7 @@ class MapPage(Page):
             row = {"name": free_name("New thing", (thing.name for thing in editor.saved.things)), "area": area}
         self._commit(edits.add(drawn_out(editor.item), PARTS[kind], row | {"at": at}), kind, row["name"])
 
-    def on_map_move(self, kind: str, name: str, floor: int, at: XY) -> None:
+    def handle_map_move(self, kind: str, name: str, floor: int, at: XY) -> None:
         heist, name = self.editor.item, self._name(kind, name)
         if kind == "door":
             heist = drawing.with_door_moved(heist, name, floor, at)
@@ -187,7 +187,7 @@ class MapPage(Page):
             heist = drawing.with_sign_moved(heist, PARTS[kind], name, floor, at)
         self._commit(heist, kind, name)
 
-    def on_map_delete(self, kind: str, name: str) -> None:
+    def handle_map_delete(self, kind: str, name: str) -> None:
         heist, name = self.editor.item, self._name(kind, name)
         lost = edits.depending_on(heist, name) if kind == "room" else []
         if kind == "entrance":
@@ -198,26 +198,26 @@ class MapPage(Page):
         if lost:
             self.editor.tell(f"Deleting {name} also changed {'; '.join(lost)}. Undo brings it all back.")
 
-    def on_add_floor(self, above: bool) -> None:
+    def handle_add_floor(self, above: bool) -> None:
         levels = plan_of(self.editor.item).floors
         level = max(levels) + 1 if above else min(levels) - 1
         self._commit(drawing.with_floor(self.editor.item, level), "", "")
         self._show(level)
 
-    def on_name_floor(self, level: int, value: str) -> None:
+    def handle_name_floor(self, level: int, value: str) -> None:
         self.editor.commit(drawing.with_floor(self.editor.item, level, name=value.strip()))
 
-    def on_remove_floor(self, level: int) -> None:
+    def handle_remove_floor(self, level: int) -> None:
         self.editor.commit(drawing.without_floor(self.editor.item, level))
 
-    def on_image(self, name: str, content: bytes, level: int = 0) -> None:
+    def handle_image(self, name: str, content: bytes, level: int = 0) -> None:
         """It takes the place and the width of the picture that it replaces."""
         kept, old = pictures.keep(name, content), pictures.apart(self.editor.item).floor(level).box
         box = (*old[:2], *kept.box(old[2])[2:]) if old else kept.box()
         self.editor.commit(drawing.with_floor(self.editor.item, level, picture=kept.id, box=box))
         self._show(level, refit=True)
 
-    def on_remove_image(self, level: int = 0) -> None:
+    def handle_remove_image(self, level: int = 0) -> None:
         self.editor.commit(drawing.with_floor(self.editor.item, level, picture="", box=None))
 
     def _picture_box(self, level: int) -> Box:
@@ -225,11 +225,11 @@ class MapPage(Page):
             return box
         raise RulesError("This floor has no picture.")
 
-    def on_place_image(self, floor: int, shape: Shape) -> None:
+    def handle_place_image(self, floor: int, shape: Shape) -> None:
         self._picture_box(floor)
         self.editor.commit(drawing.with_floor(self.editor.item, floor, box=geometry.bounds(shape)))
 
-    def on_scale_image(self, level: int, value: str) -> None:
+    def handle_scale_image(self, level: int, value: str) -> None:
         left, top, width, height = self._picture_box(level)
         feet = whole_number(without_feet(value), "A picture's width, in feet", 5, MOST_FEET)
         self.editor.commit(drawing.with_floor(self.editor.item, level, box=(left, top, feet, height * feet / width)))

@@ -12,7 +12,7 @@ ROWS_A_PAGE = 40
 
 
 class Page:
-    """Its `on_…` methods become handlers of the editor. Its template has the editor's view and its own."""
+    """Its `handle_…` methods become handlers of the editor. Its template has the editor's view and its own."""
 
     title: ClassVar[str]
     template: ClassVar[str]

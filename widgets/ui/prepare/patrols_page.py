@@ -21,11 +21,11 @@ class PatrolsPage(Page):
             return {field: re.findall(r"[^\s,;+/]+", value)}
         return {field: tidy_number(value) if field in ("circuit", "start") else value}
 
-    def on_add_patrol(self, name: str, area: str) -> None:
+    def handle_add_patrol(self, name: str, area: str) -> None:
         heist = self.editor.saved
         name = name.strip() or free_name("Guard", (patrol.name for patrol in heist.patrols))
         self.add(heist, {"name": name, "route": [self.editor.name_now("areas", area)]})
 
-    def on_add_wanderer(self, name: str, number: str = "") -> None:
+    def handle_add_wanderer(self, name: str, number: str = "") -> None:
         heist = self.editor.saved
         self.editor.commit(edits.add(heist, "wandering", {"name": name, "number": number.strip() or "1"}), heist)

@@ -30,15 +30,15 @@ class RollPage(Page):
         levels = {name: f"{name}: wins {wins:.0%}" for name, wins in LEVELS.items()}
         return {"parts": roll_heist.PARTS, "seed": self.seed, "levels": levels}
 
-    def on_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> None:
+    def handle_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> None:
         editor, seed, size = self.editor, seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
         editor.create(roll_heist.roll(editor.rules, seed, size, expected))
         self.seed = _new_seed()
         editor.tell(f"Rolled “{editor.name}” from the seed {seed}.")
         if difficulty:
-            editor.on_page(editor.difficulty.title)
-            editor.difficulty.on_tune(round(100 * LEVELS[difficulty]), **dict.fromkeys(DIALS, True))
+            editor.handle_page(editor.difficulty.title)
+            editor.difficulty.handle_tune(round(100 * LEVELS[difficulty]), **dict.fromkeys(DIALS, True))
 
-    def on_reroll(self, part: str) -> None:
+    def handle_reroll(self, part: str) -> None:
         editor = self.editor
         editor.commit(roll_heist.reroll(editor.item, part, editor.rules, secrets.randbits(32)))

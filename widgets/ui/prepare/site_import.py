@@ -46,7 +46,7 @@ class Preview:
 
 
 class SiteImport:
-    """Its `on_…` methods become handlers of the editor. The readers, and shapely, load when a file comes."""
+    """Its `handle_…` methods become handlers of the editor. The readers, and shapely, load when a file comes."""
 
     def __init__(self, editor: "HeistEditor") -> None:
         self.editor = editor
@@ -130,9 +130,9 @@ class SiteImport:
             pictures.look_in(Path(self._scratch.name))
         return Path(self._scratch.name)
 
-    def on_site_file(self, name: str, content: bytes) -> None:
+    def handle_site_file(self, name: str, content: bytes) -> None:
         if name.lower().endswith(".toml") and not self.steps:
-            self.editor.on_import(name, content)
+            self.editor.handle_import(name, content)
             return
         # The work takes the bytes out, so that they are gone before the picture is decoded.
         held, folder, draft, saved = [content], self._pictures(), self.steps[-1:], self.editor.saved
@@ -156,7 +156,7 @@ class SiteImport:
 
         self._begin(f"Reading {name}", work)
 
-    def on_site_option(self, what: str, value: Any) -> None:
+    def handle_site_option(self, what: str, value: Any) -> None:
         """Read the file again. Undo brings back any corrections."""
         file, options, onto = self.now.file, self.now.options, None
         if not file or not options:
@@ -174,10 +174,10 @@ class SiteImport:
 
         self._begin(f"Reading {file.name}", work)
 
-    def on_site_name(self, value: str) -> None:
+    def handle_site_name(self, value: str) -> None:
         self.steps[-1] = replace(self.now, heist=self.now.heist.but(name=value))
 
-    def on_site_pick(self, kind: str, name: str, x: float, y: float, **_: object) -> None:
+    def handle_site_pick(self, kind: str, name: str, x: float, y: float, **_: object) -> None:
         from ...authoring import room_edits
 
         heist = self.now.heist
@@ -187,51 +187,51 @@ class SiteImport:
             self.cut_from = None
             self._edit(room_edits.split(heist, self.chosen, start, (x, y)))
         elif self.tool == "merge" and kind == "room":
-            self.on_site_merge(name)
+            self.handle_site_merge(name)
         elif kind == "door" and not self.tool:
             if heist_edits.named(heist, "links", name).sign in ("", "door", "double_door", "window"):
                 self._edit(room_edits.door_or_window(heist, name, (x, y)))
         elif not self.tool:
             self.chosen = name if kind in ("room", "entrance") else ""
 
-    def on_site_choose(self, value: str) -> None:
+    def handle_site_choose(self, value: str) -> None:
         self.chosen, self.tool, self.cut_from = value, "", None
 
-    def on_site_tool(self, tool: str) -> None:
+    def handle_site_tool(self, tool: str) -> None:
         self.tool, self.cut_from = "" if tool == self.tool else tool, None
 
-    def on_site_merge(self, value: str) -> None:
+    def handle_site_merge(self, value: str) -> None:
         from ...authoring import room_edits
 
         self._edit(room_edits.merge(self.now.heist, self.chosen, value))
 
-    def on_site_drop(self) -> None:
+    def handle_site_drop(self) -> None:
         from ...authoring import room_edits
 
         self._edit(room_edits.drop(self.now.heist, self.chosen))
 
-    def on_site_area(self, name: str, field: str, value: Any) -> None:
+    def handle_site_area(self, name: str, field: str, value: Any) -> None:
         changes = {"entrance": value, "exit": value} if field == "entrance" else {field: value}
         self._edit(heist_edits.edit(self.now.heist, "areas", name, changes))
         if field == "name" and self.chosen == name:
             self.chosen = value.strip()
 
-    def on_site_undo(self) -> None:
+    def handle_site_undo(self) -> None:
         self._stop()
         if len(self.steps) > 1:
             self.undone.append(self.steps.pop())
 
-    def on_site_redo(self) -> None:
+    def handle_site_redo(self) -> None:
         self._stop()
         self.steps += self.undone[-1:]
         del self.undone[-1:]
 
-    def on_site_level(self, value: str) -> None:
+    def handle_site_level(self, value: str) -> None:
         self.level = pick(value, LEVELS, "difficulty")
         if self.steps and self.now.bare:
-            self.on_stock()
+            self.handle_stock()
 
-    def on_stock(self) -> None:
+    def handle_stock(self) -> None:
         """The rolled heist shows at once, and is tuned in the background."""
         from ...analysis.heists.stocked import PATIENCE_SECONDS, tune_stock
 
@@ -260,12 +260,12 @@ class SiteImport:
     def tuning(self) -> bool:
         return bool(self.working and self.steps and self.now.bare and not self.now.verdict)
 
-    def on_site_as_rolled(self) -> None:
+    def handle_site_as_rolled(self) -> None:
         self._stop()
         if self.then:
             self.editor.do(self.then)
 
-    def on_site_keep(self) -> None:
+    def handle_site_keep(self) -> None:
         if self.tuning:
             self.then = "site_keep"
             return
@@ -274,16 +274,16 @@ class SiteImport:
             self.editor.commit(preview.heist.but(name=preview.saved.name), preview.saved)
         else:
             self.editor.create(heist_edits.with_own_traps(preview.heist, self.editor.rules))
-        self.on_site_discard()
+        self.handle_site_discard()
 
-    def on_site_play(self) -> None:
+    def handle_site_play(self) -> None:
         if self.tuning:
             self.then = "site_play"
             return
-        self.on_site_keep()
+        self.handle_site_keep()
         # As a handler of its own, so that a refusal can be overruled without keeping the site twice.
         self.editor.do("play")
 
-    def on_site_discard(self) -> None:
+    def handle_site_discard(self) -> None:
         self._stop()
         self._close()

@@ -22,7 +22,7 @@ class ThingsPage(Page):
             return {field: coins(value)}
         return {field: value or 0} if field == "percent" else {field: value}
 
-    def on_add_thing(self, name: str, area: str) -> None:
+    def handle_add_thing(self, name: str, area: str) -> None:
         heist = self.editor.saved
         name = name.strip() or free_name("New thing", (thing.name for thing in heist.things))
         self.add(heist, {"name": name, "area": self.editor.name_now("areas", area)})
