@@ -24,5 +24,5 @@ with tempfile.TemporaryDirectory() as scratch:
     # An installed package has its bytecode, and so must a checkout that is being timed.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    for part in sys.argv[1:] or ("python", "dice", "page", "maps", "importing"):
+    for part in sys.argv[1:] or ("python", "dice", "solving", "page", "maps", "importing"):
         PARTS[part]()

@@ -224,7 +224,7 @@ def test_the_markdown_log_shows_text_as_typed(desk, text):
     assert "(secret)" in desk.game.log_markdown() and "rolled" not in desk.game.log_markdown(for_players=True)
 
 
-@pytest.mark.parametrize("version", ["1"])
+@pytest.mark.parametrize("version", ["1", "2"])
 def test_what_a_released_version_stored_still_opens_and_plays(version, tmp_path):
     folder = shutil.copytree(DATA / "formats" / version, tmp_path / version)
     expected, desk = json.loads((folder / "expected.json").read_text("utf-8")), rw.Desk(folder)
