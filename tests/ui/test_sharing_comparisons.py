@@ -150,3 +150,9 @@ def test_a_simulated_heist_goes_along_with_its_party_and_without_its_notes(tmp_p
     assert imported.now().party == party
     do(imported, "import_html", name="b.html", content=exported(tmp_path / "other")[1].encode())
     assert b"simulated" not in do(imported, "export_csv").content
+
+
+def test_a_gap_that_rounds_to_nothing_has_no_sign():
+    house = rw.ruleset("bx").variant("Near", skills={"open_locks": {"values": [14.7, 20, 27, 20]}})
+    (heat,) = rw.plot_differences("bx", house, skills="open_locks", levels=4).data
+    assert list(heat.text[0]) == ["0", "0", "+2", "-10"]

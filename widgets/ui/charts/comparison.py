@@ -74,6 +74,10 @@ def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -
     )
 
 
+def _points(gap: float) -> str:
+    return f"{points:+}" if (points := round(100 * gap)) else "0"
+
+
 def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
     """Percentage points above or below the baseline, a row for each ruleset and skill."""
     names = names or [name for name in table.odds if name != table.baseline]
@@ -93,7 +97,8 @@ def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
         "showscale": False,
         "xgap": 1,
         "ygap": 1,
-        "texttemplate": "%{z:+.0f}",
+        "text": [[_points(each) for each in gap] if gap else [""] * table.levels for gap in gaps],
+        "texttemplate": "%{text}",
         "textfont": {"size": 11},
         "hoverongaps": False,
         "hovertemplate": "level %{x}: %{z:+.1f} points<extra></extra>",

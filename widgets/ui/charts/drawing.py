@@ -152,9 +152,9 @@ def _heat(trace: Trace, x: _Axis, y: _Axis) -> Iterator[str]:
             box = f"M{left} {top}H{right}v{bottom - top - 1}H{left}z"
             paths[shade] = paths.get(shade, "") + box
     yield from (f'<path d="{path}" fill="{shade}"/>' for shade, path in paths.items())
-    for row, values in enumerate(trace["z"] if numbered else ()):
+    for row, values in enumerate(trace["text"] if numbered else ()):
         shown = zip(columns, values, strict=True)
-        spans = "".join(f'<tspan x="{x(at):.0f}">{round(z):+}</tspan>' for at, z in shown if z is not None)
+        spans = "".join(f'<tspan x="{x(at):.0f}">{escape(words)}</tspan>' for at, words in shown if words)
         yield f'<text y="{y(row) + 4:.0f}" font-size="11">{spans}</text>'
 
 
