@@ -163,3 +163,15 @@ def test_any_callable_is_kept_until_unwatch_but_a_closed_widget_is_let_go():
     assert calls == ["lambda", "method"] and gone() is None
     with pytest.raises(rw.RulesError):
         desk.watch("redraw")
+
+
+def test_a_character_or_a_ruleset_will_do_for_its_name():
+    party, odnd = rw.sample_party(), rw.ruleset("odnd")
+    assert rw.SkillRoller(rw.Game("manor", party), character=party[1]).character == "Odo"
+    assert repr(rw.RulesEditor(rules=odnd)) == "RulesEditor(ruleset='odnd')"
+    assert repr(rw.PartySheet(rw.Game("manor", party[:2]))) == "PartySheet(party=['Wren', 'Odo'])"
+    compare = rw.Comparison(["percentile-traps", "odnd"], baseline=odnd, character=rw.Character("Wren", dexterity=77))
+    assert (compare.baseline, compare.character) == ("odnd", "Wren 2")
+    assert compare.now().solved.odds["percentile-traps"]["remove_traps"][0].success == pytest.approx(0.77)
+    with pytest.raises(rw.RulesError, match="from 2"):
+        compare.rulesets = ["bx", "bx"]

@@ -72,9 +72,14 @@ def several(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple | set) else [given]
 
 
+def name_of(given: Any) -> Any:
+    """A character or a ruleset will do for its name."""
+    return getattr(given, "name", given)
+
+
 def pick_each(names: Any, known: Iterable[str], what: str) -> list[str]:
     choices = list(known)
-    return list(dict.fromkeys(pick(name, choices, what) for name in several(names)))
+    return list(dict.fromkeys(pick(name_of(name), choices, what) for name in several(names)))
 
 
 class StateWidget(ipywidgets.ValueWidget):  # type: ignore[misc]
@@ -163,5 +168,6 @@ class StateWidget(ipywidgets.ValueWidget):  # type: ignore[misc]
         shown = ""
         with suppress(RulesError):
             if self._built and self.value_is:
-                shown = f"{self.value_is}={reprlib.repr(self.value)}"
+                value = [*map(name_of, self.value)] if isinstance(self.value, list) else name_of(self.value)
+                shown = f"{self.value_is}={reprlib.repr(value)}"
         return f"{type(self).__name__}({shown})"

@@ -10,6 +10,7 @@ from ...live.desk import Desk
 from ...live.watchers import soon
 from ...rules.errors import RulesError, free_name, pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS
+from ...rules.model.character import Character
 from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
 from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison, bare_heist, bare_sheet
@@ -17,7 +18,7 @@ from ...storage.toml_files import in_file
 from ..base.markup import render
 from ..base.panel import Download, Notice, Panel
 from ..base.solving import Solving
-from ..base.traits import several, trait
+from ..base.traits import name_of, several, trait
 from .compared import Compared
 from .dice_part import DicePart
 from .differences_part import DifferencesPart
@@ -57,7 +58,7 @@ class Comparison(Panel):
 
     def __init__(self, *rulesets: Ruleset | str | Desk, **options: Any) -> None:
         self.desk = next((each for each in rulesets if isinstance(each, Desk)), None) or Desk()
-        given = [each for each in rulesets if not isinstance(each, Desk)]
+        given = [one for each in rulesets if not isinstance(each, Desk) for one in several(each)]
         given = given or several(options.pop("rulesets", []))
         self.selection, self.page = Selection(self.desk, given), self.pages[0]
         self.solving = Solving(self.redraw)
@@ -88,16 +89,23 @@ class Comparison(Panel):
 
     @baseline.setter
     def _set_baseline(self, name: str) -> None:
-        self.handle_set("baseline", pick(name, self.rulesets, "compared ruleset"))
+        self.handle_set("baseline", pick(name_of(name), self.rulesets, "compared ruleset"))
 
     @trait
     def character(self) -> str:
-        """Whose odds they are."""
+        """The name of the one whose odds they are. It can be set to a Character who is not in the party."""
         return self.now().character.name
 
     @character.setter
-    def _set_character(self, name: str) -> None:
-        self.handle_set("character", pick(name, self.now().characters, "character"))
+    def _set_character(self, who: str | Character) -> None:
+        if isinstance(who, Character):
+            self.selection.guest = who = self._as_guest(who)
+        self.handle_set("character", pick(name_of(who), self.now().characters, "character"))
+
+    def _as_guest(self, who: Character) -> Character:
+        """Under a name that hides nobody else."""
+        party = [bare_sheet(each) for each in self.desk.party.read()]
+        return who if bare_sheet(who) in party else who.but(name=free_name(who.name, [each.name for each in party]))
 
     @trait
     def tab(self) -> str:
@@ -217,9 +225,8 @@ class Comparison(Panel):
             shared = SharedComparison.found_in(content)
         before = set(self.desk.rulesets.names())
         names = take_in(self.desk.rulesets, shared.rulesets[:MOST_RULESETS])
-        guest, form = shared.character, renamed_in(shared.form, names)
-        if guest not in (party := [bare_sheet(each) for each in self.desk.party.read()]):
-            guest = guest.but(name=free_name(guest.name, [each.name for each in party]))
+        guest, form = self._as_guest(shared.character), renamed_in(shared.form, names)
+        party = [bare_sheet(each) for each in self.desk.party.read()]
         heists_before = self.desk.heists.names()
         heists = {heist.name: take_in_heist(self.desk.heists, heist) for heist in shared.heists}
         self.selection.start_afresh()

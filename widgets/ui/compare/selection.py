@@ -48,7 +48,7 @@ class Selection:
 
     def choose(self, rulesets: Sequence[Ruleset | str]) -> None:
         """These and no others, with the first as the baseline."""
-        if len(rulesets) < 2:
+        if len(rulesets) < 2 or all(isinstance(each, str) and each == rulesets[0] for each in rulesets):
             raise RulesError(f"A comparison takes from 2 to {MOST_RULESETS} rulesets.")
         self._take(rulesets)
         self.seen = set(self._own(self.desk.rulesets.names()))

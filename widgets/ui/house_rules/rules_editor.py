@@ -26,7 +26,7 @@ from ..base.editor import Editor
 from ..base.markup import render
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
-from ..base.traits import trait
+from ..base.traits import name_of, trait
 from . import clipboard
 from . import rule_grids as grids
 from .table_preview import TablePreview
@@ -61,7 +61,7 @@ class RulesEditor(Editor[Ruleset]):
         self.converting: Background[tuple[int, Ruleset, Ruleset]] = Background(self._converted)
         self.preview: TablePreview | None = None
         self._marked: Ruleset | None = None
-        super().__init__(desk, desk.rulesets, rules, desk.usual_rules(), **options)
+        super().__init__(desk, desk.rulesets, name_of(rules), desk.usual_rules(), **options)
         desk.watch(self.redraw)
 
     def reset(self) -> None:
@@ -78,7 +78,7 @@ class RulesEditor(Editor[Ruleset]):
 
     @rules.setter
     def _set_rules(self, name: str) -> None:
-        self.handle_open(str(name))
+        self.handle_open(str(name_of(name)))
 
     @trait
     def ruleset(self) -> Ruleset:
