@@ -41,3 +41,16 @@ def test_a_photograph_is_turned_upright():
 def test_a_webp_that_would_take_too_much_memory_is_refused():
     with pytest.raises(RulesError, match=r"24 million pixels.*PNG or JPEG"):
         stored(Image.new("RGB", (6000, 4001)), "WEBP", lossless=True, method=0, quality=0)
+
+
+def test_a_progressive_jpeg_that_would_take_too_much_memory_is_refused():
+    with pytest.raises(RulesError, match=r"40 million pixels.*plain JPEG"):
+        stored(Image.new("L", (8000, 5001)), "JPEG", progressive=True)
+
+
+@pytest.mark.parametrize(("mode", "right"), [("RGB", (0, 0, 0)), ("RGBA", (255, 255, 255))])
+def test_a_webp_keeps_its_colours_and_is_white_where_it_is_clear(mode, right):
+    plan = Image.new(mode, (40, 20))
+    plan.paste("#c81e0a", (0, 0, 20, 20))
+    kept = stored(plan, "WEBP", lossless=True)
+    assert (kept.getpixel((5, 5)), kept.getpixel((35, 5))) == ((200, 30, 10), right)

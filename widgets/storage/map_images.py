@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 60_000_000
 MOST_PIXELS = 60_000_000
-# Its decoder holds four copies of the picture.
+# The decoders of WebP and of progressive JPEG hold about three copies of the picture.
 MOST_WEBP_PIXELS = 24_000_000
+MOST_PROGRESSIVE_PIXELS = 40_000_000
 LONGEST_SIDE = 8400
 MOST_KEPT_PIXELS = 40_000_000
 MOST_KEPT_BYTES = 12_000_000
@@ -43,16 +44,27 @@ def on_white(strip: "Picture") -> "Picture":
     return Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA")).convert("RGB")
 
 
+def _pixels(image: "Picture") -> "Picture":
+    """Pillow's `load` would hold two more copies of a WebP, for the frames that might follow."""
+    from PIL import Image, WebPImagePlugin
+
+    if not isinstance(image, WebPImagePlugin.WebPImageFile):
+        image.load()
+        return image
+    frame, _ = vars(image).pop("_decoder").get_next()
+    return Image.frombuffer(image.rawmode, image.size, frame, "raw", image.rawmode, 0, 1)
+
+
 def _scaled_down(image: "Picture", most_pixels: int) -> "Picture":
     """Pixels are averaged in RGB, since scaling a palette drops thin lines. A strip at a time saves memory."""
     from PIL import Image
 
     factor = ceil(max(max(image.size) / LONGEST_SIDE, sqrt(image.width * image.height / most_pixels)))
-    image.load()
+    whole = _pixels(image)
     small = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)))
     rows = factor * ceil(_STRIP_PIXELS / image.width / factor)
     for top in range(0, image.height, rows):
-        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        strip = whole.crop((0, top, image.width, min(top + rows, image.height)))
         small.paste(on_white(strip).reduce(factor), (0, top // factor))
     small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
     return small
@@ -75,6 +87,11 @@ def opened(name: str, content: bytes) -> Iterator["Picture"]:
                 raise RulesError(
                     f"{name} has over {MOST_WEBP_PIXELS // 10**6} million pixels, which is the most for WebP. "
                     "Scale it down, or save it as PNG or JPEG."
+                )
+            if image.info.get("progressive") and image.width * image.height > MOST_PROGRESSIVE_PIXELS:
+                raise RulesError(
+                    f"{name} has over {MOST_PROGRESSIVE_PIXELS // 10**6} million pixels, which is the most for a "
+                    "progressive JPEG. Scale it down, or save it as a plain JPEG."
                 )
             yield image
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
