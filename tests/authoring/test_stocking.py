@@ -1,11 +1,14 @@
 from itertools import pairwise
+from random import Random
 
 import pytest
 from importing.sites.checks import area, imported, link
 from site_files import GRIDS, KEYED, donjon, house, one_page_grid, universal
 
 import referee_widgets as rw
+from referee_widgets.analysis.heists.tweaks import Tweaks
 from referee_widgets.authoring.heist_review import warnings
+from referee_widgets.authoring.roll_heist import catalogue, reroll
 from referee_widgets.rules.engine.site import Site
 
 AWKWARD = "graph TD\nA -- one-way --> B\nB -- barred --- C\nC -. secret .- A\nA -- climb --- D\nA --- E\nE --- F\n"
@@ -54,3 +57,30 @@ def test_the_difficulty_is_the_one_asked_for():
         assert warnings(Site(heist, rw.ruleset())) == []
         check_routes(heist)
     assert wins == pytest.approx({"easy": 0.8, "hard": 0.3}, abs=0.12)
+
+
+def tweaked(heist, dial, seed=0):
+    return list(getattr(Tweaks(Site(heist, rw.ruleset()), [], [], Random(seed)), dial)(True))
+
+
+@pytest.mark.parametrize("file", [house(), AWKWARD], ids=range(2))
+def test_tuned_and_rerolled_patrols_keep_to_real_routes(file):
+    heist = rw.stock(imported(file), None, seed=1)
+    for seed in range(5):
+        for each in (*tweaked(heist, "patrols", seed), *tweaked(heist, "routes", seed)):
+            check_routes(each)
+        check_routes(reroll(heist, "patrols", rw.ruleset(), seed))
+
+
+def test_a_patrol_that_tuning_adds_is_like_the_others():
+    lair = rw.stock(imported(donjon("11+22+33", wandering_monsters={"1": "2 x Ghoul"})), None)
+    assert tweaked(lair, "patrols")[0].patrols[-1].name.startswith("Ghoul")
+    for seed in range(6):
+        harder = tweaked(rw.stock(imported(one_page_grid(3, 2)), None, seed=seed), "patrols")[0]
+        names = {patrol.name.rstrip(" 0123456789") for patrol in harder.patrols}
+        assert any(names <= set(theme.patrols) for theme in catalogue().themes)
+
+
+def test_tuning_locks_no_open_way_or_stair():
+    locked = {way.sign for each in tweaked(imported(house()), "locks") for way in each.links if way.lock}
+    assert locked == {"door", "window"}

@@ -38,6 +38,17 @@ def sure_ways(site: Site, area: str) -> list[Way]:
     return [way for way in site.ways[area].values() if way.name in _sure_links(site)]
 
 
+def patrol_steps(site: Site, area: str) -> list[str]:
+    """Where those who live here would walk next: by a way that anyone can take, and through no window."""
+    windows = _windows(site)
+    return [way.end for way in sure_ways(site, area) if way.name not in windows]
+
+
+@lru_cache(maxsize=4)
+def _windows(site: Site) -> set[str]:
+    return {link.name for link in site.heist.links if link.sign == "window"}
+
+
 @lru_cache(maxsize=4)
 def _sure_links(site: Site) -> set[str]:
     start = site.empty()

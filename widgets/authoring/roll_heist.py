@@ -26,7 +26,7 @@ from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
 from . import heist_edits
-from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, sure_ways
+from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, patrol_steps, sure_ways
 from .plans.survey import drawn_out, undrawn
 
 _TRIES = 40
@@ -64,11 +64,23 @@ def catalogue() -> Catalogue:
     return Catalogue.read(read_shipped("catalogue/catalogue.toml"))
 
 
+def theme_of(heist: Heist) -> Theme:
+    """The one that its areas and patrols are most like."""
+    names = {each.name for each in heist.areas} | {each.name for each in heist.patrols}
+    return max(catalogue().themes, key=lambda theme: len(names & {*theme.patrols, *(a.name for a in theme.areas)}))
+
+
+def patrol_names(heist: Heist) -> tuple[str, ...]:
+    """For more patrols like those that it has: from its wandering table if they are, or else from its theme."""
+    wandering = tuple(row.name for row in heist.wandering)
+    return wandering if any(patrol.name in wandering for patrol in heist.patrols) else theme_of(heist).patrols
+
+
 class _Roll:
     def __init__(self, heist: Heist, rules: Ruleset, seed: str) -> None:
         self.heist, self.rules, self.catalogue, self.random = heist, rules, catalogue(), Random(seed)
         self.site, self.names = Site(heist, rules), [area.name for area in heist.areas]
-        self.theme = max(self.catalogue.themes, key=lambda theme: sum(a.name in self.site.areas for a in theme.areas))
+        self.theme = theme_of(heist)
 
     def dice(self, notation: str) -> int:
         return read_dice(notation).roll(lambda _, sides: self.random.randint(1, sides), "")[0]
@@ -138,9 +150,9 @@ class _Roll:
             circuit = min(max(1, self.dice(rules.circuit)), MOST_CIRCUIT)
             walk = [random.choice(self.names)]
             for _ in range(random.randint(circuit > 1, (circuit + 1) // 2)):
-                if onward := [end for end in self.neighbours(walk[-1]) if end not in walk]:
+                if onward := [end for end in patrol_steps(self.site, walk[-1]) if end not in walk]:
                     walk.append(random.choice(onward))
-            route = walk if walk[0] in self.neighbours(walk[-1]) else walk + walk[-2:0:-1]
+            route = walk if walk[0] in patrol_steps(self.site, walk[-1]) else walk + walk[-2:0:-1]
             taken = [patrol["name"] for patrol in patrols]
             name = free_name(
                 random.choice([n for n in self.theme.patrols if n not in taken] or self.theme.patrols), taken

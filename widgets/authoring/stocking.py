@@ -1,15 +1,13 @@
 """Roll what a site lacks to be a heist: a goal, patrols, hazards and a reward. What it has is left alone."""
 
 import re
-from collections.abc import Iterable
 from heapq import heappop, heappush
-from itertools import pairwise
 from math import ceil
 from random import Random
 
 from ..rules.engine.site import Site
 from ..rules.errors import RulesError, free_name
-from ..rules.model.heist import OFF_SITE, Goal, Heist, Patrol
+from ..rules.model.heist import OFF_SITE, Goal, Heist
 from ..rules.ruleset import Ruleset
 from . import heist_edits
 from .heist_review import sure_ways
@@ -18,18 +16,6 @@ from .roll_heist import Theme, catalogue, reroll
 # On a large site, a goal any further in than this would take several evenings.
 FURTHEST_ROUNDS = 10
 _ONLY_A_WAY = re.compile(r"(?i)(?:passage|corridor|doorway|doorstep|entrance|stair)")
-
-
-def _without_windows(heist: Heist) -> Heist:
-    """The site as those who live there walk it."""
-    return heist.but(links=[link for link in heist.links if link.sign != "window"])
-
-
-def on_real_routes(site: Site, patrols: Iterable[Patrol]) -> bool:
-    """Whether every step is by a way that anyone can take, and none is through a window."""
-    windows = {link.name for link in site.heist.links if link.sign == "window"}
-    steps = (step for patrol in patrols for step in pairwise((*patrol.route, patrol.route[0])))
-    return all(a == b or any(way.end == b and way.name not in windows for way in sure_ways(site, a)) for a, b in steps)
 
 
 def _theme(heist: Heist, random: Random) -> Theme:
@@ -72,7 +58,7 @@ def _goal(heist: Heist, rules: Ruleset, theme: Theme, random: Random) -> Goal:
 
 def _with_patrols(heist: Heist, rules: Ruleset, theme: Theme, random: Random) -> Heist:
     """They are drawn from the site's wandering table, if it has one."""
-    rolled = reroll(_without_windows(heist).but(things=()), "patrols", rules, random.random()).patrols
+    rolled = reroll(heist.but(things=()), "patrols", rules, random.random()).patrols
     offers = [row.name for row in heist.wandering] or list(theme.patrols)
     random.shuffle(offers)
     names: list[str] = []

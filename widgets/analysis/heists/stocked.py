@@ -2,32 +2,17 @@
 
 from time import monotonic
 
-from ...authoring.stocking import on_real_routes
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
 from .jobs import Progress, unwatched
 from .simulation import Simulator
-from .tuning import Tuned, Tuner, _Trial
+from .tuning import Tuned, Tuner
 
 # A referee is waiting to play, so after this long the nearest heist so far will do.
 PATIENCE_SECONDS = 25
 # Enough to tell easy from fair, to within five points.
 _MOST_RUNS = 450
-
-
-class _StockTuner(Tuner):
-    until = float("inf")
-
-    def _play(self, trial: _Trial, runs: int) -> None:
-        super()._play(trial, min(runs, _MOST_RUNS))
-
-    def _idea(self, parent: _Trial, harder: bool) -> Heist | None:
-        while monotonic() < self.until and (heist := super()._idea(parent, harder)):
-            changed = [patrol for patrol in heist.patrols if patrol not in parent.heist.patrols]
-            if on_real_routes(self.careful.site, changed):
-                return heist
-        return None
 
 
 def tune_stock(
@@ -42,7 +27,6 @@ def tune_stock(
     dials = [] if bare.deadline else ["deadline"]
     dials += [] if bare.patrols else ["patrols", "routes", "timing"]
     dials += [] if any(link.lock or link.key for link in bare.links) else ["locks"]
-    tuner = _StockTuner(Simulator(site, party, seed=1), wins, dials or ["deadline"])
+    tuner = Tuner(Simulator(site, party, seed=1), wins, dials or ["deadline"], _MOST_RUNS, seconds if dials else 0)
     start = monotonic()
-    tuner.until = start + (seconds if dials else 0)
     return tuner.tune(lambda done: progress(min(0.97, max(done, (monotonic() - start) / seconds / 1.25))))

@@ -6,8 +6,9 @@ played on the same dice, a few runs at first, and more for as long as the wanted
 
 from collections.abc import Collection, Iterator
 from itertools import chain, zip_longest
-from math import sqrt
+from math import inf, sqrt
 from random import Random
+from time import monotonic
 from typing import NamedTuple
 
 from ...rules.engine.goals import Left
@@ -66,7 +67,15 @@ class _Trial:
 
 
 class Tuner:
-    def __init__(self, careful: Simulator, wanted: float, dials: Collection[str]) -> None:
+    def __init__(
+        self,
+        careful: Simulator,
+        wanted: float,
+        dials: Collection[str],
+        most_runs: int = _RUNS[-1],
+        seconds: float = inf,
+    ) -> None:
+        """No heist is played more than `most_runs` times, and no new change is tried after so many `seconds`."""
         if isinstance(wanted, bool) or not isinstance(wanted, int | float) or not 0 <= wanted <= 1:
             raise RulesError(f"The wanted wins are a share from 0 to 1, such as 0.6, and not “{str(wanted)[:40]}”.")
         if not dials:
@@ -75,17 +84,18 @@ class Tuner:
             raise RulesError("This heist's goal has no win, so there is nothing to tune.")
         self.careful, self.wanted, self.dials = careful, float(wanted), dials
         self._random, self._spent = Random(careful.seed), 0
+        self._most_runs, self._seconds = most_runs, seconds
         self._progress: Progress = unwatched
         self._stories: dict[tuple[Run, ...], _Trial] = {}
         self._trials: dict[object, _Trial] = {}
 
     def tune(self, progress: Progress = unwatched) -> Tuned:
-        self._progress = progress
+        self._progress, until = progress, monotonic() + self._seconds
         first = self._try(self.careful.site.heist)
         self._play(first, _RUNS[2])
         # The nearest so far that is too easy, and the nearest that is too hard.
         sides, found, turn = {first.rate > self.wanted: first}, self._settled(first) and first, 0
-        while not found and sides and self._spent < _BUDGET - _RUNS[-1]:
+        while not found and sides and self._spent < _BUDGET - _RUNS[-1] and monotonic() < until:
             turn += 1
             ranked = sorted(sides, key=lambda side: self._score(sides[side]))
             too_easy = ranked[-1] if turn % 3 == 0 else ranked[0]
@@ -125,6 +135,7 @@ class Tuner:
         return trial
 
     def _play(self, trial: _Trial, runs: int) -> None:
+        runs = min(runs, self._most_runs)
         if (more := runs - len(trial.runs)) > 0:
             spent, self._spent = self._spent, self._spent + more
             trial.runs += trial.simulator.runs(

@@ -6,13 +6,15 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from ...authoring.roll_heist import catalogue
+from ...authoring.heist_review import patrol_steps
+from ...authoring.roll_heist import patrol_names
 from ...rules.engine.site import Site
 from ...rules.errors import free_name
 from ...rules.model.heist import Heist, Link, Patrol
 from .runs import Run
 
 _MOST_PATROLS = 200
+_NOTHING_TO_LOCK = ("open", "arch", "stairs", "ladder")
 
 
 def _with(heist: Heist, part: str, name: str, new: Any) -> Heist:
@@ -44,11 +46,7 @@ class Tweaks:
         return self.random.sample(list(things), len(things))
 
     def _beat(self, area: str, avoiding: list[str]) -> list[str]:
-        ends = [
-            end
-            for end, way in self.site.ways[area].items()
-            if end in self.site.areas and end not in avoiding and not (way.secret or way.climb or way.against)
-        ]
+        ends = [end for end in patrol_steps(self.site, area) if end not in avoiding]
         return [area, *self._shuffled(ends)[:1]]
 
     def locks(self, harder: bool) -> Iterator[Heist]:
@@ -57,6 +55,7 @@ class Tweaks:
             yield from (unlocked(heist, link) for link in self._blamed(heist.links) if link.lock or link.key)
             return
         doors = [link for link in self._shuffled(heist.links) if not (link.lock or link.key or link.climb)]
+        doors = [link for link in doors if link.sign not in _NOTHING_TO_LOCK]
         # A lock near the goal is the hardest to go round.
         order = {name: -n for n, name in reversed(list(enumerate(self._taken)))}
         for link in sorted(doors, key=lambda link: order.get(link.name, 1)):
@@ -72,7 +71,7 @@ class Tweaks:
                 if patrol.ambush is not None and patrol.ambush < self.site.rules.patrols.ambush:
                     yield _with(heist, "patrols", patrol.name, patrol.but(ambush=None))
             return
-        names = max(catalogue().themes, key=lambda theme: len(set(theme.areas) & set(self.site.areas))).patrols
+        names = patrol_names(heist)
         taken = [patrol.name for patrol in heist.patrols]
         name = free_name(next((each for each in names if each not in taken), names[0]), taken)
         unwary = [patrol for patrol in self._blamed(heist.patrols) if patrol.ambush != 0]
