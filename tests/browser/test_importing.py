@@ -2,6 +2,7 @@
 
 import base64
 
+import pytest
 from playwright.sync_api import expect
 from served import choose, click, fill, go, settled
 from site_files import as_bytes, cottage, one_page_grid
@@ -72,3 +73,13 @@ def test_a_draft_is_corrected_with_clicks_on_its_picture(page):
     click(page, "Keep it")
     expect(page.get_by_label("Name", exact=True)).to_have_value("Cottage")
     expect(page.locator(".preview [data-kind=room]")).to_have_count(2)
+
+
+def test_the_top_bar_stays_on_one_line(page):
+    click(page, "Prepare")
+    for button in ("Copy", "Delete"):
+        click(page, button)
+        first, last = (
+            page.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Export", "Play it")
+        )
+        assert first["y"] == pytest.approx(last["y"], abs=2)
