@@ -37,6 +37,8 @@ def harm_chart(spreads: Mapping[str, Mapping[int, float]], title: str) -> Figure
         Caption(title, wounds.capitalize(), "Chance", method),
         xaxis=axis(title={"text": wounds, "standoff": 2}, range=span, showgrid=False, **whole_ticks(groups.starts)),
         yaxis=axis(tickformat=".1~%", rangemode="tozero"),
+        # Room for PNG and SVG above the bars.
+        margin={"l": 8, "r": 8, "t": 22, "b": 8},
         showlegend=several,
         legend=LEGEND,
     )
