@@ -86,6 +86,7 @@ def test_each_floor_may_number_its_rooms_afresh():
         "##1. Hall\nA locked door leads to 2.\n##2. Vault",
         "## 1. Hall\nA locked door leads to 2.\n## 2 & 3. Vault",
         "## 1. Hall\nA locked door leads to 2.\n### 3 goblins\n### 2 orcs\n### 200 gp\n## 2. Vault",
+        "## 1. Hall\nA locked door leads to 2.\n## 2. Vault\n## 2-in-6 chance\n## DC15 checks",
         "# Keep\n**1. Hall.** A locked door leads to 2.\n**3 goblins** lurk.\n\n**2. Vault**: gold",
         "1. **Hall** - A locked door leads to 2.\n2. **Vault**",
     ],

@@ -119,8 +119,7 @@ def _run_in_headings(lines: list[str]) -> list[tuple[int, int, int, str]]:
 def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, str]]) -> None:
     """Rooms are at the depth with the most numbered headings. Others may number chapters, or the parts of a room."""
     found = [(depth, numbered) for *_, depth, words in breaks if (numbered := _NUMBERED.fullmatch(words))]
-    # “3 goblins” is a count, where other headings are written as “3. Den” or “3 Den”.
-    sure = [depth for depth, each in found if not (each["bare"] and each["name"][:1].islower())]
+    sure = [depth for depth, each in found if not _may_be_a_count(each)]
     depths = Counter(sure or (depth for depth, _ in found))
     usual = max(depths, key=lambda depth: (depths[depth], depth), default=0)
     numbers = {each["number"] for depth, each in found if depth == usual}
@@ -128,10 +127,12 @@ def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, 
     for start, end, depth, words in breaks:
         into += lines[done:start]
         done, numbered = end, _NUMBERED.fullmatch(words)
+        if numbered and sure and _may_be_a_count(numbered) and not _follows(numbered["number"], notes.key):
+            numbered = None
         # A deeper heading is a room too if it has a number of its own, as 3a has, or a closet between 2 and 4.
-        inner = numbered and depth > usual and notes.key and not numbered["bare"] and numbered["number"] not in numbers
+        inner = numbered and depth > usual and not numbered["bare"] and numbered["number"] not in numbers
         lettered = numbered and numbered["number"][-1].isalpha() and depth > usual
-        if numbered and (depth == usual or lettered or (inner and _follows(numbered["number"], notes.key[-1].number))):
+        if numbered and (depth == usual or lettered or (inner and _follows(numbered["number"], notes.key))):
             name, aside = _name_and_aside(numbered["name"].strip(" .:"))
             notes.key.append(_Entry(numbered["number"], name, [aside]))
             into, room_depth = notes.key[-1].lines, depth
@@ -144,7 +145,13 @@ def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, 
     check_size(len(notes.key))
 
 
-def _follows(number: str, last: str) -> bool:
+def _may_be_a_count(numbered: re.Match[str]) -> bool:
+    """As “3 goblins” and “2-in-6 chance” are, and “3. den” and “3 Den” are not."""
+    return numbered["name"][:1].islower() and numbered.string[numbered.end("number") : numbered.start("name")] in " -"
+
+
+def _follows(number: str, key: list[_Entry]) -> bool:
+    last = key[-1].number if key else "0"
     return number.isdigit() and last.isdigit() and int(number) == int(last) + 1
 
 
