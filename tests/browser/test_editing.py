@@ -122,7 +122,7 @@ def test_compare_follows_an_edit_and_its_report_opens_offline(page, new_page, tm
     click(page, "Cancel")
     report = new_page(offline=True)
     report.goto(download(page, "Export HTML", tmp_path).as_uri())
-    expect(report.locator(".js-plotly-plot")).to_have_count(4)
+    expect(report.locator("svg")).to_have_count(4)
     click(page, "Open as a game")
     click(page, "Redo")
     expect(page.locator(".title")).to_contain_text("run 0")

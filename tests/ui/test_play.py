@@ -179,3 +179,20 @@ def test_games_lists_the_latest_first_and_its_choices_follow_a_rename():
     desk.rulesets.rename("Ours", "Tuesday's")
     do(games, "older")
     assert games.html.count("<tr data-id") == 25 and games.choice["rules"] == "Tuesday's"
+
+
+@pytest.mark.parametrize(
+    ("rules", "skill", "points"), [("odnd", "open_locks", 20), ("bx", "hear_noise", 1), ("cards", "open_locks", 4)]
+)
+def test_a_modifier_in_percent_is_turned_into_the_skills_own_points(rules, skill, points):
+    roller = rw.SkillRoller(rw.Game(HOUSE, PARTY, rules), skill=skill)
+    do(roller, "form", field="modifier", value="+20 %")
+    assert roller.form_view()["attempt"].modifier == points
+
+
+def test_a_trap_whose_odds_are_refused_can_still_be_sprung():
+    rules = rw.ruleset("odnd").variant("Huge", hazards={"standard": "100d100!>=6kh50"})
+    roller = rw.TrapRoller(played := rw.Game(HOUSE, PARTY, rules))
+    assert "too many different totals" in roller.html and "Spring it" in roller.html
+    do(roller, "spring")
+    assert played.state.member("Wren").hp == 0

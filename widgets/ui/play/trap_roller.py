@@ -8,6 +8,7 @@ from ...rules.engine.harm import danger_named, dangers
 from ...rules.engine.position import Pace
 from ...rules.engine.site import CARE, read_pace
 from ...rules.engine.state import Event
+from ...rules.errors import RulesError
 from ...rules.model.records import whole_number
 from ..base.traits import StateTrait, setting, trait, yes_or_no
 from ..charts.harm import harm_chart
@@ -52,7 +53,10 @@ class TrapRoller(PartyForm):
         choices = dangers(rules)
         danger = danger_named(rules, self.trap, self.skilled_setter, self.modifier)
         members = [game.state.member(name) for name in self.who]
-        odds = {member.name: harm_odds(rules, danger, member.sheet, self.pace) for member in members}
+        try:
+            odds, no_odds = {each.name: harm_odds(rules, danger, each.sheet, self.pace) for each in members}, ""
+        except RulesError as error:
+            odds, no_odds = {}, str(error)
         return {
             "game": game,
             "state": game.state,
@@ -61,11 +65,10 @@ class TrapRoller(PartyForm):
             "danger": danger,
             "effects": describe(danger.trap),
             "paces": CARE if danger.booby else {pace: pace for pace in CARE},
-            "victims": [
-                (m, danger.tests(rules, m.sheet, self.pace), mean(odds[m.name]), at_least(odds[m.name], m.hp))
-                for m in members
-            ],
-            "charts": {"harm": harm_chart(odds, f"Wounds from {danger.name}")},
+            "victims": [(member, danger.tests(rules, member.sheet, self.pace)) for member in members],
+            "harms": {name: (mean(harm), at_least(harm, game.state.member(name).hp)) for name, harm in odds.items()},
+            "no_odds": no_odds,
+            "charts": {"harm": harm_chart(odds, f"Wounds from {danger.name}")} if odds else {},
             "results": self.results,
             "gas_radius": gas_radius,
         }
