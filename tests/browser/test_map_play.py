@@ -3,7 +3,7 @@
 import pytest
 from house import open_house
 from playwright.sync_api import expect
-from served import click, open_dashboard, settled
+from served import click, open_dashboard, settled, until
 
 import referee_widgets as rw
 
@@ -147,3 +147,20 @@ def test_it_fits_each_screen_and_takes_taps(play):
     expect(page.locator(".route.ordered")).to_have_count(1)
     page.locator("th[data-round='3']").tap()
     expect(page.locator(".map-view")).to_have_attribute("data-shows", "3")
+
+
+def test_two_fingers_zoom_the_plan_and_its_tokens_together_and_give_no_order(play):
+    page = play(has_touch=True)
+    room, token = on_map(page, "room", rw.Game(COTTAGE).state.guards[0].at), on_map(page, "patrol", "Cook")
+    before, start = room.bounding_box(), token.bounding_box()
+    x, y = start["x"] + start["width"] / 2, start["y"] + start["height"] / 2
+    touch = page.context.new_cdp_session(page)
+    for kind, gap in (("touchStart", 15), ("touchMove", 22), ("touchMove", 30)):
+        points = [{"x": x + side * gap, "y": y, "id": side + 1} for side in (-1, 1)]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    until(lambda: room.bounding_box()["width"] == pytest.approx(2 * before["width"], rel=0.03), 5)
+    after, end = room.bounding_box(), token.bounding_box()
+    assert end["x"] + end["width"] / 2 == pytest.approx(after["x"] + after["width"] / 2, abs=2)
+    expect(page.locator(".route.ordered")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)

@@ -9,7 +9,8 @@ The map fills its parent, which needs a height. Each floor is an SVG in feet, wi
 
 - The layer (`plan_layer`) has the picture, rooms, doors and labels. It reaches the page only when it changes.
 - The overlay (`SiteMap`) has tints, ways, signs and tokens, and is built afresh each time. To add your own SVG to
-  it, use `{% call(floor) maps.draw(view) %}`. The CSS variable `--px` is a screen pixel, in feet.
+  it, use `{% call(floor) maps.draw(view) %}`. The CSS variable `--px` is a screen pixel, in feet. Where only the
+  overlay changes, as in play, `apart=true` puts it in a second SVG, and the browser then keeps the plan as painted.
 
 The page keeps the floor on show and each floor's pan and zoom. `view.follow(area)` brings an area into view whenever
 it is a different one from before.

@@ -48,9 +48,11 @@ function mapKeeper(root, callAs) {
     const { x, y, scale } = cameraOf(svg);
     const [width, height] = [svg.size.width / scale, svg.size.height / scale];
     const view = [x - width / 2, y - height / 2, width, height].join(" ");
-    if (svg.getAttribute("viewBox") !== view) svg.setAttribute("viewBox", view);
     const pixel = (svg.size.text / scale).toPrecision(3);
-    if (svg.style.getPropertyValue("--px") !== pixel) svg.style.setProperty("--px", pixel);
+    for (const sheet of svg.parentElement.querySelectorAll(":scope > svg")) {
+      if (sheet.getAttribute("viewBox") !== view) sheet.setAttribute("viewBox", view);
+      if (sheet.style.getPropertyValue("--px") !== pixel) sheet.style.setProperty("--px", pixel);
+    }
   }
 
   // The followed point stays in view. A floor too large to read whole is shown round it.
@@ -112,7 +114,8 @@ function mapKeeper(root, callAs) {
     return true;
   }
 
-  const svgOf = (event) => event.target.closest?.("[data-map] .map-floor > svg");
+  // The plan's, even for an event on the overlay.
+  const svgOf = (event) => event.target.closest?.("[data-map] .map-floor > svg")?.parentElement.firstElementChild;
 
   root.addEventListener("wheel", (event) => {
     const svg = svgOf(event);

@@ -11,7 +11,7 @@ function drawRound(panel, round) {
   const { now, party, patrols, areas, steps, rounds } = JSON.parse(panel.querySelector("[data-rounds]").dataset.rounds);
   const floors = new Map();
   for (const floor of panel.querySelectorAll(".map-floor")) {
-    const group = svgPart(floor.firstElementChild, "g", { class: "other-round" });
+    const group = svgPart(floor.querySelector(".map-overlay"), "g", { class: "other-round" });
     const tip = svgPart(group, "marker", { id: `tip-${++page.calls}`, viewBox: "-3 -2 4 4", markerWidth: 3.6, markerHeight: 3.6, orient: "auto" });
     svgPart(tip, "path", { d: "M-3-2 1 0-3 2Z" });
     floors.set(Number(floor.dataset.level), { under: svgPart(group, "g", {}), over: svgPart(group, "g", {}), tip: `url(#${tip.id})`, names: [] });
