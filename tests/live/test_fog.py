@@ -98,21 +98,35 @@ def test_two_sites_that_differ_only_in_what_is_unexplored_send_the_same_bytes(
     assert len(one[1]) == (3 if drawn else 0) and len(plan_on(tables[0][1])["rooms"]) == 3
 
 
-def test_a_cut_shows_its_room_and_not_an_unexplored_one_inside_it(tmp_path):
+def lawn_with(hut, folder):
     image = Image.new("RGB", (400, 400), "green")
     image.paste("red", (160, 160, 240, 240))
     image.save(content := BytesIO(), "PNG")
-    areas = [{"name": "Lawn", "shape": outline(0, 0, 100, 100)}, {"name": "Hut", "shape": outline(40, 40, 60, 60)}]
+    areas = [{"name": "Lawn", "shape": outline(0, 0, 100, 100)}, {"name": "Hut", **hut}]
     floors = [{"picture": pictures.keep("map", content.getvalue()).id, "box": (0, 0, 100, 100)}]
-    game, board, _ = on_air(
-        rw.Heist(name="H", start="Lawn", goal={"kind": "explore"}, areas=areas, floors=floors), tmp_path
-    )
-    game.act(a.Reveal("map"))
-    [cut] = everything_on(board)[1].values()
-    lawn = np.asarray(Image.open(BytesIO(cut)))
-    assert lawn[50, 50].tolist() == pytest.approx([0, 128, 0, 255], abs=4) and lawn[lawn[..., 3] > 0][:, 0].max() < 90
+    table = on_air(rw.Heist(name="H", start="Lawn", goal={"kind": "explore"}, areas=areas, floors=floors), folder)
+    table[0].act(a.Reveal("map"))
+    return table
+
+
+def test_a_room_inside_a_known_one_leaves_no_outline(tmp_path):
+    huts = [{"pin": (0.5, 0.5)}, *({"shape": outline(*box)} for box in [(40, 40, 60, 60), (90, 10, 150, 30)])]
+    tables = [lawn_with(hut, tmp_path / str(n)) for n, hut in enumerate(huts)]
+    sent = [everything_on(board) for _, board, _ in tables]
+    assert sent == sent[:1] * 3 and sent[0][1] == {}
+    game, board, _ = tables[1]
+    game.act(a.Reveal("area", "Hut"))
+    cuts = [np.asarray(Image.open(BytesIO(cut))) for cut in everything_on(board)[1].values()]
+    hut, lawn = sorted(cuts, key=len)
+    assert lawn[50, 50].tolist() == pytest.approx([0, 128, 0, 255], abs=4)
+    assert hut[40, 40].tolist() == pytest.approx([255, 0, 0, 255], abs=4)
     game.act(a.Reveal("map", shown=False))
     assert everything_on(board)[1] == {}
+
+
+def test_a_room_traced_over_a_known_wall_leaves_no_notch(tmp_path):
+    near, far = (lawn_with({"shape": outline(left, 20, 130, 40)}, tmp_path / str(left)) for left in (98.5, 110))
+    assert everything_on(near[1]) == everything_on(far[1]) and len(everything_on(near[1])[1]) == 1
 
 
 def test_a_secret_door_is_a_wall_until_it_is_found(tmp_path):

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..authoring.plans import geometry
-from ..authoring.plans.plan import Picture, Plan, plans_as_json
+from ..authoring.plans.geometry import Shape
+from ..authoring.plans.plan import Picture, Plan, Room, plans_as_json
 from ..authoring.plans.survey import Survey, plan_of, reaches
 from ..rules.engine.site import Site
 from ..rules.engine.state import State
@@ -22,6 +23,8 @@ from ..storage.cut_pictures import cut
 
 # A door this near to a room's wall can be seen from the room.
 _IN_SIGHT_FEET = 6
+# Rooms that were traced by hand can overlap by the thickness of the wall between them.
+_WALL_FEET = 2
 
 
 @dataclass(frozen=True)
@@ -75,28 +78,36 @@ def _into_the_dark(whole: Plan, link: Link, here: Area, there: Area) -> Link:
     )
 
 
-def _cuts(site: Site, whole: Plan, known: tuple[str, ...]) -> Iterator[tuple[Picture, bytes]]:
+def _cuts(whole: Plan, known: tuple[str, ...]) -> Iterator[tuple[Picture, bytes]]:
+    """A room with an unexplored one inside it, as grounds have a house, has no cut: a hole would be an outline."""
     under = {picture.floor: picture for picture in whole.pictures}
-    unknown = [
-        (area, geometry.bounds(area.shape)) for area in site.heist.areas if area.shape and area.name not in known
-    ]
-    for area in (site.areas[name] for name in known):
-        if area.shape and (picture := under.get(area.floor)):
-            box, size = geometry.bounds(area.shape), geometry.square_feet(area.shape)
-            # An unexplored room may lie inside this one, as a house does in its grounds.
-            holes = tuple(
-                other.shape
-                for other, its_box in unknown
-                if other.floor == area.floor and geometry.overlap(box, its_box) and not _is_within(area, other, size)
-            )
+    for room in (whole.rooms[name] for name in known):
+        if room.drawn and (picture := under.get(room.floor)) and _inside(whole, room.name) <= set(known):
             with suppress(RulesError):  # The picture is missing or damaged, and the plan shows without it.
-                if found := cut(picture.id, picture.box, area.shape, holes):
-                    yield Picture(pictures.id_of(found[0]), area.floor, found[1], cut=True), found[0]
+                if found := cut(picture.id, picture.box, room.shape):
+                    yield Picture(pictures.id_of(found[0]), room.floor, found[1], cut=True), found[0]
 
 
-def _is_within(area: Area, other: Area, size: float) -> bool:
-    return geometry.square_feet(other.shape) > size and all(
-        reaches(other.shape, p, geometry.TOUCHING) for p in area.shape
+@lru_cache(maxsize=1024)
+def _inside(whole: Plan, name: str) -> frozenset[str]:
+    """The other rooms that a room's part of the picture shows some of."""
+    room = whole.rooms[name]
+    others = (each for each in whole.rooms.values() if each.floor == room.floor and each is not room)
+    return frozenset(other.name for other in others if _intrudes(other, room.shape))
+
+
+def _intrudes(other: Room, shape: Shape) -> bool:
+    if other.pinned:
+        return geometry.inside(shape, other.middle)
+    if not (other.drawn and geometry.overlap(geometry.bounds(shape), geometry.bounds(other.shape))):
+        return False
+    is_larger = geometry.square_feet(other.shape) > geometry.square_feet(shape)
+    if is_larger and all(reaches(other.shape, corner, geometry.TOUCHING) for corner in shape):
+        return False
+    apart = max(geometry.bounds(other.shape)[2:]) / 40
+    outline = (*other.shape, *(spot.at for spot in geometry.wall_spots(other.shape, apart)))
+    return geometry.inside(shape, other.middle) or any(
+        geometry.inside(shape, point) and geometry.feet_from(shape, point) > _WALL_FEET for point in outline
     )
 
 
@@ -122,7 +133,7 @@ def _players_map(site: Site, known: tuple[str, ...], found: tuple[str, ...], pic
     survey = Survey(areas, [*inner, *(link for link, _ in outer)], floors, in_order=True)
     plan = survey.plan({link.name: rise for link, rise in outer})
     doors = tuple(replace(door, link="") if "\0" in door.link else door for door in plan.doors)
-    cuts = dict(_cuts(site, whole, known)) if pictured else {}
+    cuts = dict(_cuts(whole, known)) if pictured else {}
     plan = replace(plan, doors=doors, pictures=tuple(cuts))
     text = plans_as_json().dump_json(plan, exclude_defaults=True).decode()
     return PlayersMap(text, {picture.id: content for picture, content in cuts.items()})

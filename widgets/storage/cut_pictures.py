@@ -24,8 +24,8 @@ def _decoded(picture: str) -> tuple["Picture", int]:
 
 
 @lru_cache(maxsize=1024)
-def cut(picture: str, box: Box, shape: Outline, holes: tuple[Outline, ...] = ()) -> tuple[bytes, Box] | None:
-    """A WebP that is clear outside `shape` and inside `holes`, and the box in feet that it covers."""
+def cut(picture: str, box: Box, shape: Outline) -> tuple[bytes, Box] | None:
+    """A WebP that is clear outside `shape`, and the box in feet that it covers."""
     from PIL import Image, ImageDraw
 
     image, block = _decoded(picture)
@@ -43,8 +43,6 @@ def cut(picture: str, box: Box, shape: Outline, holes: tuple[Outline, ...] = ())
     pen.polygon(outline := in_pixels(shape, left, top), fill=255)
     # A pixel that the wall runs through is partly the next room's.
     pen.line([*outline, outline[0]], fill=0, width=3)
-    for hole in holes:
-        pen.polygon(in_pixels(hole, left, top), fill=0)
     if block > 1:
         whole_blocks = mask.reduce(block).point(lambda shade: 255 if shade == 255 else 0)
         size = whole_blocks.width * block, whole_blocks.height * block
