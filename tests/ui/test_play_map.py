@@ -118,3 +118,15 @@ def test_the_gap_and_the_catches_are_worked_out_once_and_beside_play():
     assert {token["data-name"] for token in find(panel, ".caught-token")} == set(failed.seen_in) != set()
     do(panel, "gap", value=False)
     assert not find(panel, ".route.gap")
+
+
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_a_patrol_that_heeds_nothing_is_shown_walking_on(rounds):
+    game, panel = on_map(WALKED)
+    game.act(a.Affect("drunk", patrol="Cook", heedless=True, rounds=rounds))
+    assert len(find(panel, ".route.beat")) == 1 and not find(panel, "td.now.swept")
+    shown, walked = [ends(panel, round)["Cook"] for round in range(1, 6)], []
+    for _ in shown:
+        game.act(a.RefereeTurn())
+        walked.append(game.state.guard("Cook").at)
+    assert shown == walked and set(walked) == {"Kitchen", "Loft"}

@@ -1,11 +1,13 @@
 """Each round of the timeline as it looks on the map, for map_rounds.js to show without asking the kernel."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
 from ...authoring.plans.plan import Plan
 from ...rules.engine.passage import walks_of
+from ...rules.engine.patrols import Sweeps
 from ...rules.engine.position import Member
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
@@ -29,18 +31,18 @@ def _place(plan: Plan, area: str) -> tuple[int, str] | None:
     return place and (place[0], points([place[1]]))
 
 
-def map_rounds(plan: Plan, site: Site, state: State, schedule: Schedule) -> str:
+def map_rounds(plan: Plan, site: Site, state: State, schedule: Schedule, ahead: Sequence[Sweeps]) -> str:
     """As JSON. A round has a walk for each of the `party` and then each of the `patrols`, from where they began it.
 
     A walk is a list of numbers in `areas`, and is empty for someone who is not on the map.
     """
     numbers, steps = dict[str, int](), dict[tuple[str, str], None]()
     played, rounds = {trail.round: trail.party for trail in schedule.trails}, {}
-    at = dict[str, str]()
+    at, stops_in = dict[str, str](), schedule.sweeps | dict(enumerate(ahead, state.round))
     for round in range(min(schedule.rounds.start, state.round), schedule.rounds.stop):
         if round == state.round:
             at = {guard.name: guard.at for guard in state.guards if not guard.removed}
-        sweeps, walks = schedule.sweeps.get(round, {}), list[tuple[str, ...]]()
+        sweeps, walks = stops_in.get(round, {}), list[tuple[str, ...]]()
         for member in state.party:
             if round >= state.round:
                 walks.append((_ordered(site, member, round - state.round),))

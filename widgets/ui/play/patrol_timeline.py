@@ -11,7 +11,7 @@ from ..charts.timeline import ROW_PIXELS, Schedule, tags, timeline
 from .game_panel import GamePanel, Source
 from .map_rounds import map_rounds
 from .map_studies import Study, draw_caught, draw_gap
-from .play_map import play_map, reach
+from .play_map import play_map, reach, walks_ahead
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -105,7 +105,8 @@ class PatrolTimeline(GamePanel):
         game, rounds, leader = self.game, self._rounds(), self._leader()
         site, state, (fewest, most) = game.site, game.state, AREAS_UNDER_MAP
         schedule = Schedule(site, state, game.trails(rounds.start, rounds.stop), rounds, self._areas(most))
-        drawing = play_map(site, state, game.focus, schedule.ahead)
+        ahead = walks_ahead(site, state, schedule.ahead)
+        drawing = play_map(site, state, game.focus, ahead)
         drawing.follow(leader.area)
         has_goal = site.goal.left(site.empty()) != Left()
         said = [draw_gap(self.gap, drawing, site)] if self.gap.wanted and has_goal else []
@@ -122,7 +123,7 @@ class PatrolTimeline(GamePanel):
             "tags": schedule.marks,
             "near": site.areas if self.whole_site else self._nearest(fewest),
             "large": len(site.areas) > fewest,
-            "rounds": map_rounds(drawing.plan, site, state, schedule),
+            "rounds": map_rounds(drawing.plan, site, state, schedule, ahead),
             "has_goal": has_goal,
             "said": said,
         }

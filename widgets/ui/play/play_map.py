@@ -1,6 +1,7 @@
 """The map in Play: who is where, where they go next, and where the chosen can be sent."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
@@ -9,7 +10,7 @@ from ...authoring.plans.plan import Door, Plan
 from ...authoring.plans.survey import plan_of
 from ...live.focus import Focus
 from ...rules.engine.passage import keys_of, moves
-from ...rules.engine.patrols import Sweeps
+from ...rules.engine.patrols import Sweeps, forecast
 from ...rules.engine.position import Guard, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
@@ -67,6 +68,26 @@ def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
         view.tint(area, "ordered")
 
 
+def walks_ahead(site: Site, state: State, ahead: Sequence[Sweeps]) -> Sequence[Sweeps]:
+    """The forecast, with the walks of patrols that heed nothing. They sweep nothing, so it leaves them out."""
+    strolling = {
+        guard.name for guard in state.guards if guard.heedless and not guard.removed and guard.post != guard.at
+    }
+    if not strolling:
+        return ahead
+
+    def heeding(guard: Guard) -> Guard:
+        return replace(guard, saw=0, effects=tuple(replace(effect, heedless=False) for effect in guard.effects))
+
+    # With no body left to find, one that keeps watch walks just as one that does not.
+    guards = [heeding(guard) if guard.name in strolling else replace(guard, body="") for guard in state.guards]
+    walks = forecast(site, replace(state, party=[], guards=guards), len(ahead))
+    return [
+        {name: walk[name] for name in strolling & walk.keys()} | sweeps
+        for walk, sweeps in zip(walks, ahead, strict=True)
+    ]
+
+
 def _next_walk(guard: Guard, ahead: Sequence[Sweeps]) -> tuple[int, Route]:
     """How many rounds it stays where it is, and where it then goes."""
     for wait, sweeps in enumerate(ahead):
@@ -107,7 +128,7 @@ def _add_signpost(view: SiteMap, start: str, end: str) -> None:
 
 
 def play_map(site: Site, state: State, focus: Focus, ahead: Sequence[Sweeps]) -> SiteMap:
-    """`ahead` is the patrols' forecast."""
+    """`ahead` is from `walks_ahead`."""
     view = SiteMap(plan_of(site.heist))
     _add_party(view, state, focus)
     _add_patrols(view, state, ahead)
