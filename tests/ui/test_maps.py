@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+from bs4 import BeautifulSoup
 from table import patrol, site, turn
 
 import referee_widgets as rw
@@ -45,3 +47,17 @@ def test_the_players_copy_is_the_same_whatever_the_secrets():
     )
     copies = [players_copy(playable(heist, rw.ruleset())) for heist in (plain, secret)]
     assert copies[0] == copies[1] and sorted(re.findall(r'data-kind="room" data-name="(\w+)"', copies[0])) == [*"ABC"]
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [{"links": [{"a": "A", "b": "B", "at": "32,24"}]}, {"hazards": [{"name": "Pit", "area": "A", "at": "32,24"}]}],
+)
+def test_tokens_stand_clear_of_stairs_and_hazards(sign):
+    areas = [{"name": name, "floor": n, "shape": "0,0 40,0 40,30 0,30"} for n, name in enumerate("AB")]
+    game = rw.Game(rw.Heist(name="H", start="A", goal={"kind": "explore"}, areas=areas, **sign))
+    html = rw.PatrolTimeline(game, show_map=True).html
+    party = BeautifulSoup(html, "html.parser").select_one(".tokens:has(.member-token)")
+    x, _, fit = map(float, re.findall(r"[\d.]+", party["style"]))
+    ends = [float(each["transform"][10:].split()[0]) + float(each.rect["width"]) / 2 for each in party.select(".token")]
+    assert 20 < x + fit * max(ends) < 29.5

@@ -8,12 +8,13 @@ from math import cos, radians, sin
 
 from markupsafe import Markup
 
+from ...authoring.plans.geometry import inside
 from ...authoring.plans.plan import Plan
 from ...rules.model.heist import OFF_SITE
 from ...rules.model.plan import XY, Box
 from ..base.markup import Layer
 from .plan_layer import as_layer, frame, plan_layer, points, unit_of
-from .tokens import Stand, Token, drawn
+from .tokens import Stand, Token, clear_of, drawn
 
 _LONGEST_NAME = 12
 
@@ -28,6 +29,8 @@ class FloorView:
     ways: list[tuple[str, str]] = field(default_factory=list)
     named: dict[Stand, list[Token]] = field(default_factory=dict)
     signs: dict[Stand, list[Token]] = field(default_factory=dict)
+    # The stands of the signs in the room that each stand of named tokens is in.
+    beside: dict[Stand, list[Stand]] = field(default_factory=dict)
 
     @property
     def has_party(self) -> bool:
@@ -40,7 +43,10 @@ class FloorView:
 
     @property
     def tokens(self) -> Markup:
-        return Markup("").join(drawn(stand, tuple(group)) for stand, group in self.named.items())
+        return Markup("").join(
+            drawn(clear_of(stand, tuple(self.beside.get(stand, ()))), tuple(group))
+            for stand, group in self.named.items()
+        )
 
 
 @lru_cache(maxsize=32)
@@ -58,6 +64,7 @@ class SiteMap:
             for level, title in plan.floors.items()
         }
         self.followed = ""
+        self._signs_in: dict[str, list[Stand]] = {}
 
     def still_pixel(self, wide: float, tall: float) -> float:
         """The feet to a pixel at which every floor, at one scale and in rows, fits so many pixels."""
@@ -109,6 +116,12 @@ class SiteMap:
         else:
             _, top, width, height = room.clearing
             stand = Stand((room.middle[0], top + 0.94 * height), 0.6 * width, min(4.5 * unit, height / 4), "above")
+        signs = self._signs_in.setdefault(area, [])
+        if not text:
+            signs.append(stand)
+        elif stand.side == "below" and stand not in floor.beside:
+            signs += _stairs_in(self.plan, area)
+            floor.beside[stand] = signs
         groups = floor.named if text else floor.signs
         short = text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
         groups.setdefault(stand, []).append(Token(kind, name, short, style, title or name))
@@ -157,6 +170,14 @@ class SiteMap:
     def follow(self, area: str) -> None:
         if place := self.place(area):
             self.followed = f"{place[0]} {place[1][0]:.1f} {place[1][1]:.1f}"
+
+
+@lru_cache(maxsize=4096)
+def _stairs_in(plan: Plan, area: str) -> tuple[Stand, ...]:
+    """Each with the word that is over it."""
+    room, unit = plan.rooms[area], unit_of(plan)
+    stairs = (door.at for door in plan.doors if door.floor == room.floor and door.sign in ("stairs", "ladder"))
+    return tuple(Stand((x, y - unit), 7 * unit, 8 * unit, "round") for x, y in stairs if inside(room.shape, (x, y)))
 
 
 def _short_of_labels(line: list[XY], start: XY, end: XY) -> list[XY]:

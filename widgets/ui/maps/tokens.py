@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
-from ...rules.model.plan import XY
+from ...authoring.plans.geometry import overlap
+from ...rules.model.plan import XY, Box
 from ..base.markup import render
 
 # In pixels.
@@ -34,6 +35,25 @@ class Stand(NamedTuple):
     width: float
     height: float
     side: Literal["below", "above", "round"]
+
+    @property
+    def box(self) -> Box:
+        above = {"below": 0, "above": self.height, "round": self.height / 2}[self.side]
+        return self.at[0] - self.width / 2, self.at[1] - above, self.width, self.height
+
+
+@lru_cache(maxsize=4096)
+def clear_of(stand: Stand, signs: tuple[Stand, ...]) -> Stand:
+    """The largest part of a stand that is beside or over each sign. Where little is left, it keeps what it had."""
+    box = stand.box
+    for sign in (each.box for each in signs):
+        if overlap(box, sign):
+            (left, top, width, height), right = box, sign[0] + sign[2]
+            parts = (left, top, sign[0] - left, height), (right, top, left + width - right, height)
+            best = max(*parts, (left, top, width, sign[1] - top), key=lambda part: part[2] * part[3])
+            if best[2] * best[3] > 0.3 * stand.width * stand.height:
+                box = best
+    return stand if box == stand.box else Stand((box[0] + box[2] / 2, box[1]), box[2], box[3], "below")
 
 
 @lru_cache(maxsize=4096)
