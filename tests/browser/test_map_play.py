@@ -164,3 +164,14 @@ def test_two_fingers_zoom_the_plan_and_its_tokens_together_and_give_no_order(pla
     assert end["x"] + end["width"] / 2 == pytest.approx(after["x"] + after["width"] / 2, abs=2)
     expect(page.locator(".route.ordered")).to_have_count(0)
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_split_party_s_floors_are_side_by_side_on_a_tv_and_stacked_on_a_phone(server, new_page):
+    open_house(COTTAGE).game.act(rw.actions.Put(["Wren"], "Attic"), rw.actions.Put(["Odo"], "Hall"))
+    open_dashboard(new_page(), server.url)
+    (screen := new_page()).goto(server.urls[1])
+    expect(screen.locator(".map-floor")).to_have_count(2, timeout=30_000)
+    for size, along, side, same in (((1920, 800), "x", "width", "y"), ((360, 740), "y", "height", "x")):
+        screen.set_viewport_size({"width": size[0], "height": size[1]})
+        ground, upper = (floor.bounding_box() for floor in screen.locator(".map-floor").all())
+        assert upper[along] == pytest.approx(ground[along] + ground[side], abs=1) and upper[same] == ground[same]

@@ -77,16 +77,26 @@ class SiteMap:
 
         return round(max(0.12, min(map(in_rows_of, range(1, len(boxes) + 1)))), 4)
 
-    def spread(self) -> dict[int, Box]:
-        """Each floor's part of the screen, in percent. Those that the party is not on go in a strip below."""
-        main = [level for level, floor in self.floors.items() if floor.has_party] or list(self.floors)
-        others = [level for level in self.floors if level not in main]
+    def spread(self) -> dict[int, str]:
+        """Each floor's part of the screen, as a style. Those that the party is not on go in a strip below.
+
+        The others go side by side, or one over another on a screen whose width to height is less than `--even`.
+        """
+        main = {level: floor.box for level, floor in self.floors.items() if floor.has_party}
+        main = main or {level: floor.box for level, floor in self.floors.items()}
+        others, styles = [level for level in self.floors if level not in main], {}
         tall = 72 if others else 100
-        return {
-            level: (100 * n / len(row), top, 100 / len(row), height)
-            for row, top, height in ((main, 0, tall), (others, tall, 100 - tall))
-            for n, level in enumerate(row)
-        }
+        across, down = (sum(box[side] for box in main.values()) for side in (2, 3))
+        left = top = 0.0
+        for level, box in main.items():
+            width, height = 100 * box[2] / across, tall * box[3] / down
+            in_row, in_column = f"--left:{left:.2f}%;--width:{width:.2f}%", f"--top:{top:.2f}%;--height:{height:.2f}%"
+            styles[level] = f"{in_row};{in_column};--tall:{tall}%;--even:{across / down * tall / 100:.3f}"
+            left, top = left + width, top + height
+        for n, level in enumerate(others):
+            styles[level] = f"inset:{tall}% auto auto {100 * n / len(others):.2f}%;width:{100 / len(others):.2f}%"
+            styles[level] += f";height:{100 - tall}%"
+        return styles
 
     def place(self, area: str, beside: str = "") -> tuple[int, XY] | None:
         """An area's floor and middle. Off site is outside the door of `beside`, or else the first entrance."""
