@@ -53,7 +53,7 @@ def test_careful_peeks_and_waits_for_a_patrol_to_pass():
 
 @pytest.mark.parametrize("heist", ["manor", "mill", "tomb"])
 def test_the_samples_are_neither_a_walk_nor_hopeless(heist):
-    assert 0.35 <= wins(heist, rw.sample_party(), runs=1500, seed=5) <= 0.75
+    assert 0.4 <= wins(heist, rw.sample_party(), runs=1500, seed=5) <= 0.7
 
 
 def test_careful_finds_a_secret_door_or_a_key_when_no_other_way_is_left():

@@ -199,6 +199,7 @@ def test_a_data_folder_that_cannot_be_written_says_so_and_lets_nothing_seem_save
 
 
 def test_a_process_killed_at_random_moments_loses_nothing_that_it_showed():
+    rw.Desk().start(rw.heist("manor").but(deadline=None), rw.ruleset())  # No number of rounds ends it.
     code = (
         "import referee_widgets as rw\ngame = rw.Desk().game\n"
         "while True:\n game.act(rw.actions.RefereeTurn()); print(game.state.round, flush=True)"
