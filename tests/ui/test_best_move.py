@@ -1,7 +1,7 @@
 """Asking for the best move in Play."""
 
 from handlers import do
-from table import WREN, site
+from table import WREN, patrol, site
 
 import referee_widgets as rw
 from referee_widgets.actions import RefereeTurn
@@ -27,3 +27,8 @@ def test_an_answer_goes_when_the_game_moves_on():
     game.act(RefereeTurn())
     tracker.do("follow_best_move")
     assert "moved on" in tracker.notice.text and not game.state.party[0].route
+
+
+def test_it_says_when_to_run_and_does_not_call_that_sneaking():
+    heist = site("ABCD", patrols=[patrol("B")], goal={"kind": "reach", "area": "D"}, deadline=1)
+    assert "Wren: move to D at a running pace.</p>" in asked(rw.Game(heist, [WREN])).html

@@ -31,8 +31,8 @@ _LINES = {
     },
     "note": {"noted": "{text}", "improvised": "{who}: {text} (yours to rule on)."},
     "order": {
-        "move_ordered": "{who}: move to {to}.[ {notes}]",
-        "sneak_ordered": "{who}: sneak to {to}.[ {notes}]",
+        "move_ordered": "{who}: move to {to}[ at a {pace} pace].[ {notes}]",
+        "sneak_ordered": "{who}: sneak to {to}[ at a {pace} pace].[ {notes}]",
         "stranded": "{who} cannot go. {why}",
         "check_ordered": _CHECK + "[, with your roll of {rolled}].",
         "already_rolled": "{who} · {skill} has been rolled this round, and that roll stands.",

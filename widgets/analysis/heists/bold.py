@@ -82,7 +82,7 @@ class Bold:
     def _go_on(self, state: State, group: Group) -> Iterator[Action]:
         """They are part of the way along a link."""
         if group.members[0].pace != "running" and self._hurries(state):
-            move = Move(group.who, group.members[0].route[-1], True, "running")
+            move = Move(group.who, group.members[0].route[-1], not self.site.rules.rounds.is_loud("running"), "running")
             if not refusal(self.site, state, move):
                 yield move
 
@@ -170,7 +170,7 @@ class Bold:
             if not refusal(site, state, check):
                 yield check
             return
-        move = Move(group.who, step.route[-1], True, step.pace)
+        move = Move(group.who, step.route[-1], not site.rules.rounds.is_loud(step.pace), step.pace)
         if len(step.route) > 1 and (state.closed or state.barred):
             # The referee tells them of a door that is shut on their way, and they get as far as that.
             for n, way in enumerate(ways_of(site, group.area, step.route)):

@@ -65,7 +65,8 @@ class Choices:
             yield Ambush(who, choice.ambush, for_good=True, pace=choice.pace)
         elif choice.to:
             spare = not choice.skill or site.rules.rounds.checks_per_turn > 1
-            yield Move(who, choice.to, self._watched and spare, choice.pace)
+            sneak = self._watched and spare and not site.rules.rounds.is_loud(choice.pace)
+            yield Move(who, choice.to, sneak, choice.pace)
         elif member.route or not choice.skill:
             yield Wait(who)
         if choice.skill:

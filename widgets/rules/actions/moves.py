@@ -72,7 +72,8 @@ class Move(Order, kind="move"):
             if not draft.quiet:
                 who = [member.name for member in going.members if member.route]
                 what = "sneak_ordered" if self.sneak else "move_ordered"
-                draft.log(what, who=who, to=going.route[-1], notes=" ".join(dict.fromkeys(going.notes)))
+                pace = "" if self.pace == "cautious" else self.pace
+                draft.log(what, who=who, to=going.route[-1], pace=pace, notes=" ".join(dict.fromkeys(going.notes)))
         for members, error in stranded:
             draft.log("stranded", who=names(members), why=str(error))
 

@@ -87,7 +87,7 @@ def _lacks_the_means(site: Site, state: Position, member: Member, skill_id: str,
         return f"Heavy armour rules out {skill.name} for {name}."
     if member.carrying and skill_id in (MOVE_SILENTLY, CLIMB):
         return f"Carrying {member.carrying} rules out {skill.name} for {name}."
-    if pace != "cautious" and skill_id == MOVE_SILENTLY and rules.rounds.haste_is_loud:
+    if skill_id == MOVE_SILENTLY and rules.rounds.is_loud(pace):
         return f"Nobody moves silently at a {pace} pace."
     if skill.needs_gloom and member.lit:
         return f"{skill.name} needs gloom, and {name} is holding a lit {member.lit}."

@@ -20,7 +20,7 @@ def land_moves(draft: Draft, order: list[Member]) -> Walks:
     stops: dict[str, tuple[str, str]] = {}
     for member in movers:
         draft.unhide(member)
-        if member.carrying or (member.pace != "cautious" and draft.rules.rounds.haste_is_loud):
+        if member.carrying or draft.rules.rounds.is_loud(member.pace):
             member.silent = False
         if member.area in site.hazards_at and not _stopped(draft, member, site.ways[member.area][member.route[0]]):
             hazards.heard(draft, member)

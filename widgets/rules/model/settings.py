@@ -39,6 +39,9 @@ class Rounds(Record):
         "A loss closes the site", "That party cannot start there again unless the referee allows it."
     )
 
+    def is_loud(self, pace: str) -> bool:
+        return pace != "cautious" and self.haste_is_loud
+
 
 class Checks(Record):
     level_word: Name = rule("Word for a level", "Shown in itemised chances: HD or level.")
