@@ -67,5 +67,13 @@ def test_a_heist_is_rolled_to_a_difficulty():
     assert editor.saved == rw.roll_heist(4, areas=3, difficulty="easy", party=[WREN])
 
 
+def test_a_roll_is_fair_unless_there_is_no_party_to_tune_it_for():
+    do(editor := opened(), "page", page="Roll")
+    assert '<option value="fair" selected>' in editor.html
+    editor.desk.party.save([])
+    editor.desk.library.changed()
+    assert '<option value="fair">' in editor.html
+
+
 def test_a_goal_with_no_win_has_no_difficulty():
     assert "no win" in opened(site(goal={"kind": "explore"})).html

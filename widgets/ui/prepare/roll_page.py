@@ -28,7 +28,9 @@ class RollPage(Page):
 
     def view(self) -> dict[str, Any]:
         levels = {name: f"{name}: wins {wins:.0%}" for name, wins in LEVELS.items()}
-        return {"parts": roll_heist.PARTS, "seed": self.seed, "levels": levels}
+        # As it falls, careful players nearly always win.
+        level = "fair" if self.editor.desk.party.read() else ""
+        return {"parts": roll_heist.PARTS, "seed": self.seed, "levels": levels, "level": level}
 
     def handle_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> None:
         editor, seed, size = self.editor, seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
