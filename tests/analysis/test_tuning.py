@@ -57,3 +57,10 @@ def test_bad_requests(how, message):
         rw.tune(LOCKED, WREN, **how)
     with pytest.raises(rw.RulesError, match="no win"):
         rw.tune(site(goal={"kind": "explore"}), WREN)
+
+
+def test_a_heist_that_is_made_harder_keeps_its_locks_and_patrols():
+    manor = rw.heist("manor").but(deadline=18)
+    tuned = rw.tuning(manor, rw.sample_party(), wins=0.4)
+    assert tuned.reached and {each.name for each in tuned.heist.patrols} >= {each.name for each in manor.patrols}
+    assert all(new.lock for old, new in zip(manor.links, tuned.heist.links, strict=True) if old.lock)

@@ -170,9 +170,21 @@ class Tuner:
             kinds = [kind for kind in ("locks", "patrols", "routes", "timing") if kind in self.dials]
             if abs(parent.rate - self.wanted) < 0.1:
                 kinds.reverse()
-            parent.ideas = filter(None, chain(*zip_longest(*(getattr(tweaks, kind)(harder) for kind in kinds))))
+            ideas = filter(None, chain(*zip_longest(*(getattr(tweaks, kind)(harder) for kind in kinds))))
+            parent.ideas = self._contrary_last(ideas)
         heist = next((heist for heist in parent.ideas if _key(heist) not in self._trials), None)
         return heist or (self._deadline(parent, harder, 1) if "deadline" in self.dials else None)
+
+    def _contrary_last(self, ideas: Iterator[Heist]) -> Iterator[Heist]:
+        """A referee who asks for a harder heist does not expect to lose a lock or a patrol, nor the other way round."""
+        original, put_off = self.careful.site.heist, []
+        before, harder = _obstacles(original), self._trials[_key(original)].rate > self.wanted
+        for heist in ideas:
+            if before <= _obstacles(heist) if harder else _obstacles(heist) <= before:
+                yield heist
+            else:
+                put_off.append(heist)
+        yield from put_off
 
     def _deadline(self, parent: _Trial, harder: bool, soonest: int) -> Heist | None:
         """Between the latest that was too hard and the soonest that was too easy, with all else the same."""
@@ -205,6 +217,11 @@ class Tuner:
             while target and (step := ground.toward(frozenset([target])).get(way[-1])):
                 way, rounds = way + list(step.route), rounds + step.rounds
         return way, rounds
+
+
+def _obstacles(heist: Heist) -> set[tuple[str, str]]:
+    locks = {("lock", link.name) for link in heist.links if link.lock or link.key}
+    return locks | {("patrol", patrol.name) for patrol in heist.patrols}
 
 
 def _key(heist: Heist) -> tuple[object, ...]:
