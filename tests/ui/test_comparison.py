@@ -271,3 +271,4 @@ def test_a_stuck_run_says_why_as_it_is_opened(desk, plan):
     if opening := compare.parts["simulation_part"].opening:
         opening.wait()
     assert "The party is stuck. A – B is one-way." in compare.notice.text
+    assert "This run gets stuck. A – B is one-way." in desk.game.log()[-1].text and desk.game.state.round == 1

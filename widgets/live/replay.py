@@ -19,6 +19,8 @@ def replay(simulator: Simulator, number: int) -> Game:
     game = Game(
         site.heist, simulator.party, site.rules, run.seed, name=f"{site.heist.name[:60]}, run {number}", replay=True
     )
+    if record.stuck:
+        game.act(Note(f"This run gets stuck. {record.stuck}"[:2000]))
     for actions, hands in zip(record.rounds, record.hands, strict=True):
         for action in actions:
             for key, (deal, ending) in hands.items() if isinstance(action, RefereeTurn) else ():

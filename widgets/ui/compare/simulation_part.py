@@ -198,6 +198,8 @@ class SimulationPart(Part):
         game = replay(simulator, run)
         why = "" if game.state.outcome or game.last_action != Note.kind else f" {game.last_events[-1].text}"
         game.rewind()
+        if why:  # The dashboard goes on to Play, so the note that opens a stuck run has to be in its log.
+            game.redo()
         self.panel.desk.keep(game.save)
         told = f"“{game.name}” is open in Play, at its start. Redo steps through it.{why}"
         self.panel.notice = Notice(told, bad=False)
