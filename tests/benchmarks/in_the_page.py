@@ -259,6 +259,7 @@ def sites(page, server, tap):
 def players(browser, page, server):
     heading("Eight players' screens")
     open_game(page, server, endless_game())
+    click(page, "Show them this one")
     alone, screens = turns(page, 30), []
     for _ in range(8):
         screens.append(screen := browser.new_context(viewport={"width": 360, "height": 740}).new_page())
