@@ -147,6 +147,16 @@ def until(condition, seconds=30, pause=time.sleep):
         pause(0.1)
 
 
+def eventually(check):
+    """Run a function of asserts until it passes: a layout settles some frames after a resize or a gesture."""
+    deadline = time.monotonic() + 20
+    while time.monotonic() < deadline:
+        with suppress(AssertionError):
+            return check()
+        time.sleep(0.05)
+    return check()
+
+
 class Cable:
     """A relay on loopback in front of a server, which can be cut and mended."""
 

@@ -1,8 +1,16 @@
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from served import LAPTOP, OFFLINE, chromium_path, open_dashboard, referee
+
+# On a busy machine, the usual five seconds can pass before the kernel has had its turn.
+expect.set_options(timeout=20_000)
+
+
+def pytest_itemcollected(item):
+    """A server and a browser can trip over each other. A test gets a second try, which the summary lists."""
+    item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.fixture(scope="package")

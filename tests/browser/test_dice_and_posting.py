@@ -2,7 +2,7 @@
 
 from PIL import Image
 from playwright.sync_api import expect
-from served import choose, click, download, fill
+from served import choose, click, download, fill, until
 
 
 def test_a_dice_skill_is_picked_edited_and_copied_as_markdown(page):
@@ -19,6 +19,7 @@ def test_a_dice_skill_is_picked_edited_and_copied_as_markdown(page):
     click(page, "Set")
     expect(grid).to_contain_text("1d20 adv + N >= 15")
     click(page, "Copy as Markdown")
+    until(lambda: page.evaluate("navigator.clipboard.readText()"))
     lines = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert lines[0].startswith(r"| Level | Open Locks (1d20 adv + N \>= 15) |")
     assert lines[2].startswith("| 1 | -3 (27.8%) | 10 (10%) |")

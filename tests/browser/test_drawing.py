@@ -2,7 +2,7 @@
 
 from PIL import Image
 from playwright.sync_api import expect
-from served import choose, click, fill, open_dashboard, settled
+from served import choose, click, fill, open_dashboard, settled, until
 
 import referee_widgets as rw
 
@@ -154,5 +154,5 @@ def test_a_picture_is_traced_by_touch_with_stairs_to_another_floor(server, new_p
     click(page, "Room")
     before = page.locator(PLAN).get_attribute("viewBox")
     swipe(((55, 20), (45, 15)), ((65, 30), (75, 35)))
-    assert float(page.locator(PLAN).get_attribute("viewBox").split()[2]) < 0.6 * float(before.split()[2])
+    until(lambda: float(page.locator(PLAN).get_attribute("viewBox").split()[2]) < 0.6 * float(before.split()[2]))
     assert rw.heist("New heist") == heist

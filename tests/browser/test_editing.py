@@ -165,6 +165,6 @@ def test_every_control_is_labelled_and_readable_in_both_themes_and_fits_a_tablet
                 too_wide = (
                     "[...document.querySelectorAll('html, .rw-dashboard > *')].some(e => e.scrollWidth > e.clientWidth)"
                 )
-                assert not page.evaluate(too_wide), (theme, tab, n)
+                page.wait_for_function(f"!{too_wide}")
         click(page, "Switch between light and dark")
         page.set_viewport_size({"width": 768, "height": 1024})

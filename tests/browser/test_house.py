@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from house import HOUSE, open_house
 from playwright.sync_api import expect
-from served import choose, click, fill, go, open_dashboard, settled, tick
+from served import choose, click, fill, go, open_dashboard, settled, tick, until
 
 import referee_widgets as rw
 from referee_widgets import actions as a
@@ -201,13 +201,13 @@ def test_a_discovery_is_answered_in_a_click_and_a_loss_is_played_on(play):
     expect(banner.locator("strong").first).to_have_text("70%")  # Three tries at 2-in-6.
     for width, height in [(1024, 768), (1366, 650), (1366, 768)]:
         page.set_viewport_size({"width": width, "height": height})
-        assert in_view(page, "button.turn") and in_view(page, ".answers")
+        until(lambda: in_view(page, "button.turn") and in_view(page, ".answers"))
     for width, height in [(820, 1100), (800, 600), (390, 800), (844, 390)]:
         page.set_viewport_size({"width": width, "height": height})
-        assert in_view(page, "button.turn")
+        until(lambda: in_view(page, "button.turn"))
     page.set_viewport_size({"width": 1024, "height": 768})
     choose(page, "Pace", "running")
-    assert in_view(page, ".way[data-id='Off site']")
+    until(lambda: in_view(page, ".way[data-id='Off site']"))
     with me.within(1, "move to Off site"):
         click(page, "Get out", exact=False)
     me.keys("wtttt")

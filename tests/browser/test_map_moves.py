@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from served import click, settled
+from served import click, settled, until
 
 
 def test_the_view_is_kept_across_redraws_and_a_drag_is_no_click(page):
@@ -35,4 +35,4 @@ def test_the_view_is_kept_across_redraws_and_a_drag_is_no_click(page):
     expect(own.locator(".room[data-name=Study]")).to_be_visible()
     click(page, "Ground", own, exact=False)
     plan.press("0")
-    assert hall.bounding_box() == pytest.approx(before, abs=1)
+    until(lambda: hall.bounding_box() == pytest.approx(before, abs=1))

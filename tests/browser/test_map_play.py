@@ -3,7 +3,7 @@
 import pytest
 from house import open_house
 from playwright.sync_api import expect
-from served import click, open_dashboard, settled, until
+from served import click, eventually, open_dashboard, settled, until
 
 import referee_widgets as rw
 
@@ -138,7 +138,11 @@ def test_it_fits_each_screen_and_takes_taps(play):
         page.set_viewport_size({"width": width, "height": height})
         for part in (".turn", ".with-map .map", ".rounds-view"):
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
-        assert width < 1000 or page.locator(".rw-play").evaluate("e => e.scrollHeight <= e.clientHeight")
+        until(
+            lambda wide=width >= 1000: (
+                not wide or page.locator(".rw-play").evaluate("e => e.scrollHeight <= e.clientHeight")
+            )
+        )
         widths[width] = [page.locator(part).bounding_box()["width"] for part in (".with-map .map", ".clock")]
     assert widths[1366][0] > 600 and all(
         large > 1.15 * small for large, small in zip(widths[1920], widths[1366], strict=True)
@@ -171,7 +175,14 @@ def test_a_split_party_s_floors_are_side_by_side_on_a_tv_and_stacked_on_a_phone(
     open_dashboard(new_page(), server.url)
     (screen := new_page()).goto(server.urls[1])
     expect(screen.locator(".map-floor")).to_have_count(2, timeout=30_000)
-    for size, along, side, same in (((1920, 800), "x", "width", "y"), ((360, 740), "y", "height", "x")):
-        screen.set_viewport_size({"width": size[0], "height": size[1]})
-        ground, upper = (floor.bounding_box() for floor in screen.locator(".map-floor").all())
+
+    def adjoin(along, side, same):
+        ground, upper = screen.locator(".map-floor").evaluate_all(
+            "all => all.map(e => e.getBoundingClientRect().toJSON())"
+        )
         assert upper[along] == pytest.approx(ground[along] + ground[side], abs=1) and upper[same] == ground[same]
+
+    screen.set_viewport_size({"width": 1920, "height": 800})
+    eventually(lambda: adjoin("x", "width", "y"))
+    screen.set_viewport_size({"width": 360, "height": 740})
+    eventually(lambda: adjoin("y", "height", "x"))

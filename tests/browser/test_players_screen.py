@@ -75,7 +75,7 @@ def test_no_planted_secret_is_in_any_byte_sent_to_two_players(server, new_page):
     expect(odo.locator(".told")).to_contain_text("A bell rings.")
     wren.reload()
     expect(wren.locator(".seat").first).to_contain_text("Wren (you)", timeout=20_000)
-    assert wren.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    until(lambda: wren.evaluate("document.documentElement.scrollWidth") <= PHONE["width"])
 
     everything = b"\n".join(heard)
     assert b"A bell rings." in everything and "PLANTED-hazard goes off" in page.locator(".log").inner_text()

@@ -1,7 +1,7 @@
 """A house with odd doors, guards and things is built in the served page."""
 
 from playwright.sync_api import expect
-from served import choose, click, fill, tick
+from served import choose, click, fill, tick, until
 
 import referee_widgets as rw
 
@@ -19,7 +19,7 @@ def test_a_house_with_every_feature_is_built_and_played(page):
     click(page, "Text and notes of Hall")
     fill(page, "Read aloud in Hall", "A clock ticks.")
     fill(page, "Notes on Hall", NOTES)
-    assert page.get_by_label("Notes on Hall").evaluate("box => box.scrollHeight <= box.clientHeight + 1")
+    until(lambda: page.get_by_label("Notes on Hall").evaluate("box => box.scrollHeight <= box.clientHeight + 1"))
 
     click(page, "Links")
     for mark in (
