@@ -1,5 +1,6 @@
 """A plan's points, and pictures that are kept once and travel inside exported files."""
 
+import os
 import shutil
 from io import BytesIO
 
@@ -11,6 +12,7 @@ import referee_widgets as rw
 from referee_widgets.rules.model.heist import Area
 from referee_widgets.storage import pictures
 from referee_widgets.storage.heists import Heists, heist_toml
+from referee_widgets.storage.unused_pictures import clear_unused
 
 
 def png(size=(60, 30), colour="teal"):
@@ -97,3 +99,29 @@ def test_an_image_written_into_a_heist_becomes_its_ground_floors_picture(tmp_pat
     heist = pictures.apart(rw.Desk(shutil.copytree(DATA / "formats" / "1", tmp_path / "old")).heists.get("Kept heist"))
     assert Image.open(BytesIO(pictures.fetch(heist.floor(0).picture))).size == (8, 6)
     assert (heist.image, heist.floor(0).box, heist.areas[0].pin) == ("", (0, 0, 160, 120), (0.2, 0.3))
+
+
+def test_a_picture_is_deleted_only_once_nothing_has_needed_it_for_a_month(pictured, data_dir):
+    def with_picture(colour):
+        return pictured.but(
+            name=colour, floors=[{"picture": pictures.keep("map", png(colour=colour)).id, "box": (0, 0, 9, 9)}]
+        )
+
+    def left_after(days):
+        for mark in data_dir.glob("pictures/*.unused"):
+            os.utime(mark, (then := mark.stat().st_mtime - days * 86400, then))
+        clear_unused(data_dir)
+        return {name for name, heist in heists.items() if (data_dir / "pictures" / heist.floor(0).picture).exists()}
+
+    desk, heists = rw.Desk(), {name: with_picture(name) for name in ("red", "green", "blue", "pink", "gold")}
+    desk.heists.save(heists["red"])
+    desk.start(heists["green"], "odnd")
+    desk.game.amend(pictured)  # An undo brings green back.
+    (data_dir / "heists" / "typo.toml").write_text(f'floors = [{{ picture = "{heists["blue"].floor(0).picture}"')
+    assert left_after(0) == left_after(29) == set(heists)
+    colour_of(heists["pink"])
+    (damaged := data_dir / "games" / "damaged.sqlite").write_bytes(b"not a game" * 20)
+    assert left_after(2) == set(heists)
+    damaged.unlink()
+    assert left_after(0) == set(heists) - {"gold"}
+    assert left_after(31) == {"red", "green", "blue"}

@@ -13,6 +13,7 @@ import click
 from ..rules.errors import RulesError
 from ..storage.addresses import Addresses, AddressFile
 from ..storage.folders import DATA_VARIABLE, NOTEBOOKS, data_folder
+from ..storage.unused_pictures import clear_unused
 from .players import PlayersServer
 
 DEFAULT_PORT = 8866
@@ -73,6 +74,7 @@ def _serve(port: int, players: PlayersServer, addresses: Addresses, kept: Addres
         server.keep_a_spare_kernel()
         click.echo(f"Referee: {server.address()}")
         Thread(target=announce_players, daemon=True).start()
+        Thread(target=clear_unused, args=[data_folder()], daemon=True).start()
         if open_browser:
             Thread(target=webbrowser.open, args=[server.address()], daemon=True).start()
 

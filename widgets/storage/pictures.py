@@ -1,6 +1,6 @@
 """Pictures of floors. Each is kept once in the data folder, under an id made from its bytes.
 
-None is ever changed or deleted, so a saved game keeps its pictures whatever becomes of its heist.
+None is ever changed, and a saved game keeps its pictures whatever becomes of its heist.
 
     kept = pictures.keep("manor.png", content)
     heist = heist.but(floors=[{"level": 0, "picture": kept.id, "box": kept.box(feet_wide=120)}])
@@ -24,7 +24,8 @@ from .folders import data_folder, write_file
 
 # How wide a picture is taken to be when nothing gives its scale.
 USUAL_FEET = 160
-_FOLDER = "pictures"
+FOLDER = "pictures"
+ID = "[0-9a-f]{32}"
 # An id means the same bytes everywhere, so any data folder that this process has opened may supply them.
 _opened: dict[Path, None] = {}
 
@@ -49,8 +50,19 @@ def look_in(folder: Path) -> None:
     _opened[folder] = None
 
 
+def unused_mark(path: Path) -> Path:
+    """An empty file beside a picture, whose time says since when nothing has used it."""
+    return path.with_suffix(".unused")
+
+
+def _note_use(path: Path) -> None:
+    with suppress(OSError):
+        unused_mark(path).unlink()
+
+
 def _store(content: bytes, folder: Path) -> str:
-    path = folder / _FOLDER / id_of(content)
+    path = folder / FOLDER / id_of(content)
+    _note_use(path)
     if not path.exists():
         write_file(path, content)
     return path.name
@@ -64,10 +76,11 @@ def keep(name: str, content: bytes, folder: Path | None = None, most_pixels: int
 
 def fetch(picture: str) -> bytes | None:
     """As an image file, or None if it is not on this machine."""
-    if re.fullmatch(r"[0-9a-f]{32}", picture):
+    if re.fullmatch(ID, picture):
         for folder in (data_folder(), *_opened):
+            _note_use(path := folder / FOLDER / picture)
             with suppress(OSError):
-                return (folder / _FOLDER / picture).read_bytes()
+                return path.read_bytes()
     return None
 
 
@@ -83,7 +96,8 @@ def _used(heists: Iterable[Heist]) -> list[str]:
 def copy_to(folder: Path, *heists: Heist) -> None:
     """A data folder holds the pictures of everything that is saved in it."""
     for picture in _used(heists):
-        if not (folder / _FOLDER / picture).exists() and (content := fetch(picture)):
+        _note_use(path := folder / FOLDER / picture)
+        if not path.exists() and (content := fetch(picture)):
             _store(content, folder)
 
 
