@@ -98,35 +98,60 @@ def test_two_sites_that_differ_only_in_what_is_unexplored_send_the_same_bytes(
     assert len(one[1]) == (3 if drawn else 0) and len(plan_on(tables[0][1])["rooms"]) == 3
 
 
-def lawn_with(hut, folder):
-    image = Image.new("RGB", (400, 400), "green")
-    image.paste("red", (160, 160, 240, 240))
+def lawn_with(hut, folder, *actions, dice=None):
+    """A known lawn and lodge. The hut is unexplored, and with `dice` all of it is painted a colour of its own."""
+    image = Image.new("RGB", (560, 400), "green")
+    if not dice:
+        image.paste("red", (160, 160, 240, 240))
+    elif hut and "shape" in hut:
+        (left, top), _, (right, bottom), _ = hut["shape"]
+        image.paste((255, 0, dice.randrange(256)), (4 * left, 4 * top, 4 * right, 4 * bottom))
     image.save(content := BytesIO(), "PNG")
-    areas = [{"name": "Lawn", "shape": outline(0, 0, 100, 100)}, {"name": "Hut", **hut}]
-    floors = [{"picture": pictures.keep("map", content.getvalue()).id, "box": (0, 0, 100, 100)}]
+    areas = [{"name": "Lawn", "shape": outline(0, 0, 100, 100)}, {"name": "Lodge", "shape": outline(100, 70, 140, 100)}]
+    areas += [{"name": "Hut", **hut}] if hut else []
+    floors = [{"picture": pictures.keep("map", content.getvalue()).id, "box": (0, 0, 140, 100)}]
     table = on_air(rw.Heist(name="H", start="Lawn", goal={"kind": "explore"}, areas=areas, floors=floors), folder)
-    table[0].act(a.Reveal("map"))
+    table[0].act(a.Reveal("area", "Lodge"), *actions)
     return table
 
 
-def test_a_room_inside_a_known_one_leaves_no_outline(tmp_path):
-    huts = [{"pin": (0.5, 0.5)}, *({"shape": outline(*box)} for box in [(40, 40, 60, 60), (90, 10, 150, 30)])]
-    tables = [lawn_with(hut, tmp_path / str(n)) for n, hut in enumerate(huts)]
+@pytest.mark.parametrize("seed", range(3))
+def test_a_nested_or_overlapping_room_changes_no_byte(seed, tmp_path):
+    dice = Random(seed)
+    x, y, side = dice.randint(5, 50), dice.randint(5, 30), dice.randint(8, 30)
+    inside = [outline(x, y, x + side, y + side), outline(100 - side, y, 130, y + side), outline(0, 0, 100, y + side)]
+    inside = [{"pin": (x / 140, y / 100)}, *({"shape": shape} for shape in inside)]
+    huts = [None, {"shape": outline(105, y, 135, y + side)}, *inside]
+    tables = [lawn_with(hut, tmp_path / str(n), dice=dice) for n, hut in enumerate(huts)]
+    unrevealed = everything_on(tables[0][1])
+    for game, board, _ in tables[2:]:
+        game.act(a.Reveal("map"))
+        assert everything_on(board) == unrevealed
+    for game, _, _ in tables:
+        # A hut across the lawn's edge has some of the lawn inside it, too.
+        game.act(a.Reveal("map"), *(a.Reveal("plain", room) for room in game.site.areas if room != "Lodge"))
     sent = [everything_on(board) for _, board, _ in tables]
-    assert sent == sent[:1] * 3 and sent[0][1] == {}
-    game, board, _ = tables[1]
-    game.act(a.Reveal("area", "Hut"))
-    cuts = [np.asarray(Image.open(BytesIO(cut))) for cut in everything_on(board)[1].values()]
-    hut, lawn = sorted(cuts, key=len)
+    assert sent == sent[:1] * len(huts) and len(sent[0][1]) == 1
+
+
+def test_the_referee_is_told_of_an_overlap_and_decides(tmp_path):
+    game, board, broadcast = lawn_with({"shape": outline(40, 40, 60, 60)}, tmp_path)
+    link = rw.PlayersLink(broadcast)
+    assert "Lawn has Hut inside its outline" in link.html
+    link.do("plain_and_reveal", rooms=["Lawn"])
+    assert len(everything_on(board)[1]) == 1 and "inside its outline" not in link.html
+    game.act(a.Reveal("area", "Hut"), a.Reveal("plain", "Lawn", shown=False))
+    hut, _, lawn = sorted((np.asarray(Image.open(BytesIO(cut))) for cut in everything_on(board)[1].values()), key=len)
     assert lawn[50, 50].tolist() == pytest.approx([0, 128, 0, 255], abs=4)
     assert hut[40, 40].tolist() == pytest.approx([255, 0, 0, 255], abs=4)
-    game.act(a.Reveal("map", shown=False))
-    assert everything_on(board)[1] == {}
+    game.act(a.Reveal("area", "Hut", shown=False))
+    assert everything_on(board)[1] == {} and "is held back" in link.html
 
 
 def test_a_room_traced_over_a_known_wall_leaves_no_notch(tmp_path):
-    near, far = (lawn_with({"shape": outline(left, 20, 130, 40)}, tmp_path / str(left)) for left in (98.5, 110))
-    assert everything_on(near[1]) == everything_on(far[1]) and len(everything_on(near[1])[1]) == 1
+    huts = {str(left): {"shape": outline(left, 20, 130, 40)} for left in (98.5, 110)}
+    near, far = (lawn_with(hut, tmp_path / name, a.Reveal("map")) for name, hut in huts.items())
+    assert everything_on(near[1]) == everything_on(far[1]) and len(everything_on(near[1])[1]) == 2
 
 
 def test_a_secret_door_is_a_wall_until_it_is_found(tmp_path):

@@ -136,7 +136,7 @@ class _Refit:
         state.countdowns = [replace(each, area=areas.get(each.area, "")) for each in state.countdowns]
         state.beaten = [replace(each, obstacle=self.obstacle(each.obstacle)) for each in state.beaten]
         state.visited = [areas[name] for name in state.visited if name in areas]
-        by_kind = {"area": areas, "text": areas, "hazard": hazards, "patrol": self.patrols}
+        by_kind = {"area": areas, "text": areas, "plain": areas, "hazard": hazards, "patrol": self.patrols}
         shown = ((what, by_kind[what].get(name) if what in by_kind else name) for what, name in state.revealed)
         state.revealed = [(what, name) for what, name in shown if name and (what != "patrol" or name in known)]
         state.short_hands = [

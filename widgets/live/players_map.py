@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..authoring.plans import geometry
-from ..authoring.plans.geometry import Shape
-from ..authoring.plans.plan import Picture, Plan, Room, plans_as_json
+from ..authoring.plans.overlaps import overlaps
+from ..authoring.plans.plan import Picture, Plan, plans_as_json
 from ..authoring.plans.survey import Survey, plan_of, reaches
 from ..rules.engine.site import Site
 from ..rules.engine.state import State
@@ -23,8 +23,6 @@ from ..storage.cut_pictures import cut
 
 # A door this near to a room's wall can be seen from the room.
 _IN_SIGHT_FEET = 6
-# Rooms that were traced by hand can overlap by the thickness of the wall between them.
-_WALL_FEET = 2
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,27 @@ def known_areas(state: State) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*state.visited, *(name for what, name in state.revealed if what == "area")]))
 
 
+def giveaways(site: Site, state: State) -> dict[str, list[str]]:
+    """The rooms that have unexplored ones inside their outlines and are not kept plain, each with those that it has."""
+    known, shown = set(known_areas(state)), set(state.revealed)
+    unexplored = (
+        (room, [other for other in inside if other not in known])
+        for room, inside in overlaps(plan_of(site.heist)).items()
+        if ("plain", room) not in shown
+    )
+    return {room: inside for room, inside in unexplored if inside}
+
+
 def players_map(site: Site, state: State) -> PlayersMap:
-    pictured = any(what == "map" for what, _ in state.revealed)
-    return _players_map(site, known_areas(state), tuple(state.found_links), pictured)
+    """Which rooms have their picture is the referee's decision alone.
+
+    A cut with a hole would be the inner room's outline, and one room left out would point to it. So while any room
+    would give another away, players get just what they would if the picture were not revealed.
+    """
+    known, shown = known_areas(state), set(state.revealed)
+    is_shown = any(what == "map" for what, _ in shown) and not giveaways(site, state)
+    pictured = tuple(area for area in known if is_shown and ("plain", area) not in shown)
+    return _players_map(site, known, tuple(state.found_links), pictured)
 
 
 def handout_map(site: Site) -> PlayersMap:
@@ -49,7 +65,7 @@ def handout_map(site: Site) -> PlayersMap:
     reached = list(dict.fromkeys([site.start, *site.ways[OFF_SITE]]))
     for area in reached:
         reached += [end for end, way in site.ways[area].items() if not way.secret and end not in reached]
-    return _players_map(site, tuple(area for area in reached if area != OFF_SITE), (), False)
+    return _players_map(site, tuple(area for area in reached if area != OFF_SITE), (), ())
 
 
 def _as_seen(area: Area) -> Area:
@@ -78,41 +94,17 @@ def _into_the_dark(whole: Plan, link: Link, here: Area, there: Area) -> Link:
     )
 
 
-def _cuts(whole: Plan, known: tuple[str, ...]) -> Iterator[tuple[Picture, bytes]]:
-    """A room with an unexplored one inside it, as grounds have a house, has no cut: a hole would be an outline."""
+def _cuts(whole: Plan, pictured: tuple[str, ...]) -> Iterator[tuple[Picture, bytes]]:
     under = {picture.floor: picture for picture in whole.pictures}
-    for room in (whole.rooms[name] for name in known):
-        if room.drawn and (picture := under.get(room.floor)) and _inside(whole, room.name) <= set(known):
+    for room in (whole.rooms[name] for name in pictured):
+        if room.drawn and (picture := under.get(room.floor)):
             with suppress(RulesError):  # The picture is missing or damaged, and the plan shows without it.
                 if found := cut(picture.id, picture.box, room.shape):
                     yield Picture(pictures.id_of(found[0]), room.floor, found[1], cut=True), found[0]
 
 
-@lru_cache(maxsize=1024)
-def _inside(whole: Plan, name: str) -> frozenset[str]:
-    """The other rooms that a room's part of the picture shows some of."""
-    room = whole.rooms[name]
-    others = (each for each in whole.rooms.values() if each.floor == room.floor and each is not room)
-    return frozenset(other.name for other in others if _intrudes(other, room.shape))
-
-
-def _intrudes(other: Room, shape: Shape) -> bool:
-    if other.pinned:
-        return geometry.inside(shape, other.middle)
-    if not (other.drawn and geometry.overlap(geometry.bounds(shape), geometry.bounds(other.shape))):
-        return False
-    is_larger = geometry.square_feet(other.shape) > geometry.square_feet(shape)
-    if is_larger and all(reaches(other.shape, corner, geometry.TOUCHING) for corner in shape):
-        return False
-    apart = max(geometry.bounds(other.shape)[2:]) / 40
-    outline = (*other.shape, *(spot.at for spot in geometry.wall_spots(other.shape, apart)))
-    return geometry.inside(shape, other.middle) or any(
-        geometry.inside(shape, point) and geometry.feet_from(shape, point) > _WALL_FEET for point in outline
-    )
-
-
 @lru_cache(maxsize=4)
-def _players_map(site: Site, known: tuple[str, ...], found: tuple[str, ...], pictured: bool) -> PlayersMap:
+def _players_map(site: Site, known: tuple[str, ...], found: tuple[str, ...], pictured: tuple[str, ...]) -> PlayersMap:
     whole, order = plan_of(site.heist), {name: n for n, name in enumerate(known)}
     inner, outer = [], []
     for link in site.heist.links:
@@ -133,7 +125,7 @@ def _players_map(site: Site, known: tuple[str, ...], found: tuple[str, ...], pic
     survey = Survey(areas, [*inner, *(link for link, _ in outer)], floors, in_order=True)
     plan = survey.plan({link.name: rise for link, rise in outer})
     doors = tuple(replace(door, link="") if "\0" in door.link else door for door in plan.doors)
-    cuts = dict(_cuts(whole, known)) if pictured else {}
+    cuts = dict(_cuts(whole, pictured))
     plan = replace(plan, doors=doors, pictures=tuple(cuts))
     text = plans_as_json().dump_json(plan, exclude_defaults=True).decode()
     return PlayersMap(text, {picture.id: content for picture, content in cuts.items()})

@@ -152,6 +152,8 @@ _LINES = {
         "marked": "{subject} is marked as {status}.",
         "revealed": "The players' screen shows {name}.",
         "covered": "The players' screen no longer shows {name}.",
+        "kept_plain": "The players get no picture of {area}.",
+        "pictured": "{area} is no longer kept out of the players' picture.",
         "ended_by_referee": "{verdict}[ Left inside: {left_behind}.]",
         "lost_to_attack": "{patrol} attacked in {area}.",
         "lost_to_time": "Round {deadline} has ended, with the goal unmet.",

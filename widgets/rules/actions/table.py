@@ -31,11 +31,11 @@ class Reveal(Action, kind="reveal"):
     """Show the players an area, an area's read-aloud text, a patrol's whereabouts, a hazard or the map's picture.
 
     One text is shown at a time. `shown=False` takes any of them back, and covers an area that the party has
-    been in until they next enter it.
+    been in until they next enter it. An area that is shown `plain` is left out of the picture.
     """
 
     after_the_end: ClassVar[bool] = True
-    what: Literal["area", "text", "patrol", "hazard", "map"] = "area"
+    what: Literal["area", "text", "patrol", "hazard", "map", "plain"] = "area"
     name: str = ""
     shown: bool = True
 
@@ -57,6 +57,8 @@ class Reveal(Action, kind="reveal"):
             state.visited = [area for area in state.visited if area != name]
         if reading:
             draft.tell("read_aloud", area=name, text=site.areas[name].text)
+        elif what == "plain":
+            draft.log("kept_plain" if self.shown else "pictured", area=name)
         else:
             draft.log("revealed" if self.shown else "covered", name=name)
 

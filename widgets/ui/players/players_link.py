@@ -9,7 +9,8 @@ from markupsafe import Markup
 from ...authoring.plans.survey import plan_of
 from ...live.broadcast import Broadcast
 from ...live.game import Game
-from ...live.players_map import known_areas
+from ...live.players_map import giveaways, known_areas
+from ...rules.actions.table import Reveal
 from ...storage.addresses import AddressFile
 from ...storage.folders import data_folder
 from ..base.panel import Download, Notice
@@ -55,6 +56,7 @@ class PlayersLink(GamePanel):
             "their_map": known_map(record) if record else None,
             "own_map": self._own_map(),
             "known": known_areas(self.game.state),
+            "giveaways": giveaways(self.game.site, self.game.state),
             "seated": [name for name in party if board and board.seats.is_taken(name)],
             "here": self.broadcast.players_are_here,
             "followed": self.broadcast.followed_name(),
@@ -80,6 +82,9 @@ class PlayersLink(GamePanel):
         if kind in ("room", "member"):
             area = name if kind == "room" else self.game.state.member(name).area
             self.handle_act(kind="reveal", what="area", name=area, shown=area not in known_areas(self.game.state))
+
+    def handle_plain_and_reveal(self, rooms: list[str]) -> None:
+        self.game.act(*(Reveal("plain", room) for room in rooms), Reveal("map"))
 
     def handle_free(self, name: str) -> None:
         if self.broadcast.board:
