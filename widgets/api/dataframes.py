@@ -16,7 +16,8 @@ from ..analysis.heists import simulation
 from ..analysis.heists.jobs import Progress, unwatched
 from ..analysis.heists.plans import read_plan
 from ..analysis.heists.runs import Run
-from ..analysis.heists.sweeps import VARIES, varied
+from ..analysis.heists.simulating import side_by_side
+from ..analysis.heists.sweeps import VARIES, sweeping, varied
 from ..analysis.odds import comparing
 from ..analysis.odds.dice import Spread, caveat, spread
 from ..analysis.odds.rebalance import rebalanced
@@ -196,7 +197,8 @@ def simulate(
     `progress` is called with the share that is done, and can stop the work by raising.
     """
     simulator = _simulator(heist, party, rules, seed, plan, round_limit)
-    return pd.DataFrame(simulator.runs(whole_number(runs, "runs", 1, simulation.MOST_RUNS), progress))
+    count = whole_number(runs, "runs", 1, simulation.MOST_RUNS)
+    return pd.DataFrame([run for (run,) in side_by_side([simulator], count, progress)])
 
 
 def _runs(table: pd.DataFrame) -> list[Run]:
@@ -229,7 +231,8 @@ def sweep_heist(
     """The wins, with their 95% interval, as every character's "level" or the number of "patrols" varies."""
     simulator = _simulator(heist, party, rules, seed, plan, round_limit)
     count, over = whole_number(runs, "runs", 1, simulation.MOST_RUNS), pick(over, VARIES, "thing to vary")
-    wins = {n: simulation.summarise(varied(simulator, over, n).runs(count)).figures["wins"] for n in values}
+    points = {n: varied(simulator, over, n) for n in values}
+    wins = dict(zip(points, sweeping(list(points.values()), count), strict=True))
     return pd.DataFrame(map(astuple, wins.values()), pd.Index(list(wins), name=over), ["wins", "low", "high"])
 
 
@@ -244,4 +247,5 @@ def simulated_game(
 ) -> Game:
     """One run of `simulate`, played to its end in a live game that can be stepped through."""
     number = whole_number(run, "run", 0, simulation.MOST_RUNS - 1)
-    return replay(_simulator(heist, party, rules, seed, plan, round_limit), number)
+    simulator = _simulator(heist, party, rules, seed, plan, round_limit)
+    return replay(simulator, *simulator.recorded(number))

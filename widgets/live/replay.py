@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from ..analysis.heists.runs import Record
+from ..analysis.heists.runs import Record, Run
 from ..analysis.heists.simulation import Simulator
 from ..rules.actions.answers import Hurry, Shuffle
 from ..rules.actions.steps import RefereeTurn
@@ -13,11 +13,11 @@ from ..rules.model.dice import seeded
 from .game import Game, best_play
 
 
-def replay(simulator: Simulator, number: int) -> Game:
+def replay(simulator: Simulator, run: Run, record: Record) -> Game:
     """Played to its end through the live game. Undo, or `rewind` and Redo, step through it."""
-    run, site = simulator.run(number, record=(record := Record())), simulator.site
+    site = simulator.site
     game = Game(
-        site.heist, simulator.party, site.rules, run.seed, name=f"{site.heist.name[:60]}, run {number}", replay=True
+        site.heist, simulator.party, site.rules, run.seed, name=f"{site.heist.name[:60]}, run {run.run}", replay=True
     )
     if record.stuck:
         game.act(Note(f"This run gets stuck. {record.stuck}"[:2000]))

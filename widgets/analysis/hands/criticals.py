@@ -1,12 +1,15 @@
 """The chance of a critical, simulated. Suits would multiply the exact solver's positions many times over."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from ...rules.mechanics.hands import Choice, Hand, HandRules, Player
 from ...storage import cache
+from ..heists.jobs import unwatched
 from ..odds.estimates import Estimate, estimate_mean
+from ..workers.apart import apart
 from .strategy import Expert
 from .targets import Habit, Progress, retry_worth
 
@@ -27,19 +30,27 @@ def critical_odds(
     """The chances of a critical success and of a critical bust."""
     if play != "best":
         rules = replace(rules, trade=False, retrade=False)
-    targets, expert, found = list(targets), Expert(), {}
+    questions = {target: repr(("criticals", rules, target, play, attempts, HANDS)) for target in targets}
+    answers = {target: cache.recall(question) for target, question in questions.items()}
+    if lacking := [target for target, answer in answers.items() if answer is None]:
+        work = partial(_work_out, rules, lacking, play, attempts)
+        for target, answer in apart(work, progress or unwatched, patience=0):
+            cache.remember(questions[target], answer)
+            answers[target] = answer
+    return {target: (Estimate(*success), Estimate(*bust)) for target, (success, bust) in answers.items()}
+
+
+def _work_out(
+    rules: HandRules, targets: list[int], play: Habit, attempts: int, progress: Progress
+) -> Iterator[tuple[int, list[list[float]]]]:
+    expert = Expert()
     for n, target in enumerate(targets):
-        question = repr(("criticals", rules, target, play, attempts, HANDS))
-        if (answer := cache.recall(question)) is None:
-            if progress:
-                progress(n / len(targets))
-            players = [
-                expert.allowing(retry_worth(rules, target, left)) if play == "best" else _habit(play)
-                for left in range(attempts, 0, -1)
-            ]
-            cache.remember(question, answer := _simulate(rules, target, players))
-        found[target] = Estimate(*answer[0]), Estimate(*answer[1])
-    return found
+        progress(n / len(targets))
+        players = [
+            expert.allowing(retry_worth(rules, target, left)) if play == "best" else _habit(play)
+            for left in range(attempts, 0, -1)
+        ]
+        yield target, _simulate(rules, target, players)
 
 
 def _simulate(rules: HandRules, target: int, players: list[Player]) -> list[list[float]]:

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from ...rules.errors import RulesError
 from ...rules.mechanics.hands import Hand, HandRules
+from ..heists.jobs import Pulse, unwatched
 
 MOST_EDGES = 70_000_000
 _LINKED_AT_ONCE, _GATHERED_AT_ONCE = 15_000_000, 3_000_000
@@ -81,7 +82,7 @@ class Layer:
 class Positions:
     """Every position that can follow `starts` while the total is below `needed`."""
 
-    def __init__(self, rules: HandRules, starts: Iterable[Position], needed: int) -> None:
+    def __init__(self, rules: HandRules, starts: Iterable[Position], needed: int, pulse: Pulse = unwatched) -> None:
         self.rules, self.cards, self.needed = rules, rules.medium == "cards", needed
         self.ranks = range(len(rules.values))
         self.layers: dict[Stage, Layer] = {}
@@ -95,6 +96,7 @@ class Positions:
         for stage, decks in by_stage.items():
             self._send(stage, np.array(decks, np.int64))
         while self._queue:
+            pulse()
             stage = heappop(self._queue)
             self._expand(stage, self._gather(stage))
         while self._unlinked:

@@ -11,6 +11,7 @@ from itertools import combinations_with_replacement, compress
 import numpy as np
 from numpy.typing import NDArray
 
+from ..heists.jobs import Pulse, unwatched
 from .positions import Edge, Position, Positions, Stage
 
 _SHADE = 1e-11
@@ -44,14 +45,16 @@ class Solution:
         short: Worths,
         stubborn: bool = False,
         standing: Standing | None = None,
+        pulse: Pulse = unwatched,
     ) -> None:
         self.positions, self.needed, self.short, self.stubborn = positions, needed, short, stubborn
-        self.standing = standing
+        self.standing, self._pulse = standing, pulse
         self._layers: dict[Stage, Worths] = {}
 
     def _worths(self, stage: Stage) -> Worths:
         """A layer is valued when it is first reached. One in which everybody stands has a single column."""
         if (worths := self._layers.get(stage)) is None:
+            self._pulse()
             value = self._with_king if stage.kings else self._without_king
             worths = self._layers[stage] = value(stage, self._rows(stage))
         return worths

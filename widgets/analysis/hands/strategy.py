@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...rules.mechanics.hands import Choice, Hand, HandRules
+from ..heists.jobs import Pulse, unwatched
 from .positions import Positions, position
 from .solver import SHORT, Solution, Worths, chances
 
@@ -48,8 +49,8 @@ class Ahead:
         return np.asarray(np.array([chance for chance, _ in self.draws]) @ worths)
 
 
-def positions_ahead(rules: HandRules, aheads: Iterable[Ahead], needed: int) -> Positions:
-    return Positions(rules, {end.position for ahead in aheads for end in ahead.ends() if end.position}, needed)
+def positions_ahead(rules: HandRules, aheads: Iterable[Ahead], needed: int, pulse: Pulse = unwatched) -> Positions:
+    return Positions(rules, {end.position for ahead in aheads for end in ahead.ends() if end.position}, needed, pulse)
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ...rules.mechanics.hands import Hand, HandRules
 from ...storage import cache
+from ..heists.jobs import unwatched
+from ..workers.apart import answer_apart
 from .positions import position
 from .solver import Solution, Worths
 from .strategy import Ahead, next_cards, positions_ahead
-from .targets import Progress, retry_worth, target_odds
+from .targets import PATIENCE_SECONDS, Progress, retry_worth, target_odds
 
 _BATCH = 6
 
@@ -31,7 +34,8 @@ def strategy_card(rules: HandRules, attempts: int = 1, progress: Progress | None
     question = repr(("card", rules, attempts))
     targets = list(range(2, rules.limit + 1))
     if (answer := cache.recall(question)) is None:
-        cache.remember(question, answer := _work_out(rules, targets, attempts, progress))
+        answer = answer_apart(partial(_work_out, rules, targets, attempts), progress or unwatched, PATIENCE_SECONDS)
+        cache.remember(question, answer)
     return StrategyCard(targets, *answer)
 
 
@@ -56,15 +60,14 @@ def _holdings(rules: HandRules) -> dict[tuple[int, int], list[tuple[float, Hand]
     return dict(sorted(found.items()))
 
 
-def _work_out(rules: HandRules, targets: list[int], attempts: int, progress: Progress | None) -> list[dict[str, str]]:
+def _work_out(rules: HandRules, targets: list[int], attempts: int, progress: Progress) -> list[dict[str, str]]:
     if attempts > 1:
         target_odds(rules, targets, attempts=attempts - 1, progress=progress)
     holdings = _holdings(rules)
-    positions = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1)
+    positions = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1, partial(progress, 0))
     card: list[dict[str, str]] = [defaultdict(str), defaultdict(str)]
     for start in range(0, len(targets), _BATCH):
-        if progress:
-            progress(start / len(targets))
+        progress(start / len(targets))
         batch = targets[start : start + _BATCH][::-1]
         short = np.array([retry_worth(rules, target, attempts) for target in batch])
         solution = Solution(positions, [target + rules.strict for target in batch], short)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import dist
 from threading import Lock
 from typing import Literal, NamedTuple
@@ -13,6 +13,8 @@ import numpy as np
 from ...rules.errors import RulesError, pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...storage import cache
+from ..heists.jobs import unwatched
+from ..workers.apart import answer_apart
 from .solver import SHORT, Solution, Standing, chances
 from .strategy import Ahead, next_cards, positions_ahead
 
@@ -20,6 +22,8 @@ from .strategy import Ahead, next_cards, positions_ahead
 _PASS = 12_000_000
 # Once another attempt adds less than this, so will all the rest.
 _SETTLED = 1e-14
+# A solve takes memory quickly, and a page's kernel would keep it.
+PATIENCE_SECONDS = 0.25
 
 Habit = Literal["best", "stand", "one_hit", "hit_to_target"]
 HABITS: dict[Habit, str] = {
@@ -33,7 +37,7 @@ Progress = Callable[[float], None]
 _Solved = dict[str, list[list[float]]]
 
 _solved: dict[str, _Solved] = {}
-_locks: dict[str, Lock] = defaultdict(Lock)
+_learning = Lock()
 
 
 class Odds(NamedTuple):
@@ -104,7 +108,7 @@ def _question(rules: HandRules, stubborn: bool = False) -> str:
 
 def _known(question: str) -> _Solved:
     if question not in _solved:
-        _solved[question] = cache.recall(question) or {}
+        _learn(question, cache.recall(question) or {})
     return _solved[question]
 
 
@@ -113,33 +117,44 @@ def _solve(
 ) -> _Solved:
     question = _question(rules, stubborn)
 
-    def lacking(depth: int) -> list[int]:
-        return sorted((n for n in needed if len(_known(question).get(str(n), ())) < depth), reverse=True)
+    if _lacking(_known(question), needed, attempts):
+        _learn(question, cache.recall(question) or {})  # A worker, or another tab, may have solved it since.
+    if _lacking(known := _known(question), needed, attempts):
+        work = partial(_work_out, rules, known, needed, attempts, stubborn)
+        _learn(question, answer_apart(work, progress or unwatched, PATIENCE_SECONDS))
+        cache.remember(question, _known(question))
+    return _known(question)
 
-    if not lacking(attempts):
-        return _known(question)
-    with _locks[question]:
-        solved = _known(question)
-        if not (wanted := lacking(attempts)):
-            return solved
-        deal = Ahead(Hand(rules, 0))
-        positions = positions_ahead(rules, [deal], wanted[0])
-        width = max(1, _PASS // max(1, positions.count))
-        standing: Standing | None = set() if attempts > 1 else None
-        for attempt in range(attempts):
-            if progress:
-                progress((attempt + 0.5) / (attempts + 0.5))
-            for n in lacking(attempt + 1):
-                if attempt > 1 and dist(*solved[str(n)][-2:]) <= _SETTLED:
-                    solved[str(n)].append(solved[str(n)][-1])
-            todo = lacking(attempt + 1)
-            for start in range(0, len(todo), width):
-                batch = todo[start : start + width]
-                short = np.array([complex(*solved[str(n)][-1]) if attempt else SHORT for n in batch])
-                worths = deal.worth(Solution(positions, batch, short, stubborn, standing))
-                for n, worth in zip(batch, worths, strict=True):
-                    solved.setdefault(str(n), []).append([float(worth.real), float(worth.imag)])
-        cache.remember(question, solved)
+
+def _learn(question: str, found: _Solved) -> None:
+    with _learning:
+        known = _solved.get(question, {})
+        _solved[question] = known | {n: worths for n, worths in found.items() if len(worths) > len(known.get(n, ()))}
+
+
+def _lacking(solved: _Solved, needed: set[int], attempts: int) -> list[int]:
+    return sorted((n for n in needed if len(solved.get(str(n), ())) < attempts), reverse=True)
+
+
+def _work_out(
+    rules: HandRules, known: _Solved, needed: set[int], attempts: int, stubborn: bool, progress: Progress
+) -> _Solved:
+    solved, deal = {n: list(worths) for n, worths in known.items()}, Ahead(Hand(rules, 0))
+    positions = positions_ahead(rules, [deal], _lacking(solved, needed, attempts)[0], partial(progress, 0))
+    width = max(1, _PASS // max(1, positions.count))
+    standing: Standing | None = set() if attempts > 1 else None
+    for attempt in range(attempts):
+        progress(done := (attempt + 0.5) / (attempts + 0.5))
+        for n in _lacking(solved, needed, attempt + 1):
+            if attempt > 1 and dist(*solved[str(n)][-2:]) <= _SETTLED:
+                solved[str(n)].append(solved[str(n)][-1])
+        todo = _lacking(solved, needed, attempt + 1)
+        for start in range(0, len(todo), width):
+            batch = todo[start : start + width]
+            short = np.array([complex(*solved[str(n)][-1]) if attempt else SHORT for n in batch])
+            worths = deal.worth(Solution(positions, batch, short, stubborn, standing, partial(progress, done)))
+            for n, worth in zip(batch, worths, strict=True):
+                solved.setdefault(str(n), []).append([float(worth.real), float(worth.imag)])
     return solved
 
 

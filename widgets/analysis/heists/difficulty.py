@@ -18,6 +18,8 @@ from .tweaks import unlocked, without
 RUNS, BEST_RUNS = 1500, 3000
 # The careful figure is told after each of these numbers of runs.
 _TOLD_AT = (20, 100, 400, RUNS)
+# Of all the work.
+_CAREFUL_SHARE = 0.15
 COST_RUNS, MOST_COSTS = 500, 40
 
 
@@ -91,11 +93,13 @@ def assess(careful: Simulator, progress: Progress = unwatched) -> Iterator[Diffi
     """Ever fuller answers, the first of them almost at once."""
     runs: list[Run] = []
     for count in _TOLD_AT:
-        stretch = part(progress, 0.15 * len(runs) / RUNS, 0.15 * count / RUNS)
+        stretch = part(progress, _CAREFUL_SHARE * len(runs) / RUNS, _CAREFUL_SHARE * count / RUNS)
         runs += careful.runs(count - len(runs), stretch, first=len(runs))
         yield (found := Difficulty(summarise(runs)))
     careful.rest()
-    yield (found := replace(found, best=best_chance(careful.playing("best"), part(progress, 0.15, 0.5), RUNS)))
+    yield (
+        found := replace(found, best=best_chance(careful.playing("best"), part(progress, _CAREFUL_SHARE, 0.5), RUNS))
+    )
     met = Counter(name for run in runs for name in (run.cause, run.seen_by, run.held_up_by))
     parts = sorted(_parts(careful.site.heist), key=lambda each: -met[each[1]])
     found, parts = replace(found, left_out=max(0, len(parts) - MOST_COSTS)), parts[:MOST_COSTS]
@@ -104,6 +108,14 @@ def assess(careful: Simulator, progress: Progress = unwatched) -> Iterator[Diffi
         costs = sorted([*found.costs, Cost(kind, name, gain(eased, runs))], key=lambda cost: -cost.points.value)
         yield (found := replace(found, costs=costs))
     yield replace(found, done=True)
+
+
+def assess_careful(careful: Simulator, progress: Progress = unwatched) -> Iterator[Difficulty]:
+    """Only as far as the careful chance."""
+    for found in assess(careful, part(progress, 0, 1 / _CAREFUL_SHARE)):
+        yield found
+        if found.careful.runs == RUNS:
+            return
 
 
 def _parts(heist: Heist) -> Iterator[tuple[str, str, Heist]]:

@@ -43,6 +43,10 @@ class Simulator:
         self._games: Runs | None = None
         self.search: LoneThief | None = None
 
+    def __reduce__(self) -> tuple[type["Simulator"], tuple[object, ...]]:
+        """Another process makes the plan for itself."""
+        return Simulator, (self.site, self.party, self.seed, self.plan, self.round_limit, self.state)
+
     def playing(self, plan: Plan) -> "Simulator":
         return Simulator(self.site, self.party, self.seed, plan, self.round_limit, self.state)
 
@@ -69,6 +73,10 @@ class Simulator:
         """One game, which `record` is given the means to replay."""
         games = self._games or self.prepare(lambda _: pulse())
         return games.play(number, self.seed * MOST_RUNS + number, pulse, record)
+
+    def recorded(self, number: int, progress: Progress = unwatched) -> tuple[Run, Record]:
+        self.prepare(progress)
+        return self.run(number, record=(record := Record())), record
 
     def runs(self, count: int, progress: Progress = unwatched, first: int = 0) -> list[Run]:
         if self.plan == "best" and not self._games:

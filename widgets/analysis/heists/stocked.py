@@ -5,6 +5,7 @@ from time import monotonic
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
+from ..workers.apart import answer_apart
 from .jobs import Progress, unwatched
 from .simulation import Simulator
 from .tuning import Tuned, Tuner
@@ -28,5 +29,5 @@ def tune_stock(
     dials += [] if bare.patrols else ["patrols", "routes", "timing"]
     dials += [] if any(link.lock or link.key for link in bare.links) else ["locks"]
     tuner = Tuner(Simulator(site, party, seed=1), wins, dials or ["deadline"], _MOST_RUNS, seconds if dials else 0)
-    start = monotonic()
-    return tuner.tune(lambda done: progress(min(0.97, max(done, (monotonic() - start) / seconds / 1.25))))
+    start, tune = monotonic(), tuner.tune
+    return answer_apart(tune, lambda done: progress(min(0.97, max(done, (monotonic() - start) / seconds / 1.25))), 0)

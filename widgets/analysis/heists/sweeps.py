@@ -1,5 +1,7 @@
 """A heist as the party's level, or the number of its patrols, varies."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import count
 
 from ...authoring.roll_heist import reroll
@@ -7,10 +9,15 @@ from ...rules.engine.site import Site
 from ...rules.errors import RulesError, free_name, pick
 from ...rules.model.character import MOST_LEVEL
 from ...rules.model.records import whole_number
-from .simulation import Simulator
+from ..odds.estimates import Estimate
+from ..workers.spread import spread
+from .jobs import Progress, unwatched
+from .simulation import Simulator, summarise
 
 # What can vary, in words, with its least and its most.
 VARIES = {"level": ("The party's level", 1, MOST_LEVEL), "patrols": ("The number of patrols", 0, 200)}
+# Ruleset → value → wins.
+Curves = dict[str, dict[int, Estimate]]
 
 
 def varied(simulator: Simulator, over: str, value: object) -> Simulator:
@@ -21,6 +28,24 @@ def varied(simulator: Simulator, over: str, value: object) -> Simulator:
     # Someone with no thief skills has none at any level.
     party = [each.but(level=number, skill_level=0 if each.skill_level == 0 else None) for each in simulator.party]
     return Simulator(simulator.site, party, simulator.seed, simulator.plan, simulator.round_limit)
+
+
+def _wins(points: list[Simulator], runs: int, number: int, progress: Progress) -> Estimate:
+    played = points[number].runs(runs, progress)
+    points[number].rest()
+    return summarise(played).figures["wins"]
+
+
+def sweeping(points: list[Simulator], runs: int, progress: Progress = unwatched) -> Iterator[Estimate]:
+    """The wins at each point in turn. Each core takes whole points."""
+    return spread(partial(_wins, points, runs), len(points), progress)
+
+
+def curves(points: dict[tuple[str, int], Simulator], runs: int, progress: Progress) -> Iterator[Curves]:
+    """Ever longer ones, from a point for each ruleset and value."""
+    found: Curves = {}
+    for (name, value), wins in zip(points, sweeping(list(points.values()), runs, progress), strict=True):
+        yield (found := found | {name: found.get(name, {}) | {value: wins}})
 
 
 def _patrols(site: Site, number: int) -> tuple[object, ...]:

@@ -95,6 +95,10 @@ class Site:
         self.detours: dict[tuple[object, ...], Route] = {}
         self.paths: dict[tuple[object, ...], dict[str, str]] = {}
 
+    def __reduce__(self) -> tuple[type["Site"], tuple[Heist, Ruleset]]:
+        """What has been worked out is left behind, since another thread may be adding to it."""
+        return Site, (self.heist, self.rules)
+
     def area(self, name: str) -> str:
         return name if name in self.ways else pick(name, self.ways, "area")
 

@@ -5,6 +5,7 @@ from threading import Thread
 from time import monotonic
 from typing import Generic, TypeVar
 
+from ...analysis.workers.apart import beside_a_page
 from ...live.watchers import LOCK
 from .panel import in_plain_words
 
@@ -54,7 +55,8 @@ class Background(Generic[T]):
         self.progress = progress
         if monotonic() - self._shown > _REDRAW_SECONDS:
             self._shown = monotonic()
-            self._done()
+            with beside_a_page(None):  # A drawing is no part of the work.
+                self._done()
 
     def _run(self) -> None:
         while True:
@@ -65,7 +67,8 @@ class Background(Generic[T]):
                     return
             answer, problem = None, ""
             try:
-                answer = work(self._report)
+                with beside_a_page(lambda: self._report(self.progress)):
+                    answer = work(self._report)
             except _Superseded:
                 continue
             except Exception as error:

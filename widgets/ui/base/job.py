@@ -5,6 +5,7 @@ from threading import Thread
 from time import monotonic, sleep
 from typing import Generic, TypeVar
 
+from ...analysis.workers.apart import beside_a_page
 from ...live.watchers import LOCK
 from .background import Progress
 from .panel import in_plain_words
@@ -19,7 +20,10 @@ class _Cancelled(Exception):
 
 
 class Job(Generic[T]):
-    """`work` yields its answers, and calls the function that it is given often. `show` is called when there is news."""
+    """`work` yields its answers, and often calls the function that it is given. `show` is called when there is news.
+
+    It runs on a thread, which shares the interpreter with every click, so whatever may be long goes through `apart`.
+    """
 
     def __init__(self, work: Callable[[Progress], Iterable[T]], show: Callable[[], None]) -> None:
         self.result: T | None = None
@@ -41,7 +45,8 @@ class Job(Generic[T]):
             with LOCK:
                 sleep(0)
             if now - self._shown > _REDRAW_SECONDS and self.running:
-                self._show()
+                with beside_a_page(None):  # A drawing is no part of the work.
+                    self._show()
                 self._shown = monotonic()
             self._paused = monotonic()
         if self.cancelled:
@@ -50,10 +55,11 @@ class Job(Generic[T]):
     def _run(self, work: Callable[[Progress], Iterable[T]]) -> None:
         try:
             self._report(0)
-            for result in work(self._report):
-                first, self.result = self.result is None, result
-                if first:
-                    self._shown = 0
+            with beside_a_page(lambda: self._report(self.progress)):
+                for result in work(self._report):
+                    first, self.result = self.result is None, result
+                    if first:
+                        self._shown = 0
         except _Cancelled:
             pass
         except Exception as error:

@@ -1,15 +1,15 @@
 """A heist's wins under each ruleset, as the party's level or the number of patrols varies."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pydantic import JsonValue
 
-from ...analysis.heists.jobs import Progress, part
 from ...analysis.heists.plans import PLANS
-from ...analysis.heists.simulation import ROUND_LIMIT, Simulator, summarise
-from ...analysis.heists.sweeps import VARIES, varied
-from ...analysis.odds.estimates import Estimate
+from ...analysis.heists.simulation import ROUND_LIMIT, Simulator
+from ...analysis.heists.sweeps import VARIES, Curves, curves, varied
+from ...analysis.workers.apart import apart
 from ...live.game import playable
 from ...rules.errors import RulesError
 from ...storage.comparisons import Form
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
 MOST_VALUES = 15
 _USUAL = {"vary_from": 1, "vary_to": 8, "vary_runs": 300}
-# Ruleset → value → wins.
-Curves = dict[str, dict[int, Estimate]]
 
 
 class Asked(NamedTuple):
@@ -40,14 +38,6 @@ class Asked(NamedTuple):
 
 def _marks(now: Compared) -> list[str]:
     return [heist_mark(now.heist), party_mark(now.party), *map(rules_mark, now.rulesets.values())]
-
-
-def _sweep(points: list[tuple[str, int, Simulator]], runs: int, progress: Progress) -> Iterator[Curves]:
-    curves: Curves = {}
-    for n, (name, value, simulator) in enumerate(points):
-        played = simulator.runs(runs, part(progress, n / len(points), (n + 1) / len(points)))
-        simulator.rest()
-        yield (curves := curves | {name: curves.get(name, {}) | {value: summarise(played).figures["wins"]}})
 
 
 class HeistSweepPart(Part):
@@ -76,13 +66,11 @@ class HeistSweepPart(Part):
     def view(self, now: Compared) -> View:
         view: View = {key: now.number(key, usual) for key, usual in _USUAL.items()}
         view |= {"varies": {key: words for key, (words, _, _) in VARIES.items()}, "vary": now.choice("vary", VARIES)}
-        view |= {"job": self.job, "asked": self._asked, "curves": (curves := self.job and self.job.result)}
-        if curves and (asked := self._asked):
+        view |= {"job": self.job, "asked": self._asked, "curves": (found := self.job and self.job.result)}
+        if found and (asked := self._asked):
             view["outdated"] = asked.marks != _marks(now)
             method = f"{asked.runs} runs each, {asked.play}, with {asked.party}."
-            view["charts"] = {
-                "heist_sweep": wins_chart(curves, VARIES[asked.over][0], f"Wins at {asked.heist}", method)
-            }
+            view["charts"] = {"heist_sweep": wins_chart(found, VARIES[asked.over][0], f"Wins at {asked.heist}", method)}
         return view
 
     def is_exported(self, now: Compared) -> bool:
@@ -109,13 +97,13 @@ class HeistSweepPart(Part):
             raise RulesError(f"A sweep has at most {MOST_VALUES} values, and that is {len(values)}.")
         plan, seed, limit = now.choice("plan", PLANS), now.number("seed", 1), now.number("round_limit", ROUND_LIMIT)
         each = {n: Simulator(playable(now.heist, r), now.party, seed, plan, limit) for n, r in now.rulesets.items()}
-        points = [(name, value, varied(simulator, over, value)) for value in values for name, simulator in each.items()]
+        points = {(name, value): varied(simulator, over, value) for value in values for name, simulator in each.items()}
         self.handle_cancel_sweep()
         play, party = f"{plan} plan, seed {seed}, at most {limit} rounds", ", ".join(c.name for c in now.party)
         choices: Form = {"heist": now.heist.name, "plan": plan, "seed": seed, "round_limit": limit}
         choices |= {"vary": over, "vary_from": first, "vary_to": last, "vary_runs": runs}
         self._asked = Asked(now.heist.name, over, runs, play, party, _marks(now), choices)
-        self.job = Job(lambda progress: _sweep(points, runs, progress), self.panel.redraw)
+        self.job = Job(partial(apart, partial(curves, points, runs)), self.panel.redraw)
 
     def handle_cancel_sweep(self) -> None:
         if self.job:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar
 
@@ -9,8 +10,11 @@ from pydantic import JsonValue, ValidationError
 
 from ...analysis.heists.jobs import Progress
 from ...analysis.heists.plans import EVERY_PLAN, PLANS
+from ...analysis.heists.runs import Record, Run
+from ...analysis.heists.simulating import SoFar, simulating
 from ...analysis.heists.simulation import ROUND_LIMIT, Simulator
 from ...analysis.odds.estimates import estimate_share
+from ...analysis.workers.apart import answer_apart, apart
 from ...live.game import playable
 from ...live.replay import replay
 from ...live.watchers import one_redraw
@@ -25,7 +29,6 @@ from ..charts.comparison import estimates_chart
 from .compared import Compared
 from .part import Limits, Part, Row, View
 from .simulated import Simulated, heist_mark, party_mark, release, rules_mark
-from .simulating import SoFar, simulating
 
 if TYPE_CHECKING:
     from .comparison import Comparison
@@ -162,7 +165,7 @@ class SimulationPart(Part):
         simulators = {name: _simulator(now, ran, now.heist, name) for name in now.rulesets}
         self.handle_cancel()
         now.form["heist"] = ran.heist
-        self._ran, self.job = ran, Job(lambda progress: simulating(simulators, runs, progress), self.panel.redraw)
+        self._ran, self.job = ran, Job(partial(apart, partial(simulating, simulators, runs)), self.panel.redraw)
 
     def handle_cancel(self) -> None:
         if self.job:
@@ -178,13 +181,14 @@ class SimulationPart(Part):
         run = whole_number(number, "The run", 0, ran.summaries[shown[ruleset]].runs - 1)
         simulator = _simulator(now, ran, heist, ruleset)
         if ran.plan != "best":
-            self._open(simulator, run)
+            self._open(simulator, *simulator.recorded(run))
             return
 
         def plan_and_open(progress: Progress) -> Iterator[bool]:
-            simulator.prepare(progress)
+            played = answer_apart(partial(simulator.recorded, run), progress)
             with one_redraw():
-                self._open(simulator, run)
+                progress(1)
+                self._open(simulator, *played)
             yield True
 
         self.handle_cancel_opening()
@@ -194,8 +198,8 @@ class SimulationPart(Part):
         if self.opening:
             self.opening.cancel()
 
-    def _open(self, simulator: Simulator, run: int) -> None:
-        game = replay(simulator, run)
+    def _open(self, simulator: Simulator, run: Run, record: Record) -> None:
+        game = replay(simulator, run, record)
         why = "" if game.state.outcome or game.last_action != Note.kind else f" {game.last_events[-1].text}"
         game.rewind()
         if why:  # The dashboard goes on to Play, so the note that opens a stuck run has to be in its log.

@@ -1,8 +1,10 @@
 """The party's best next move, worked out when the referee asks."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...analysis.workers.apart import answer_apart
 from ...live.game import Game, best_play
 from ...live.wording import narrate
 from ...rules.actions.orders import Wait
@@ -25,7 +27,7 @@ class Told(NamedTuple):
 def _work(site: Site, state: State, progress: Progress) -> Iterator[Told]:
     from ...analysis.heists.advice import advise  # numpy loads only when it is asked for
 
-    advice, lines = advise(site, state, progress), []
+    advice, lines = answer_apart(partial(advise, site, state), progress), []
     for order in advice.orders:
         state, events = step(site, state, order, best_play)
         narrate(site, state, events)

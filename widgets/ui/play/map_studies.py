@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from ...analysis.workers.apart import answer_apart
 from ...live.wording import counted
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
@@ -48,14 +49,14 @@ class Study(Generic[T]):
 def _find(site: Site, progress: Progress) -> Iterator["Gap"]:
     from ...analysis.heists.gaps import find_gap
 
-    if gap := find_gap(site, progress):
+    if gap := answer_apart(partial(find_gap, site), progress):
         yield gap
 
 
 def _simulate(site: Site, party: list[Character], progress: Progress) -> Iterator["Summary"]:
     from ...analysis.heists.simulation import Simulator, summarise  # numpy loads only when it is asked for
 
-    yield summarise(Simulator(site, party, seed=1).runs(RUNS, progress))
+    yield summarise(answer_apart(partial(Simulator(site, party, seed=1).runs, RUNS), progress))
 
 
 def _spans(rounds: list[int]) -> str:
@@ -68,7 +69,9 @@ def draw_gap(study: "Study[Gap]", view: SiteMap, site: Site) -> str:
     """Returns a line that says what is drawn, or why nothing is."""
     job = study.ask(site, partial(_find, site))
     if not (gap := job.result):
-        return job.problem or ("Finding the gap…" if job.running else "No way leads in, to the goal and out.")
+        return job.problem or (
+            f"Finding the gap… {job.progress:.0%}" if job.running else "No way leads in, to the goal and out."
+        )
     add_gap(view, site, gap)
     rounds: dict[str, list[int]] = {}
     for leg in gap.legs:

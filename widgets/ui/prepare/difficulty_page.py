@@ -1,9 +1,11 @@
 """How hard the heist is for this party, worked out in the background, and tuning it to a win rate."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...analysis.heists.dials import DIALS
+from ...analysis.workers.apart import answer_apart, apart
 from ...live.watchers import one_redraw
 from ...rules.engine.goals import Left
 from ...rules.engine.site import Site
@@ -31,13 +33,12 @@ class _Question(NamedTuple):
 
 def _assess(asked: _Question, progress: Progress) -> Iterator["Difficulty"]:
     # numpy loads only once this page is opened.
-    from ...analysis.heists.difficulty import RUNS, assess
+    from ...analysis.heists.difficulty import assess, assess_careful
     from ...analysis.heists.simulation import Simulator
 
-    for found in assess(Simulator(asked.site, asked.party, 1), progress):
-        yield found
-        if not asked.in_full and found.careful.runs == RUNS:
-            return
+    yield from apart(
+        partial(assess if asked.in_full else assess_careful, Simulator(asked.site, asked.party, 1)), progress
+    )
 
 
 class DifficultyPage(Page):
@@ -106,7 +107,7 @@ class DifficultyPage(Page):
             from ...analysis.heists.simulation import Simulator
             from ...analysis.heists.tuning import Tuner
 
-            tuned = Tuner(Simulator(site, party, 1), wanted, dials).tune(progress)
+            tuned = answer_apart(Tuner(Simulator(site, party, 1), wanted, dials).tune, progress, patience=0)
             with one_redraw():
                 progress(1)
                 if editor.saved != seen:

@@ -1,8 +1,10 @@
 """The Prepare tab: build, roll, check and print a heist."""
 
+from functools import partial
 from typing import Any
 
 from ...analysis.heists.gaps import Gap, find_gap
+from ...analysis.workers.apart import answer_apart
 from ...authoring import heist_edits as edits
 from ...authoring import heist_words
 from ...authoring.heist_review import warnings
@@ -122,16 +124,20 @@ class HeistEditor(Editor[Heist]):
             self.gap_finder.cancel()
         self.gap_finder = None
 
+    def _gap_job(self) -> Job[Gap | None] | None:
+        work = partial(find_gap, self.site)
+        if not self.show_gap:
+            self._drop_gap()
+        elif not self.gap_finder:
+            self.gap_finder = Job(lambda progress: [answer_apart(work, progress)], self.redraw)
+        return self.gap_finder
+
     def view(self) -> dict[str, Any]:
         view, site = self.editor_view() | self.importing.view(), self.site
         if self.importing.showing:
             return view
         heist, rules, empty = site.heist, site.rules, site.empty()
-        if not self.show_gap:
-            self._drop_gap()
-        elif not self.gap_finder:
-            self.gap_finder = Job(lambda progress: [find_gap(site, progress)], self.redraw)
-        gap = self.gap_finder.result if self.gap_finder else None
+        gap = finder.result if (finder := self._gap_job()) else None
         way = {leg.round: leg.area for leg in gap.legs} if gap else {}
         page = self._pages[self.page]
         rows = getattr(heist, page.part, ())
@@ -229,8 +235,15 @@ class HeistEditor(Editor[Heist]):
     def handle_play(self, allow: bool = False) -> None:
         self.desk.start(self.saved, self.rules, allow=allow)
 
+    def _gap_to_print(self) -> Gap | None:
+        if not (finder := self._gap_job()):
+            return None
+        if finder.running:
+            raise RulesError("The gap is still being found. Print when it shows, or untick Find the gap.")
+        return finder.result
+
     def handle_print(self, save: bool = False) -> Download:
-        sheet = heist_sheet(self.site, self.desk.party.read(), find_gap(self.site) if self.show_gap else None)
+        sheet = heist_sheet(self.site, self.desk.party.read(), self._gap_to_print())
         return Download(f"{slug(self.name)}.html", sheet, print=not save)
 
     def handle_players_copy(self) -> Download:

@@ -1,0 +1,133 @@
+"""A process that does one piece of work at a time, and ends with the process that started it."""
+
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from time import monotonic
+from traceback import format_exc
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+
+from ...rules.errors import RulesError
+from ...storage.folders import CACHE_VARIABLE, DATA_VARIABLE, cache_folder, data_folder
+from ..heists.jobs import Progress
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+T = TypeVar("T")
+# It yields its results, and must pickle: a function of a module, or a `partial` of one.
+Work = Callable[[Progress], Iterable[T]]
+_PULSE_SECONDS = 0.05
+_NICENESS = 10
+
+
+class _News(NamedTuple):
+    kind: Literal["progress", "result", "error", "end"]
+    value: Any = None
+
+
+class Worker:
+    """One that `gives_way` runs at a low priority."""
+
+    def __init__(self, gives_way: bool) -> None:
+        # Unlike the standard library's, loky's processes neither run the user's script again nor copy its threads.
+        from loky.backend import get_context
+
+        context = get_context("loky")
+        self._line, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+        if gives_way:
+            _lower_priority(self._process.pid)
+
+    @property
+    def alive(self) -> bool:
+        return bool(self._process.is_alive())
+
+    def begin(self, work: Work[T], progress: Progress) -> Iterator[T]:
+        """The work starts at once. While a result is waited for, `progress` is called however silent the work is."""
+        folders = {DATA_VARIABLE: str(data_folder()), CACHE_VARIABLE: str(cache_folder())}
+        with suppress(OSError):  # It has died, which the wait for its results reports.
+            self._line.send_bytes(pickle.dumps((folders, work)))
+        return self._results(progress)
+
+    def _results(self, progress: Progress) -> Iterator[Any]:
+        done = 0.0
+        while (news := self._hear() or _News("progress", done)).kind != "end":
+            if news.kind == "error":
+                raise news.value
+            if news.kind == "result":
+                yield news.value
+            else:
+                progress(done := news.value)
+
+    def _hear(self) -> _News | None:
+        try:
+            return self._line.recv() if self._line.poll(2 * _PULSE_SECONDS) else None
+        except (EOFError, OSError):
+            raise RulesError("The system stopped this work, perhaps for lack of memory. Try it again.") from None
+
+    def stop(self) -> None:
+        self._line.close()
+        self._process.terminate()
+        self._process.join()
+
+
+def _lower_priority(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if sys.platform == "win32":
+            process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            process.nice(process.nice() + _NICENESS)
+
+
+def _serve(line: "Connection") -> None:
+    from multiprocessing import current_process
+
+    current_process().daemon = False  # Or it could start no workers of its own.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole family, and is the parent's to act on.
+    orders: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=(line, orders), daemon=True).start()
+    with suppress(OSError):
+        while True:
+            _do(orders.get(), line)
+
+
+def _listen(line: "Connection", orders: SimpleQueue[bytes]) -> None:
+    """The line closes however the parent ends, even if it is killed."""
+    try:
+        while True:
+            orders.put(line.recv_bytes())
+    finally:
+        os._exit(0)
+
+
+def _do(order: bytes, line: "Connection") -> None:
+    told, latest = 0.0, 0.0
+
+    def progress(done: float) -> None:
+        nonlocal told, latest
+        latest = done
+        if monotonic() - told > _PULSE_SECONDS:
+            told = monotonic()
+            line.send(_News("progress", done))
+
+    try:
+        folders, work = pickle.loads(order)
+        os.environ.update(folders)
+        for result in work(progress):
+            line.send(_News("progress", latest))
+            line.send(_News("result", result))
+        line.send(_News("end"))
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{format_exc()}")
+        line.send(_News("error", error))
