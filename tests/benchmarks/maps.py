@@ -13,7 +13,7 @@ from referee_widgets.authoring.plans.survey import plan_of
 from referee_widgets.rules.engine.passage import passage, walks_of
 from referee_widgets.storage import pictures
 
-from .in_the_page import FOLLOW, ONE_BUTTON, baseline, button, chromium, load, new_page, paint
+from .in_the_page import FOLLOW, ONE_BUTTON, baseline, button, chromium, load, new_page, paint, turn
 from .measuring import amount, generated_heist, generated_party, heading, row, within
 
 PIXELS = 6000
@@ -22,10 +22,9 @@ TURNS = 20
 POINT = """async (cell) => {
     const start = performance.now();
     cell.dispatchEvent(new PointerEvent('pointerover', { bubbles: true }));
+    while (!cell.matches('.pointed')) await new Promise(done => setTimeout(done));
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-    const took = performance.now() - start;
-    cell.dispatchEvent(new PointerEvent('pointerout', { bubbles: true }));
-    return took;
+    return performance.now() - start;
 }"""
 PICTURE_MARKS = (b"RIFF", b"\x89PNG", b"\xff\xd8\xff", b"data:image")
 
@@ -111,7 +110,9 @@ def play(browser, heist, tap, title):
             turns.append(paint(page, button(page, "Referee's turn"), ".rounds th.now"))
             lags.append((screen.wait_for_function(f"followedAt[{n}]").json_value() - page.evaluate("clickedAt")) / 1000)
             settled(page)
+        first = median(turn(page) for _ in range(TURNS))
         points = [cell.evaluate(POINT) / 1000 for cell in page.locator(".rounds th[data-round]").all()]
+        within("Referee's turn, until the round, party and log are repainted", first, tap, "one button", 4)
         within("Referee's turn, until the map is repainted", median(turns), tap, "one button", 4)
         within("An order to move, until it shows on the map", median(orders), tap, "one button", 4)
         within("Pointing at a round", median(points), tap, "one button")

@@ -100,34 +100,27 @@ def test_a_house_is_played_to_a_win_on_the_map(play):
     expect(page.locator(".ending")).to_contain_text("The game is won")
 
 
-def test_pointing_at_a_round_shows_it_without_the_kernel(play):
-    page = play()
-    page.evaluate("""() => {
-        const send = WebSocket.prototype.send;
-        window.asked = 0;
-        WebSocket.prototype.send = function (data) {
-            asked += (typeof data === "string" ? data : new TextDecoder().decode(data)).includes('"handler"');
-            send.call(this, data);
-        };
-    }""")
-    sweeps = rw.Game(COTTAGE)
+def test_pointing_at_a_round_shows_it(play):
+    page, sweeps = play(), rw.Game(COTTAGE)
+    said, cook = page.locator(".other-round .map-said"), on_map(page, "patrol", "Cook")
+
+    def cook_is_in(area):
+        room, token = on_map(page, "room", area).bounding_box(), cook.bounding_box()
+        middle = token["x"] + token["width"] / 2, token["y"] + token["height"] / 2
+        assert 0 < middle[0] - room["x"] < room["width"] and 0 < middle[1] - room["y"] < room["height"]
+
     for round in (1, 2, 3):
         sweeps.act(rw.actions.RefereeTurn())
         page.locator(f"th[data-round='{round}']").hover()
-        expect(page.locator(".other-round .tokens", has_text="Cook")).to_have_attribute(
-            "data-area", sweeps.state.guards[0].at
-        )
-        expect(on_map(page, "patrol", "Cook")).to_be_hidden()
+        expect(said).to_have_text(f"Round {round}, if nobody is discovered")
+        eventually(lambda: cook_is_in(sweeps.state.guards[0].at))
     page.locator(".clock").hover()
-    expect(on_map(page, "patrol", "Cook")).to_be_visible()
+    expect(said).to_have_count(0)
     page.locator("th[data-round='2']").click()
     page.locator(".clock").hover()
-    expect(page.locator(".map-view")).to_have_attribute("data-shows", "2")
-    assert page.evaluate("asked") == 0
+    expect(said).to_contain_text("Round 2")
     turn(page)
-    assert page.evaluate("asked") == 1
-    expect(page.locator(".other-round")).to_have_count(0)
-    expect(on_map(page, "patrol", "Cook")).to_be_visible()
+    expect(said).to_have_count(0)
     page.keyboard.press("m")
     expect(page.locator("[data-chart=timeline]")).to_contain_text("Pantry")
 
@@ -150,7 +143,7 @@ def test_it_fits_each_screen_and_takes_taps(play):
     on_map(page, "room", "Porch").tap(**corner(page, "Porch"))
     expect(page.locator(".route.ordered")).to_have_count(1)
     page.locator("th[data-round='3']").tap()
-    expect(page.locator(".map-view")).to_have_attribute("data-shows", "3")
+    expect(page.locator(".other-round .map-said")).to_contain_text("Round 3")
 
 
 def test_two_fingers_zoom_the_plan_and_its_tokens_together_and_give_no_order(play):

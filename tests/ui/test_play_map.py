@@ -1,7 +1,5 @@
 """The map in Play, through its handlers."""
 
-import json
-
 import pytest
 from bs4 import BeautifulSoup
 from handlers import do, refused
@@ -33,9 +31,13 @@ def click(panel, kind, name):
 
 def ends(panel, round):
     """Where the map puts everyone in a round."""
-    data = json.loads(find(panel, "[data-rounds]")[0]["data-rounds"])
-    walks = zip(data["party"] + data["patrols"], data["rounds"][str(round)], strict=True)
-    return {name: data["areas"][walk[-1]][0] for name, walk in walks if walk}
+    panel.pointed = round
+    drawing = panel.view()["map"]
+    middles = {room.middle: name for name, room in drawing.plan.rooms.items()}
+    named = [(stand, group) for floor in drawing.floors.values() for stand, group in floor.named.items()]
+    assert f"Round {round}," in find(panel, ".other-round .map-said")[0].text
+    panel.pointed = 0
+    return {token.name: middles[stand.at] for stand, group in named for token in group}
 
 
 def test_a_room_in_reach_is_an_order_and_any_other_is_read():
@@ -130,3 +132,15 @@ def test_a_patrol_that_heeds_nothing_is_shown_walking_on(rounds):
         game.act(a.RefereeTurn())
         walked.append(game.state.guard("Cook").at)
     assert shown == walked and set(walked) == {"Kitchen", "Loft"}
+
+
+def test_pointing_keeps_a_refusal_on_show_and_a_kept_round_lasts_until_the_game_moves_on():
+    game, panel = on_map(WALKED)
+    do(panel, "keep_round", round=3)
+    refused(panel, "read", name="Nowhere")
+    panel.pointed = 2
+    assert panel.notice and {cell["data-round"] for cell in find(panel, ".pointed")} == {"2"}
+    panel.pointed = 0
+    assert {cell["data-round"] for cell in find(panel, ".pointed")} == {"3"}
+    game.act(a.RefereeTurn())
+    assert not find(panel, ".pointed, .other-round")

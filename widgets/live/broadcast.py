@@ -124,9 +124,9 @@ class Broadcast(Watched):
             if chosen and self.board and self.board.is_alone(self._tab):
                 with suppress(RulesError):  # They stay, and the banner offers the move.
                     Following(self._desk.folder).choose(self._open_id)
-            soon(self.publish)
+            soon(self.publish, last=True)
         elif self.players_are_here:
-            soon(self.publish)
+            soon(self.publish, last=True)
 
     def publish(self) -> None:
         # The referee's action is saved by now, so a failure here must not look like its failure.

@@ -15,6 +15,7 @@ Watcher = TypeVar("Watcher", bound=Callable[[], object])
 
 
 _waiting: dict[Callable[[], None], None] = {}
+_waiting_longer: dict[Callable[[], None], None] = {}
 _depth = 0
 
 
@@ -28,16 +29,17 @@ def one_redraw() -> Iterator[None]:
             yield
         finally:
             try:
-                while _depth == 1 and _waiting:
-                    del _waiting[draw := next(iter(_waiting))]
+                while _depth == 1 and (queue := _waiting or _waiting_longer):
+                    del queue[draw := next(iter(queue))]
                     draw()
             finally:
                 _depth -= 1
 
 
-def soon(draw: Callable[[], None]) -> None:
+def soon(draw: Callable[[], None], last: bool = False) -> None:
+    """`last` is for what the referee is not looking at."""
     with one_redraw():
-        _waiting[draw] = None
+        (_waiting_longer if last else _waiting)[draw] = None
 
 
 class Watched:

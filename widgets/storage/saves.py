@@ -86,6 +86,11 @@ def _events() -> TypeAdapter[list[Event]]:
     return TypeAdapter(list[Event])
 
 
+@cache
+def _trails() -> TypeAdapter[Trail]:
+    return TypeAdapter(Trail)
+
+
 @lru_cache(maxsize=512)
 def _public_lines(events: str) -> tuple[tuple[int, str], ...]:
     return tuple((event.round, event.text) for event in _events().validate_json(events) if event.public)
@@ -309,10 +314,13 @@ class Save:
             return [line for (events,) in reversed(rows) for line in _public_lines(events)][-most:]
 
     def trails(self, at: int, first: int, last: int) -> list[Trail]:
-        query = f"SELECT state FROM steps WHERE trail_round BETWEEN :first AND :last AND +{_LIVE} ORDER BY trail_round"
+        query = (
+            "SELECT json_extract(state, '$.trail') FROM steps "
+            f"WHERE trail_round BETWEEN :first AND :last AND +{_LIVE} ORDER BY trail_round"
+        )
         with self._reading():
             rows = self._db.execute(query, {"at": at, "first": first, "last": last}).fetchall()
-            return [trail for (state,) in rows if (trail := _states().validate_json(state).trail)]
+            return [_trails().validate_json(trail) for (trail,) in rows]
 
     def append(self, head: Head, step: Step, rules: Ruleset | None = None, heist: Heist | None = None) -> None:
         """Put a step after the head, in place of any that were undone. `rules` and `heist` are new to this game."""

@@ -1,6 +1,6 @@
 """What characters may do now, and why not. The page, the plans and the solver all ask here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..engine.attempts import best_at, bodies, obstacles
@@ -32,13 +32,17 @@ def refusal(site: Site, state: Position, order: Order) -> RulesError | None:
 
 
 def offers(
-    site: Site, state: Position, members: list[Member], pace: Pace = "cautious", sneak: bool = True
+    site: Site,
+    state: Position,
+    members: list[Member],
+    pace: Pace = "cautious",
+    sneak: bool = True,
+    only: Callable[[Order], bool] | None = None,
 ) -> list[Offer]:
-    """For these characters as a group."""
+    """For these characters as a group. `only` saves trying orders that are not wanted."""
     able = [member for member in members if member.able]
-    tried = (
-        (order, refusal(site, state, order)) for order in (_orders(site, state, able, pace, sneak) if able else ())
-    )
+    orders = filter(only, _orders(site, state, able, pace, sneak) if able else ())
+    tried = ((order, refusal(site, state, order)) for order in orders)
     return [Offer(order, str(no or "")) for order, no in tried if no is None or isinstance(no, Forbidden)]
 
 

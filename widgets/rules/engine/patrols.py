@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from itertools import islice, pairwise
+from itertools import islice, pairwise, repeat
 from typing import NoReturn
 
 from ..mechanics.x_in_n import x_in_n
@@ -172,16 +172,24 @@ def _unasked(*_: object, **__: object) -> NoReturn:
     raise AssertionError("With nobody standing on the site, patrols need no die and no hand.")
 
 
+def left_alone(site: Site, state: Position) -> Draft:
+    """All that decides where patrols walk, with nobody standing on the site to be discovered."""
+    down = [copy(body) for _, body in bodies(state) if isinstance(body, Member)]
+    ahead = State(down, [guard.twin() for guard in state.guards], state.round, alarm=state.alarm)
+    ahead.closed, ahead.barred, ahead.lying = list(state.closed), dict(state.barred), dict(state.lying)
+    return Draft(site, ahead, _unasked, _unasked, quiet=True)
+
+
+def next_sweeps(alone: Draft) -> Sweeps:
+    sweeps = patrol_step(alone, {})
+    expire(alone)
+    alone.state.round += 1
+    return sweeps
+
+
 def future(site: Site, state: Position) -> Iterator[Sweeps]:
     """Each round's sweeps from this one on, if nobody else is discovered."""
-    down = [copy(body) for _, body in bodies(state) if isinstance(body, Member)]
-    ahead = State(down, [copy(guard) for guard in state.guards], state.round, alarm=state.alarm)
-    ahead.closed, ahead.barred, ahead.lying = state.closed, state.barred, dict(state.lying)
-    draft = Draft(site, ahead, _unasked, _unasked, quiet=True)
-    while True:
-        yield patrol_step(draft, {})
-        expire(draft)
-        ahead.round += 1
+    return map(next_sweeps, repeat(left_alone(site, state)))
 
 
 def forecast(site: Site, state: Position, rounds: int) -> list[Sweeps]:
@@ -203,8 +211,9 @@ def first_meeting(site: Site, state: Position, sweeps: list[Sweeps], walks: list
     at = {guard.name: guard.at for guard in state.guards}
     for wait, patrols in enumerate(sweeps):
         walk = walks[wait] if wait < len(walks) else walks[-1][-1:]
+        trodden = set(walk)
         for name, stops in patrols.items():
-            if any(meets(site, came_from, stop, walk) for came_from, stop in pairwise((at[name], *stops))):
+            if not trodden.isdisjoint(stops) and any(meets(site, *step, walk) for step in pairwise((at[name], *stops))):
                 return wait, name
             at[name] = stops[-1]
     return None

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from ..errors import RulesError, pick
@@ -133,6 +134,13 @@ class Guard:
             return self.at
         return next((effect.post for effect in self.effects if effect.post), "")
 
+    def twin(self) -> "Guard":
+        return Guard(*_GUARD_FIELDS(self))
+
+
+# None of them changes in place, so they need neither copying nor freezing.
+_GUARD_FIELDS = attrgetter(*(each.name for each in fields(Guard)))
+
 
 @dataclass(frozen=True, slots=True)
 class Alarm:
@@ -234,11 +242,13 @@ class Position:
 
 
 _DECIDING = [each.name for each in fields(Position)]
-_CHANGING = {kind: [each.name for each in fields(kind)] for kind in (Member, Guard, Countdown)}
+_CHANGING = {kind: [each.name for each in fields(kind)] for kind in (Member, Countdown)}
 
 
 def _frozen(value: Any) -> Hashable:
     kind = type(value)
+    if kind is Guard:
+        return tuple(_GUARD_FIELDS(value))
     if kind is list:
         return tuple(map(_frozen, value))
     if kind is dict:

@@ -1,10 +1,10 @@
 """The one place where text becomes HTML. Everything is escaped unless a template wrote it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +18,12 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _call(event: str, handler: str, arguments: dict[str, Any]) -> Markup:
-    return Markup(f'data-{event}="{escape(_as_json([handler, arguments]))}"')
+    return _attribute(event, _as_json([handler, arguments]))
+
+
+@lru_cache(maxsize=4096)
+def _attribute(event: str, call: str) -> Markup:
+    return Markup(f'data-{event}="{escape(call)}"')
 
 
 class Layer(NamedTuple):
@@ -102,6 +107,7 @@ def _templates() -> Environment:
         "upload": lambda handler, /, **arguments: _call("upload", handler, arguments),
         "picks": lambda handler, /, **arguments: _call("pick", handler, arguments),
         "layer": _layer,
+        "kept": _kept,
         "styles": lambda: Markup(styles()),
     }
     return templates
@@ -110,6 +116,17 @@ def _templates() -> Environment:
 def compile_templates() -> None:
     for path in UI.rglob("*.html"):
         _templates().get_template(path.name)
+
+
+def joined(parts: Iterable[Markup]) -> Markup:
+    """Without escaping each again, as Markup's own `join` does."""
+    return Markup("".join(parts))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _kept(macro: Callable[..., Markup], /, *arguments: Hashable, **named: Hashable) -> Markup:
+    """An imported macro sees nothing but its arguments, so for plain values it need draw only once."""
+    return macro(*arguments, **named)
 
 
 def render(template: str, /, **context: Any) -> Markup:

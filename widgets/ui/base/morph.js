@@ -1,27 +1,34 @@
 // Change a live tree to match new HTML in place, so that focus, scrolling and half-typed text survive.
 
+// By attributes, since `dataset` and `classList` make an object for each node that is asked.
 const keyOf = (node) =>
   node.nodeType === 1
-    ? `${node.nodeName}|${node.dataset.id ?? node.getAttribute("name") ?? node.classList[0] ?? ""}`
+    ? `${node.nodeName}|${node.getAttribute("data-id") ?? node.getAttribute("name") ?? node.getAttribute("class")?.trim().split(" ", 1)[0] ?? ""}`
     : "#";
 
 // Attributes that the page sets for itself.
 const OWN = new Set(["data-problem", "data-picked", "data-pending"]);
+const CONTROLS = new Set(["INPUT", "SELECT", "TEXTAREA"]);
 
 function morphChildren(live, wanted) {
-  const fresh = [...wanted.childNodes];
+  const fresh = [];
   const stillWanted = new Map();
-  for (const key of fresh.map(keyOf)) stillWanted.set(key, (stillWanted.get(key) ?? 0) + 1);
-  let cursor = live.firstChild;
-  for (const node of fresh) {
+  for (let node = wanted.firstChild; node; node = node.nextSibling) {
     const key = keyOf(node);
+    fresh.push([node, key]);
+    stillWanted.set(key, (stillWanted.get(key) ?? 0) + 1);
+  }
+  let cursor = live.firstChild;
+  for (const [node, key] of fresh) {
     stillWanted.set(key, stillWanted.get(key) - 1);
-    while (cursor && keyOf(cursor) !== key && (cursor.nodeType !== 1 || !stillWanted.get(keyOf(cursor)))) {
+    let found = cursor && keyOf(cursor);
+    while (cursor && found !== key && (found === "#" || !stillWanted.get(found))) {
       const spent = cursor;
       cursor = cursor.nextSibling;
+      found = cursor && keyOf(cursor);
       spent.remove();
     }
-    if (cursor && keyOf(cursor) === key) {
+    if (found === key) {
       morphNode(cursor, node);
       cursor = cursor.nextSibling;
     } else {
@@ -41,23 +48,24 @@ function morphNode(live, wanted) {
     if (live.nodeValue !== wanted.nodeValue) live.nodeValue = wanted.nodeValue;
     return;
   }
-  if ("chart" in live.dataset) {
+  if (live.hasAttribute("data-chart")) {
     live.style.height = wanted.style.height;
     return;
   }
-  if ("layer" in live.dataset && "layer" in wanted.dataset) {
+  if (live.hasAttribute("data-layer") && wanted.hasAttribute("data-layer")) {
     live.dataset.layer = wanted.dataset.layer;
     return;
   }
   // An element can name more attributes that the page sets for itself.
-  const its = live.dataset.own?.split(" ") ?? [];
-  const isControl = live.matches("input, select, textarea");
+  const its = live.getAttribute("data-own")?.split(" ") ?? [];
+  const isControl = CONTROLS.has(live.nodeName);
   const before = isControl && drawnValue(live);
-  for (const { name } of [...live.attributes]) {
+  for (const name of live.getAttributeNames()) {
     const own = OWN.has(name) || (name === "open" && live.nodeName === "DETAILS") || its.includes(name);
     if (!own && !wanted.hasAttribute(name)) live.removeAttribute(name);
   }
-  for (const { name, value } of wanted.attributes) {
+  for (const name of wanted.getAttributeNames()) {
+    const value = wanted.getAttribute(name);
     if (live.getAttribute(name) !== value && !its.includes(name)) live.setAttribute(name, value);
   }
   const chosen = live.nodeName === "SELECT" && live.value;

@@ -175,6 +175,7 @@ function render({ model, el }) {
   const sendField = watchFields(root, callAs, versionShown);
   root.addEventListener("change", ({ target }) => target.dataset.upload && upload(target));
   watchGrids(root, call);
+  if (!exported) watchRounds(root, model, call);
   root.addEventListener("click", copyTable);
 
   const drawCharts = exported ? stillCharts(root, model) : chartKeeper(root, model, () => loadPlotly(ask));

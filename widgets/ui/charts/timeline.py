@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from ...live.foresight import foreseen
 from ...rules.engine.alarm import ladder
-from ...rules.engine.patrols import HORIZON, Sweeps, forecast, safe_rounds
+from ...rules.engine.patrols import HORIZON, Sweeps, safe_rounds
 from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
 from .look import DANGER, PARTY, SAFE, Caption, Figure, axis, figure, short, text
@@ -26,8 +28,13 @@ ROW_PIXELS = 17
 Cells = dict[tuple[int, int], list[str]]
 
 
-def tags(names: Iterable[str]) -> dict[str, str]:
+def tags(names: Iterable[str]) -> Mapping[str, str]:
     """A short mark for each name, all different."""
+    return _tags(tuple(names))
+
+
+@lru_cache(maxsize=16)
+def _tags(names: tuple[str, ...]) -> Mapping[str, str]:
     found: dict[str, str] = {}
     for name in names:
         words = ["".join(filter(str.isalnum, word)) for word in name.split() if word.lower() not in ("the", "a")]
@@ -47,12 +54,13 @@ def safety(rounds: int | None) -> str:
 
 
 def _cells(where: Mapping[int, Mapping[str, Iterable[str]]], rounds: range, areas: Sequence[str]) -> Cells:
-    row, cells = {name: n for n, name in enumerate(areas)}, defaultdict(list)
+    row = {name: n for n, name in enumerate(areas)}
+    cells: Cells = defaultdict(list)
     for round in rounds:
         for name, stops in where.get(round, {}).items():
-            for stop in dict.fromkeys(stops):
-                if stop in row:
-                    cells[round, row[stop]].append(name)
+            for stop in stops:
+                if stop in row and name not in (cell := cells[round, row[stop]])[-1:]:
+                    cell.append(name)
     return cells
 
 
@@ -61,7 +69,7 @@ class Schedule:
 
     def __init__(self, site: Site, state: State, trails: Sequence[Trail], rounds: range, areas: Sequence[str]) -> None:
         now, self.rounds, self.areas, self.trails = state.round, rounds, areas, trails
-        self.ahead = forecast(site, state, max(HORIZON, rounds.stop - now))
+        self.ahead = foreseen(site, state, max(HORIZON, rounds.stop - now))
         self.sweeps: dict[int, Sweeps] = dict(enumerate(self.ahead, now)) | {t.round: t.patrols for t in trails}
         places = {now: {member.name: member.area for member in state.party}} | {t.round: t.party for t in trails}
         self.patrols = _cells(self.sweeps, rounds, areas)

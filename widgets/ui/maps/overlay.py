@@ -12,7 +12,7 @@ from ...authoring.plans.geometry import inside
 from ...authoring.plans.plan import Plan
 from ...rules.model.heist import OFF_SITE
 from ...rules.model.plan import XY, Box
-from ..base.markup import Layer
+from ..base.markup import Layer, joined
 from .plan_layer import as_layer, frame, plan_layer, points, unit_of
 from .tokens import Stand, Token, clear_of, drawn
 
@@ -43,7 +43,7 @@ class FloorView:
 
     @property
     def tokens(self) -> Markup:
-        return Markup("").join(
+        return joined(
             drawn(clear_of(stand, tuple(self.beside.get(stand, ()))), tuple(group))
             for stand, group in self.named.items()
         )
@@ -51,7 +51,7 @@ class FloorView:
 
 @lru_cache(maxsize=32)
 def _signs_layer(groups: tuple[tuple[Stand, tuple[Token, ...]], ...]) -> Layer:
-    return as_layer(Markup("").join(drawn(*group) for group in groups))
+    return as_layer(joined(drawn(*group) for group in groups))
 
 
 class SiteMap:
@@ -135,6 +135,11 @@ class SiteMap:
         groups = floor.named if text else floor.signs
         short = text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
         groups.setdefault(stand, []).append(Token(kind, name, short, style, title or name))
+
+    def keep_only_signs(self) -> None:
+        """The floors keep their bounds, so that the view does not jump."""
+        for floor in self.floors.values():
+            floor.tints, floor.ways, floor.named = [], [], {}
 
     def badge(self, link: str, sign: str, title: str) -> None:
         """On a link's door: `lock`, `unlocked`, `bar` or `blocked`."""

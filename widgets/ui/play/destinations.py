@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from ...live.foresight import foreseen
 from ...rules.actions.legal import Offer
 from ...rules.actions.moves import Move
 from ...rules.engine.passage import keys_at, passage, walks_of
-from ...rules.engine.patrols import HORIZON, Sweeps, first_meeting, forecast
+from ...rules.engine.patrols import HORIZON, Sweeps, first_meeting
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE
@@ -31,7 +32,7 @@ def link_state(state: State, way: Way) -> str:
 def destinations(site: Site, state: State, offered: list[Offer]) -> list[Destination]:
     """A shut link is listed too, so that the referee sees why it cannot be taken, and may allow it."""
     moves = [(offer.order, offer.refusal) for offer in offered if isinstance(offer.order, Move)]
-    sweeps = forecast(site, state, HORIZON) if moves else []
+    sweeps = foreseen(site, state, HORIZON) if moves else []
     found = [_destination(site, state, Move(m.who, m.to, m.sneak, m.pace, bool(no)), sweeps) for m, no in moves]
     return sorted(found, key=lambda destination: destination.area == OFF_SITE)
 

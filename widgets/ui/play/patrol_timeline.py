@@ -1,15 +1,22 @@
 """The patrol timeline, which shows where each patrol was and will be, and the map that the game is played on."""
 
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+import traitlets
+from markupsafe import Markup
+
+from ...live.watchers import one_redraw
 from ...rules.engine.goals import Left
-from ...rules.engine.position import Member
+from ...rules.engine.position import Member, Position
 from ...rules.model.heist import OFF_SITE, PRIZE
+from ..base.markup import joined, render
 from ..base.traits import setting, yes_or_no
 from ..charts.look import Figure
 from ..charts.timeline import ROW_PIXELS, Schedule, tags, timeline
 from .game_panel import GamePanel, Source
-from .map_rounds import map_rounds
+from .map_rounds import show_round
 from .map_studies import Study, draw_caught, draw_gap
 from .play_map import play_map, reach, walks_ahead
 
@@ -31,6 +38,26 @@ MOST_AHEAD = 200
 _MENUS = {"door": "link", "member": "character", "patrol": "patrol", "hazard": "hazard", "thing": "thing"}
 
 
+def _column_style(round: int, now: int, pointed: int) -> str:
+    when = "now" if round == now else "past" if round < now else "due"
+    return f"{when} pointed" if round == pointed else when
+
+
+@lru_cache(maxsize=4096)
+def _cell(round: int, style: str, party: tuple[str, ...], patrols: tuple[str, ...], letters: str) -> Markup:
+    return render("timeline_cell", round=round, style=style, party=party, patrols=patrols, letters=letters)
+
+
+def _rows(schedule: Schedule, columns: dict[int, str]) -> Iterator[tuple[str, Markup, str]]:
+    """Each area of the strip, with its cells and how long it stays safe."""
+    for row, area in enumerate(schedule.areas):
+        cells = []
+        for round, style in columns.items():
+            party, patrols = tuple(schedule.party.get((round, row), ())), tuple(schedule.patrols.get((round, row), ()))
+            cells.append(_cell(round, style, party, patrols, schedule.letters(patrols) if patrols else ""))
+        yield area, joined(cells), schedule.safety[row]
+
+
 class PatrolTimeline(GamePanel):
     """With `show_map`, the floor plan is its main view, and the timeline is a strip beneath."""
 
@@ -39,12 +66,24 @@ class PatrolTimeline(GamePanel):
     value_is = "show_map"
     show_map = setting(False, yes_or_no, "Whether the map is shown.")
     whole_site = setting(False, yes_or_no, "Whether a large site's far areas have rows too.")
+    pointed = traitlets.Int(help="The round that is being pointed at, which the map shows, or 0.").tag(sync=True)
 
     def __init__(self, game: Source = None, show_map: bool = False, **options: Any) -> None:
         self.show_map = show_map
         self.gap: Study[Gap] = Study(self.redraw)
         self.caught: Study[Summary] = Study(self.redraw)
+        self._kept_round = 0
         super().__init__(game, **options)
+
+    @traitlets.observe("pointed")
+    def _show_pointed(self, _: object) -> None:
+        self.redraw()
+
+    def _follow(self) -> None:
+        """What has just happened comes before any other round."""
+        with one_redraw():
+            self.pointed = self._kept_round = 0
+            super()._follow()
 
     def reset(self) -> None:
         self.shift = 0
@@ -108,22 +147,27 @@ class PatrolTimeline(GamePanel):
         ahead = walks_ahead(site, state, schedule.ahead)
         drawing = play_map(site, state, game.focus, ahead)
         drawing.follow(leader.area)
-        has_goal = site.goal.left(site.empty()) != Left()
+        has_goal = site.goal.left(Position()) != Left()
         said = [draw_gap(self.gap, drawing, site)] if self.gap.wanted and has_goal else []
         if self.caught.wanted and has_goal:
             said.append(draw_caught(self.caught, drawing, site, [member.sheet for member in state.party]))
+        if other := next((each for each in (self.pointed, self._kept_round) if each in rounds), 0):
+            said = [show_round(drawing, site, state, schedule, ahead, other)]
         listed = state.guards
         if len(listed) > PATROLS_LISTED:
             lettered = {name for who in schedule.patrols.values() for name in who}
             listed = [guard for guard in listed if guard.name in lettered or guard.at in schedule.areas]
+        columns = {round: _column_style(round, state.round, other) for round in rounds}
         return {
+            "columns": columns,
+            "rows": _rows(schedule, columns),
             "listed": listed,
             "map": drawing,
             "schedule": schedule,
             "tags": schedule.marks,
             "near": site.areas if self.whole_site else self._nearest(fewest),
             "large": len(site.areas) > fewest,
-            "rounds": map_rounds(drawing.plan, site, state, schedule, ahead),
+            "other_round": other,
             "has_goal": has_goal,
             "said": said,
         }
@@ -147,6 +191,9 @@ class PatrolTimeline(GamePanel):
 
     def handle_read(self, name: str) -> None:
         self.handle_inspect("" if name == OFF_SITE else "area", name)
+
+    def handle_keep_round(self, round: int) -> None:
+        self._kept_round = 0 if round == self._kept_round else round
 
     def handle_scroll(self, by: int) -> None:
         self.shift = min(self.shift + by, MOST_AHEAD) if by else 0

@@ -10,9 +10,11 @@ from ...live.edits import edited_heist, edited_rules
 from ...live.focus import Target
 from ...live.watchers import one_redraw
 from ...live.wording import alarm_outlook, counted, tone
+from ...rules.actions.base import Order
 from ...rules.actions.countdowns import gas_radius
 from ...rules.actions.handling import Take
 from ...rules.actions.legal import offers
+from ...rules.actions.moves import Move
 from ...rules.actions.orders import Declare
 from ...rules.engine.alarm import ladder
 from ...rules.engine.attempts import AIMED
@@ -35,6 +37,13 @@ from .threat import Threat, ThreatWatch
 LOG_LINES = 20
 MOST_LOG_LINES = 1000
 COMMANDS = Target("commands")
+
+
+def _has_button(order: Order) -> bool:
+    """The rest are in the menus of doors and patrols, or are always on show."""
+    if isinstance(order, Declare):
+        return bool(order.obstacle) and order.skill not in AIMED
+    return isinstance(order, Move | Take)
 
 
 class RoundTracker(GamePanel):
@@ -158,7 +167,7 @@ class RoundTracker(GamePanel):
 
     def _orders_view(self) -> dict[str, Any]:
         site, state, focus, chosen = self.game.site, self.game.state, self.game.focus, self.chosen()
-        offered = [] if state.pause or state.over else offers(site, state, chosen, focus.pace, focus.sneak)
+        offered = [] if state.pause or state.over else offers(site, state, chosen, focus.pace, focus.sneak, _has_button)
         orders, ways = [offer.order for offer in offered], destinations(site, state, offered)
         waiting = [member.name for member in state.party if member.able and member.name not in state.acted]
         return {
@@ -168,9 +177,7 @@ class RoundTracker(GamePanel):
             "next_up": self._next_up(waiting),
             "destinations": [way for way in ways if way.area != OFF_SITE],
             "way_out": next((way for way in ways if way.area == OFF_SITE), None),
-            "jobs": [
-                each for each in orders if isinstance(each, Declare) and each.obstacle and each.skill not in AIMED
-            ],
+            "jobs": [each for each in orders if isinstance(each, Declare)],
             "takes": [each for each in orders if isinstance(each, Take)],
             "paces": CARE,
         }
