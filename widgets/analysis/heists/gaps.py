@@ -16,6 +16,7 @@ from ...rules.model.heist import OFF_SITE
 from .jobs import Progress, unwatched
 
 MOST_ROUNDS = 600
+_BETWEEN_REPORTS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,20 +59,26 @@ class _Schedule:
                 for came_from, stop in pairwise((self._at[patrol], *stops)):
                     steps.setdefault(stop, []).append((patrol, came_from))
                 self._at[patrol] = stops[-1]
+        if (now := self._steps[phase]).keys().isdisjoint(walk):
+            return ()
         met: list[str] = []
         for stop in walk:
-            for patrol, came_from in self._steps[phase].get(stop, ()):
+            for patrol, came_from in now.get(stop, ()):
                 if patrol not in met and meets(self.site, came_from, stop, walk):
                     met.append(patrol)
         return tuple(met)
 
 
 class _Order(NamedTuple):
-    """A move, or with no `to`, a wait. `walks` has the areas passed in each round that it takes."""
+    """A move, or with no `to`, a wait. `walks` has the areas passed in each round that it takes.
+
+    `meetings` is by the place in the schedule at which it is given, for those that have been counted.
+    """
 
     to: str
     end: str
     walks: list[Route]
+    meetings: dict[int, int]
 
 
 # Fewest meetings is best, then fewest rounds, then fewest moves, so that it waits and does not pace about.
@@ -93,8 +100,8 @@ class _GapFinder:
     def _orders(self, area: str) -> list[_Order]:
         if area not in self._known:
             routes = moves(self.site, self._doors, area, "cautious").items()
-            orders = [_Order(to, to, walks_of(self.site, area, route, "cautious")) for to, route in routes]
-            self._known[area] = [*orders, _Order("", area, [(area,)])]
+            orders = [_Order(to, to, walks_of(self.site, area, route, "cautious"), {}) for to, route in routes]
+            self._known[area] = [*orders, _Order("", area, [(area,)], {})]
         return self._known[area]
 
     def _legs(self, order: _Order, round: int, done: bool) -> Iterator[Leg]:
@@ -110,7 +117,8 @@ class _GapFinder:
 
     def way(self, progress: Progress) -> Gap | None:
         left, period, met = self.left, self._schedule.period, self._schedule.met
-        start, done = self.site.start, not (left.area or left.patrol)
+        start, goal, escort = self.site.start, left.area, left.patrol
+        done = not (goal or escort)
         # By goal done or not, area, and place in the schedule.
         best: list[dict[str, dict[int, _Score]]] = [{name: {} for name in self.site.ways} for _ in (False, True)]
         best[done][start][0] = first = (0, 0, 0)
@@ -119,27 +127,32 @@ class _GapFinder:
         while ahead:
             score, _, area, done, _, _ = reached = heappop(ahead)
             meetings, round, steps = score
-            if best[done][area][round % period] != score:
+            phase, here = round % period, best[done]
+            if here[area][phase] is not score:
                 continue
             if done and (area == OFF_SITE or not left.leave):
                 return self._retrace(reached)
-            progress(min(1, (settled := settled + 1) / most))
+            if not (settled := settled + 1) % _BETWEEN_REPORTS:
+                progress(min(1, settled / most))
             for order in self._orders(area) if round < MOST_ROUNDS else ():
-                to, end, walks = order
-                later, moved, more = round + len(walks), steps + bool(to), 0
-                if done or not (left.patrol or left.area in (area, end)):
-                    arrived = done
+                to, end, walks, counted = order
+                later, moved = round + len(walks), steps + 1 if to else steps
+                if done or not (escort or goal in (area, end)):
+                    arrived, known = done, here[end].get(later % period, _NEVER)
                     # Most orders lead somewhere already reached as well, even before their meetings are counted.
-                    if best[done][end].get(later % period, _NEVER) <= (meetings, later, moved):
+                    if known <= (meetings, later, moved):
                         continue
-                    for now, walk in enumerate(walks, round + 1):
-                        more += len(met(now, walk))
+                    if (more := counted.get(phase)) is None:
+                        more = 0
+                        for now, walk in enumerate(walks, round + 1):
+                            more += len(met(now, walk))
+                        counted[phase] = more
                 else:
                     legs = list(self._legs(order, round, done))
                     arrived, more = any(leg.at_goal for leg in legs), sum(len(leg.meets) for leg in legs)
-                known, cost = best[arrived][end], (meetings + more, later, moved)
-                if cost < known.get(later % period, _NEVER):
-                    known[later % period], pushed = cost, pushed + 1
+                    known = best[arrived][end].get(later % period, _NEVER)
+                if (cost := (meetings + more, later, moved)) < known:
+                    best[arrived][end][later % period], pushed = cost, pushed + 1
                     heappush(ahead, (cost, pushed, end, arrived, order, reached))
         return None
 

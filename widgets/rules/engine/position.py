@@ -1,8 +1,8 @@
 """All that decides how a game goes on, and nothing that only tells of it."""
 
-import pickle
-from collections.abc import Hashable
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
 from operator import attrgetter
 from typing import Any, Literal, Self
 
@@ -203,8 +203,8 @@ class Position:
         return tuple([_frozen(getattr(self, name)) for name in _DECIDING])
 
     def copy(self) -> Self:
-        # Several times quicker than deepcopy. The bytes never leave this line.
-        twin: Self = pickle.loads(pickle.dumps(self))
+        """What never changes in place is shared, which is many times quicker than deepcopy."""
+        twin: Self = _copied(self)
         return twin
 
     @property
@@ -243,6 +243,25 @@ class Position:
 
 _DECIDING = [each.name for each in fields(Position)]
 _CHANGING = {kind: [each.name for each in fields(kind)] for kind in (Member, Countdown)}
+
+
+@cache
+def _copier(kind: Any) -> Callable[[Any], Any] | None:
+    if kind is list:
+        return lambda items: list(map(_copied, items))
+    if kind is dict:
+        return lambda items: {key: _copied(value) for key, value in items.items()}
+    if kind is Guard:
+        return Guard.twin
+    if is_dataclass(kind) and kind.__hash__ is None:  # One that is not frozen.
+        values = attrgetter(*(each.name for each in fields(kind)))
+        return lambda record: type(record)(*map(_copied, values(record)))
+    return None
+
+
+def _copied(value: Any) -> Any:
+    kind: type = type(value)
+    return copy(value) if (copy := _copier(kind)) else value
 
 
 def _frozen(value: Any) -> Hashable:

@@ -1,6 +1,6 @@
 """A heist under a ruleset, indexed for play."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..errors import pick
@@ -75,10 +75,10 @@ class Site:
         self.ways: dict[str, dict[str, Way]] = {name: {} for name in (OFF_SITE, *self.areas)}
         self.links: dict[str, Way] = {}
         for link in heist.links:
-            feet, lock = link.feet or rules.rounds.link_feet, link.lock or bool(link.key)
-            way = Way(link.name, link.a, link.b, feet, lock, link.key, link.climb, link.secret)
+            kind = link.feet or rules.rounds.link_feet, link.lock or bool(link.key), link.key, link.climb, link.secret
+            way = Way(link.name, link.a, link.b, *kind)
             self.links[way.name] = self.ways[link.a][link.b] = way
-            self.ways[link.b][link.a] = replace(way, start=link.b, end=link.a, against=link.one_way)
+            self.ways[link.b][link.a] = Way(way.name, link.b, link.a, *kind, against=link.one_way)
         for area in heist.areas:
             for start, end, there in ((OFF_SITE, area.name, area.entrance), (area.name, OFF_SITE, area.exit)):
                 if there:
