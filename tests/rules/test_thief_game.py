@@ -485,3 +485,12 @@ class TestRealDice:
     def test_typed_rolls_for_the_whole_party(self):
         events = game(party=[WREN, ODO]).act(a.CheckNow(skill="climb", rolled="35, 26"))
         assert [event.verdict for event in events] == [True, False]
+
+
+def test_a_modifier_in_percent_is_turned_into_pips_and_a_bare_one_is_pips():
+    played = rw.Game(seed=1)
+    for typed, pips in (("+50%", 3), ("− 17 %", -1), ("2", 2), (2, 2)):  # Hear Noise is on a d6.
+        played.act(a.Wait(["Wren"]), a.Declare(["Wren"], "hear_noise", modifier=typed))
+        assert played.state.member("Wren").checks[0].modifier == pips
+    with pytest.raises(rw.RulesError, match="too high"):
+        played.act(a.Declare(["Wren"], "hear_noise", modifier="300%"))

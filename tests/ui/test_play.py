@@ -187,7 +187,8 @@ def test_games_lists_the_latest_first_and_its_choices_follow_a_rename():
 def test_a_modifier_in_percent_is_turned_into_the_skills_own_points(rules, skill, points):
     roller = rw.SkillRoller(rw.Game(HOUSE, PARTY, rules), skill=skill)
     do(roller, "form", field="modifier", value="+20 %")
-    assert roller.form_view()["attempt"].modifier == points
+    do(roller, "check", kind="declare", allow=True)
+    assert roller.game.state.member("Wren").checks[0].modifier == points
 
 
 def test_a_trap_whose_odds_are_refused_can_still_be_sprung():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from pydantic import Field
+from pydantic import Field, PlainValidator, TypeAdapter
 
 from ..engine.attempts import AIMED, has_check_left, obstacles, ruled_out, unable
 from ..engine.chances import chance_for
@@ -19,7 +19,13 @@ from ..model.records import Words
 from ..ruleset import AMBUSH, HIDE, OTHER_CHECKS
 from .base import Action, Modifier, Order, Short, acts, names
 
+_MODIFIER = TypeAdapter[int](Modifier, config={"defer_build": True})
 _BY_NAME = {plain(name): key for key, title in OTHER_CHECKS.items() if key != AMBUSH for name in (key, title)}
+
+
+def _points_or_percent(typed: object) -> int | str:
+    number = _MODIFIER.validate_python(typed)
+    return f"{number:+}%" if str(typed).strip().endswith("%") else number
 
 
 @dataclass
@@ -42,12 +48,13 @@ class NameNext(Action, kind="name_next"):
 class Attempt(Order):
     """What a declared check and an immediate one share. `rolled` is real dice, one total a character.
 
-    To aim a listen or a search, give a link as its `obstacle`.
+    To aim a listen or a search, give a link as its `obstacle`. A `modifier` is in the skill's own unit, or else
+    in percent, as "+20%".
     """
 
     skill: str = ""
     obstacle: Short = ""
-    modifier: Modifier = 0
+    modifier: Annotated[int | str, PlainValidator(_points_or_percent)] = 0
     victim: Annotated[int, Field(ge=0, le=100)] = 0
     allow: bool = False
     rolled: Short = ""
@@ -63,7 +70,9 @@ class Attempt(Order):
             obstacle = known.get(obstacle) or next((known[n] for n in known if plain(n) == plain(obstacle)), obstacle)
         elif skill not in AIMED and len(only := obstacles(site, state, member.area, skill)) == 1 and only != [PRIZE]:
             obstacle = only[0]
-        return Check(skill, obstacle, self.modifier, self.victim, self.allow, rolled)
+        if isinstance(points := _points_or_percent(self.modifier), str):
+            points = site.rules.played(skill).how.points(int(points.removesuffix("%")), site.rules.hand)
+        return Check(skill, obstacle, points, self.victim, self.allow, rolled)
 
     def objection(self, site: Site, state: Position, member: Member, check: Check) -> str:
         return ruled_out(site, state, member, check)

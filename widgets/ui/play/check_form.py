@@ -9,7 +9,6 @@ from ...rules.engine.attempts import obstacles, ruled_out
 from ...rules.engine.chances import chance_for
 from ...rules.errors import RulesError, pick
 from ...rules.mechanics.contract import Chance
-from ...rules.model.records import whole_number
 from ...rules.ruleset import SEARCH
 from ..base.traits import trait
 from .game_panel import GamePanel
@@ -92,9 +91,6 @@ class CheckForm(PartyForm):
         given = {
             name: value for name, value in form.items() if value != "" and (name != "victim" or skill == "pick_pockets")
         }
-        if str(given.get("modifier")).strip().endswith("%"):
-            rules, percent = self.game.ruleset, whole_number(given["modifier"], "Modifier", -200, 200)
-            given["modifier"] = rules.played(skill).how.points(percent, rules.hand)
         return given | {"kind": kind, "who": self.who, "skill": skill}
 
     def form_view(self) -> dict[str, Any]:
