@@ -5,13 +5,14 @@ import platform
 import sys
 import tempfile
 
-from . import dice, endurance, importing, in_python, in_the_page, jobs, maps, solving
+from . import dice, endurance, full_folder, importing, in_python, in_the_page, jobs, maps, solving
 
 PARTS = {
     "python": in_python.run,
     "dice": dice.run,
     "page": in_the_page.run,
     "jobs": jobs.run,
+    "folder": full_folder.run,
     "maps": maps.run,
     "importing": importing.run,
     "endurance": endurance.run,
@@ -25,5 +26,5 @@ with tempfile.TemporaryDirectory() as scratch:
     # An installed package has its bytecode, and so must a checkout that is being timed.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    for part in sys.argv[1:] or ("python", "dice", "solving", "page", "jobs", "maps", "importing"):
+    for part in sys.argv[1:] or ("python", "dice", "solving", "page", "jobs", "folder", "maps", "importing"):
         PARTS[part]()
