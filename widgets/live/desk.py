@@ -1,12 +1,14 @@
 """The referee's desk: the data folder's games, party, heists and rulesets, and the game that is open."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from os import PathLike
 from pathlib import Path
 
 from ..rules.actions.table import Switch
 from ..rules.errors import Forbidden, RulesError, free_name, plain
+from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.folders import data_folder
@@ -43,6 +45,12 @@ class Desk(Watched):
     @property
     def game_id(self) -> str:
         return self.game.save.path.stem if self.game.save.path else ""
+
+    @contextmanager
+    def looked_at_once(self) -> Iterator[None]:
+        """For a drawing, which asks about the heists and rulesets many times, and saves none."""
+        with self.heists.files.looked_at_once(), self.rulesets.files.looked_at_once():
+            yield
 
     def usual_rules(self) -> str:
         """The name of the open game's ruleset, if there is one and it is still to be had."""
@@ -103,15 +111,17 @@ class Desk(Watched):
         """Store a game that is in memory, and open it."""
         self._open(Game.of(self.games.add(save)))
 
-    def history(self, heist: Heist, listings: list[Listing]) -> History:
+    def history(self, heist: Heist, party: list[Character], listings: list[Listing]) -> History:
         """Of the party at this site. A site or a character that has been renamed since is still the same one."""
-        names = {plain(character.name): character.name for character in self.party.read()}
+        names = {plain(character.name): character.name for character in party}
         site_now = cache(self.heists.current_name)
 
         def who_now(name: str) -> str:
             return names.get(plain(name)) or names.get(plain(self.party.former_names.leads_to(name) or ""), "")
 
-        there = [each for each in real_games(listings) if plain(site_now(each.heist)) == plain(site_now(heist.name))]
+        with self.heists.files.looked_at_once():
+            site = plain(site_now(heist.name))
+            there = [each for each in real_games(listings) if plain(site_now(each.heist)) == site]
         return history_of(self.games, there, cache(who_now))
 
     def start(
@@ -124,7 +134,7 @@ class Desk(Watched):
     ) -> None:
         """A site that `expected` the party has more patrols. Left out, it does if they have raised its alarm before."""
         heist, rules, party, listings = as_heist(heist), as_ruleset(rules), self.party.read(), self.games.listings()
-        history = self.history(heist, listings)
+        history = self.history(heist, party, listings)
         if history.lost and rules.rounds.loss_closes_site and not allow:
             raise Forbidden(f"This party lost at {heist.name} (“{history.lost}”), so it cannot start there again.")
         name = free_name(heist.name, (listing.name for listing in listings))

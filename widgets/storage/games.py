@@ -14,6 +14,9 @@ from . import pictures
 from .folders import data_folder, saving, write_file
 from .saves import Save
 
+# Some disks keep a file's time only to the nearest two seconds.
+_TICK_NS = 2_500_000_000
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -28,19 +31,36 @@ class Listing:
     problem: str = ""
 
 
+def _mark(path: Path) -> object:
+    """It changes with every write. A file that was written a moment ago has none yet."""
+    with suppress(OSError):
+        status = path.stat()
+        if abs(time_ns() - status.st_mtime_ns) > _TICK_NS:
+            return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
+
+
 class Games:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or data_folder()) / "games"
         pictures.look_in(self.folder.parent)
+        self._listed: dict[str, tuple[object, Listing]] = {}
+
+    def _files(self) -> dict[str, os.DirEntry[str]]:
+        try:
+            files = list(os.scandir(self.folder))
+        except OSError:
+            return {}
+        # macOS keeps a file's attributes in a hidden twin, on disks that are not its own.
+        return {f.name.removesuffix(".sqlite"): f for f in files if f.name.endswith(".sqlite") and f.name[0] != "."}
 
     def ids(self) -> list[str]:
         """The one played last comes first."""
-        # macOS keeps a file's attributes in a hidden twin, on disks that are not its own.
-        paths = sorted(self.folder.glob("[!.]*.sqlite"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
-        return [path.stem for path in paths]
+        files = self._files()
+        return sorted(files, key=lambda game_id: files[game_id].stat().st_mtime_ns, reverse=True)
 
     def _path(self, game_id: str) -> Path:
-        if game_id not in self.ids():
+        if game_id not in self._files():
             raise RulesError("That game is no longer in the data folder.")
         return self.folder / f"{game_id}.sqlite"
 
@@ -67,7 +87,20 @@ class Games:
                 beside.unlink()
 
     def listings(self) -> list[Listing]:
-        return [self._listing(game_id) for game_id in self.ids()]
+        return [self.listing(game_id) for game_id in self.ids()]
+
+    def listing(self, game_id: str) -> Listing:
+        """A game is read again only if it has changed, or would not open."""
+        mark, listing = self._listed.get(game_id, (None, None))
+        now = _mark(self.folder / f"{game_id}.sqlite")
+        if not listing or listing.problem or not now or mark != now:
+            listing = self._listing(game_id)
+            self._listed[game_id] = now, listing
+        return listing
+
+    def last_listing(self, game_id: str) -> Listing | None:
+        """As it was when it was last read, if it has been."""
+        return self._listed[game_id][1] if game_id in self._listed else None
 
     def _listing(self, game_id: str) -> Listing:
         try:

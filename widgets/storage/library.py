@@ -1,8 +1,8 @@
 """A folder of the referee's TOML files beside the shipped ones, each known by the name inside it."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -15,15 +15,31 @@ from .former_names import FormerNames
 from .upgrades import Kind
 
 Stamp = tuple[int, int, int]
+# Past so many files, the rest are opened only when they are wanted.
+OPENED_AT_ONCE = 12
 
 
 @dataclass
 class Entry:
+    """One that is not `opened` is known only by its name, and asking for its `data` may find a `problem`."""
+
     name: str
     path: Path
-    data: dict[str, Any]
+    opened: dict[str, Any] | None
     shipped: bool = False
     stamp: Stamp = (0, 0, 0)
+    what: Kind = "heist"
+    problem: str = ""
+
+    @property
+    def data(self) -> dict[str, Any]:
+        if self.opened is None:
+            try:
+                self.opened = _parsed(self.path, toml_files.read_bytes(self.path), self.what).data
+            except RulesError as error:
+                self.problem = str(error)
+                raise
+        return self.opened
 
 
 @cache
@@ -44,7 +60,8 @@ class Library:
     what: Kind
     first: tuple[str, ...] = ()
     _unread: dict[Path, str] = field(default_factory=dict)
-    _read: dict[Path, Entry] = field(default_factory=dict)
+    _read: dict[str, Entry] = field(default_factory=dict)
+    _held: dict[str, Entry] | None = None
 
     def __post_init__(self) -> None:
         self._former = FormerNames(self.folder / "former-names.json")
@@ -54,38 +71,60 @@ class Library:
     def problems(self) -> list[str]:
         return list(self._unread.values())
 
-    def _paths(self) -> list[Path]:
+    def _file_names(self) -> list[str]:
+        try:
+            names = os.listdir(self.folder)
+        except OSError:
+            return []
         # macOS leaves a `._` file beside each file on a shared drive, and editors leave hidden ones too.
-        return sorted(path for path in self.folder.glob("*.toml") if not path.name.startswith("."))
+        return sorted(name for name in names if os.path.normcase(name).endswith(".toml") and not name.startswith("."))
 
     def stamps(self) -> list[Stamp]:
         """These change when any file does."""
-        return stamps(*self._paths())
+        return stamps(*[os.path.join(self.folder, name) for name in self._file_names()])
+
+    def _own(self) -> dict[str, Entry]:
+        """The referee's own, by their plain names."""
+        if self._held is not None:
+            return self._held
+        own: dict[str, Entry] = {}
+        shipped, folder, self._unread = _shipped_by_name(self.shipped_folder), str(self.folder), {}
+        for n, file_name in enumerate(self._file_names()):
+            try:
+                entry = self._entry(os.path.join(folder, file_name), glance=n >= OPENED_AT_ONCE)
+                if other := shipped.get(key := plain(entry.name)) or own.get(key):
+                    raise RulesError(f"{entry.path}: the name “{entry.name}” is taken by {other.path.name}.")
+                own[key] = entry
+            except RulesError as error:
+                self._unread[self.folder / file_name] = str(error)
+        return own
 
     def entries(self) -> list[Entry]:
         """As the files stand now. One that cannot be read goes in `problems`, and the rest still load."""
-        entries, self._unread = list(_shipped(self.shipped_folder)), {}
-        taken = dict(_shipped_by_name(self.shipped_folder))
-        for path in self._paths():
-            try:
-                entry = self._entry(path)
-                if other := taken.get(plain(entry.name)):
-                    raise RulesError(f"{path}: the name “{entry.name}” is taken by {other.path.name}.")
-            except RulesError as error:
-                self._unread[path] = str(error)
-            else:
-                entries.append(taken.setdefault(plain(entry.name), entry))
-        return entries
+        return [*_shipped(self.shipped_folder), *self._own().values()]
+
+    @contextmanager
+    def looked_at_once(self) -> Iterator[None]:
+        """For many questions, with nothing saved between them."""
+        before, self._held = self._held, self._own()
+        try:
+            yield
+        finally:
+            self._held = before
+
+    def unopened(self) -> list[Entry]:
+        return [entry for entry in self._own().values() if entry.opened is None]
 
     def broken(self, build: Callable[[Entry], object]) -> dict[Path, str]:
-        """The files that cannot be read, or that `build` refuses, with the cause."""
-        entries, causes = self.entries(), dict(self._unread)
-        for entry in entries:
-            try:
-                if not entry.shipped:
-                    build(entry)
-            except RulesError as error:
-                causes[entry.path] = str(error)
+        """The files that cannot be read, or that `build` refuses, with the cause. The `unopened` are left alone."""
+        with self.looked_at_once():
+            causes = dict(self._unread)
+            for entry in self._own().values():
+                try:
+                    if entry.opened is not None:
+                        build(entry)
+                except RulesError as error:
+                    causes[entry.path] = str(error)
         return causes
 
     def put_right(self, path: Path, file_name: str, content: bytes, build: Callable[[Entry], object]) -> None:
@@ -101,24 +140,30 @@ class Library:
                 raise RulesError(str(error).replace(str(path), file_name)) from None
             write_file(path, content)
 
-    def _entry(self, path: Path) -> Entry:
-        stamp = _stamp(path)
-        if path not in self._read or self._read[path].stamp != stamp:
-            self._read[path] = replace(self._parsed(path, toml_files.read_bytes(path)), stamp=stamp)
-        return self._read[path]
+    def _entry(self, file: str, glance: bool) -> Entry:
+        stamp, entry = _stamp(file), self._read.get(file)
+        if not entry or entry.stamp != stamp or entry.problem:
+            path = Path(file)
+            if glance and not (entry and entry.problem) and (name := toml_files.name_at_a_glance(path)):
+                entry = Entry(name, path, None, stamp=stamp, what=self.what)
+            else:
+                entry = replace(_parsed(path, toml_files.read_bytes(path), self.what), stamp=stamp)
+            self._read[file] = entry
+        return entry
 
     def find(self, name: str) -> Entry | None:
         """A shipped one also answers to its file's name, such as `manor`."""
         wanted = plain(name)
         if entry := _shipped_by_name(self.shipped_folder).get(wanted):
             return entry
-        return next((entry for entry in self.entries() if plain(entry.name) == wanted), None)
+        return self._own().get(wanted)
 
     def current_name(self, name: str) -> str:
         """What the one that was called `name` is called now. A name that leads nowhere comes back as it is."""
         if entry := self.find(name):
             return entry.name
-        file_name = self._former.leads_to(name)
+        if not (file_name := self._former.leads_to(name)):
+            return name
         return next((entry.name for entry in self.entries() if entry.path.name == file_name), name)
 
     def names(self) -> list[str]:
@@ -140,7 +185,7 @@ class Library:
             return entry
         if isinstance(name, os.PathLike) or str(name).lower().endswith(".toml"):
             path = (beside / Path(name).expanduser()).resolve()
-            return self._parsed(path, toml_files.read_bytes(path))
+            return _parsed(path, toml_files.read_bytes(path), self.what)
         try:
             return self.locate(pick(name, self.names(), self.what))
         except RulesError as error:
@@ -148,7 +193,7 @@ class Library:
 
     def arriving(self, file_name: str, content: bytes) -> Entry:
         """An uploaded file, given a name that is free. It is not saved yet."""
-        entry = self._parsed(Path(Path(file_name).name), content)
+        entry = _parsed(Path(Path(file_name).name), content, self.what)
         entry.name = entry.data["name"] = self.free_name(entry.name)
         return entry
 
@@ -167,8 +212,8 @@ class Library:
         if old and old.name != data["name"]:
             self._former.note(old.name, path.name)
         toml_files.save(path, data, over)
-        self._read[path] = Entry(data["name"], path, data, stamp=_stamp(path))
-        return self._read[path]
+        entry = self._read[str(path)] = Entry(data["name"], path, data, stamp=_stamp(path))
+        return entry
 
     def _free_path(self, name: str) -> Path:
         paths = (self.folder / f"{file_stem(name)}{'-' * n}.toml" for n in range(100))
@@ -181,9 +226,10 @@ class Library:
             entry.path.unlink()
         self._former.forget(entry.path.name)
 
-    def _parsed(self, path: Path, content: bytes) -> Entry:
-        with toml_files.in_file(str(path)):
-            return _as_entry(path, content, self.what)
+
+def _parsed(path: Path, content: bytes, kind: Kind) -> Entry:
+    with toml_files.in_file(str(path)):
+        return _as_entry(path, content, kind)
 
 
 def _as_entry(path: Path, content: bytes, kind: Kind) -> Entry:
@@ -191,7 +237,7 @@ def _as_entry(path: Path, content: bytes, kind: Kind) -> Entry:
     return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)
 
 
-def stamps(*paths: Path) -> list[Stamp]:
+def stamps(*paths: Path | str) -> list[Stamp]:
     """Of those that are there."""
     found = []
     for path in paths:
@@ -200,7 +246,7 @@ def stamps(*paths: Path) -> list[Stamp]:
     return found
 
 
-def _stamp(path: Path) -> Stamp:
+def _stamp(path: Path | str) -> Stamp:
     try:
         status = os.stat(path)
     except OSError as error:

@@ -41,12 +41,13 @@ class Rulesets:
 
     def all(self) -> tuple[dict[str, Ruleset], list[str]]:
         """Those that load, and what is wrong with the rest."""
-        names, problems, loaded = self.names(), list(self.files.problems), {}
-        for name in names:
-            try:
-                loaded[name] = self.get(name)
-            except RulesError as error:
-                problems.append(str(error))
+        with self.files.looked_at_once():
+            names, problems, loaded = self.names(), list(self.files.problems), {}
+            for name in names:
+                try:
+                    loaded[name] = self.get(name)
+                except RulesError as error:
+                    problems.append(str(error))
         return loaded, list(dict.fromkeys(problems))
 
     def get(self, name: str | PathLike[str]) -> Ruleset:
@@ -145,19 +146,20 @@ class Rulesets:
     def _lineage(self, rules: Ruleset) -> list[str]:
         return [rules.name, *(self._lineage(self.parent(rules)) if rules.extends else ())]
 
-    def _children(self, name: str) -> dict[str, list[str]]:
+    def _children(self, name: str, opened_only: bool = False) -> dict[str, list[str]]:
         """The house rules that name this one, and the keys under which they do."""
-        parent, children = self.files.locate(name), {}
-        for entry in self.files.entries():
-            with suppress(RulesError):
-                sources = {} if entry.shipped else self._sources(entry)
-                if keys := [key for key, source in sources.items() if source.path == parent.path]:
-                    children[entry.name] = keys
+        with self.files.looked_at_once():
+            parent, children = self.files.locate(name), {}
+            for entry in self.files.entries():
+                with suppress(RulesError):
+                    sources = {} if entry.shipped or (opened_only and entry.opened is None) else self._sources(entry)
+                    if keys := [key for key, source in sources.items() if source.path == parent.path]:
+                        children[entry.name] = keys
         return children
 
     def followers(self, name: str) -> list[str]:
-        """The house rules that change with this one, wherever they do not differ from it."""
-        return list(self._children(name))
+        """The house rules that change with this one, wherever they do not differ from it, of those opened so far."""
+        return list(self._children(name, opened_only=True))
 
     def rename(self, name: str, new_name: str) -> Ruleset:
         with one_writer(self.files.folder):

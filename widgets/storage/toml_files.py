@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from .upgrades import VERSION, Kind, keep_original, read_version, upgraded
 
 # An exported heist has its pictures inside.
 MOST_BYTES = 80_000_000
+_OPENING = re.compile(rb'version = \d+\r?\nname = "[ -~]*"\r?\n')
 
 
 def decode(content: bytes) -> str:
@@ -55,6 +56,14 @@ def _parse(content: bytes | str) -> tuple[dict[str, Any], int]:
 def parse(content: bytes | str, kind: Kind) -> dict[str, Any]:
     """A file's data, in today's format."""
     return upgraded(kind, *_parse(content))
+
+
+def name_at_a_glance(path: Path) -> str:
+    """The name, if the file opens with it as those that we write do. The rest is not looked at."""
+    lines = _OPENING.match(read_bytes(path, 1000))
+    with suppress(ValueError):
+        return str(_parse(lines[0].decode())[0]["name"]).strip() if lines else ""
+    return ""
 
 
 def read_shipped(path: Path | str) -> dict[str, Any]:

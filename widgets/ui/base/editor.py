@@ -1,6 +1,7 @@
 """What the heist editor and the rules editor share: a file that is saved as it is edited, with undo."""
 
 from collections import deque
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, TypeVar
 
@@ -13,6 +14,7 @@ from ...storage import toml_files
 from ...storage.folders import one_writer, slug
 from ...storage.library import Entry, Library
 from .file_panel import FilePanel
+from .leisure import Leisure
 from .panel import Download, Notice
 from .traits import trait
 
@@ -46,6 +48,7 @@ class Editor(FilePanel[T]):
         self._redo: list[tuple[T, T]] = []
         self._path = store.files.locate(store.get(name).name if name else store.files.edited_last() or usual).path
         self.deleting = False
+        self.leisure = Leisure(self.redraw)
         self.reset()
         super().__init__(**options)
         desk.library.watch(self.redraw)
@@ -99,6 +102,13 @@ class Editor(FilePanel[T]):
 
     def announce(self) -> None:
         self.desk.library.changed()
+
+    def _drawing(self) -> dict[str, Any]:
+        with self.desk.looked_at_once():
+            drawing = super()._drawing()
+        # Any of them that is broken is then listed.
+        self.leisure.see_to([partial(self.store.build, entry) for entry in self.store.files.unopened()])
+        return drawing
 
     def editor_view(self) -> dict[str, Any]:
         """If the open file has gone or been spoilt, the first one is opened in its place."""

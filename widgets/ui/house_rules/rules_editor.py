@@ -100,7 +100,6 @@ class RulesEditor(Editor[Ruleset]):
 
     def view(self) -> dict[str, Any]:
         view, rules, parent = self.editor_view(), self.item, self.parent_rules
-        loaded, _ = self.desk.rulesets.all()
         if self._marked and _shape(self._marked) != _shape(rules):
             self.undone()  # The marks of refused cells would be on other cells now.
         self._marked = rules
@@ -110,7 +109,7 @@ class RulesEditor(Editor[Ruleset]):
             "parent": parent,
             "follows": not self.store.files.is_shipped(parent.name),
             "followers": [] if view["shipped"] else self.desk.rulesets.followers(self.name),
-            "others": [name for name in loaded if name != self.name],
+            "others": self._others(view["names"], view["broken"]),
             "sections": {key: SECTIONS[key] for key in SECTIONS_ON.get(self.page, ())},
             "shown": shown,
             "burn_time": burn_time,
@@ -131,6 +130,11 @@ class RulesEditor(Editor[Ruleset]):
             "most_table": sheets.MOST_BYTES,
             "preview": self.preview and self.preview.view(rules),
         }
+
+    def _others(self, names: list[str], broken: dict[str, str]) -> list[str]:
+        sound = {entry.name for entry in self.store.files.entries() if entry.shipped or entry.path.name not in broken}
+        sound.discard(self.name)
+        return [name for name in names if name in sound]
 
     def _in_play(self, rules: Ruleset) -> bool:
         return self.desk.rulesets.under_current_names(self.desk.game.ruleset) == rules

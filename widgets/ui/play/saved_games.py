@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from ...authoring.trap_words import carried_over
@@ -10,8 +11,10 @@ from ...live.game import playable
 from ...rules.errors import RulesError
 from ...storage import game_files
 from ...storage.folders import slug
+from ...storage.games import Listing
 from ...storage.heists import Heists
 from ...storage.rulesets import Rulesets
+from ..base.leisure import Chore, Leisure
 from ..base.panel import Download, Notice, Panel
 from ..base.traits import trait
 
@@ -28,6 +31,7 @@ class SavedGames(Panel):
         self.deleting = ""
         self.expected = True
         self.listed = GAMES_AT_ONCE
+        self.leisure = Leisure(self.redraw)
         super().__init__(**options)
         self.desk.watch(self.redraw)
         self.desk.library.watch(self.redraw)
@@ -59,16 +63,33 @@ class SavedGames(Panel):
         name, names = library.current_name(self.choice[key]), library.names()
         return name if name in names else names[0]
 
+    def _games(self, ids: list[str]) -> list[Listing]:
+        """Those on show, and such older ones as have been read. The rest bear only on who a site expects."""
+        games, older = self.desk.games, ids[self.listed :]
+        return [*map(games.listing, ids[: self.listed]), *filter(None, map(games.last_listing, older))]
+
+    def _chores(self, ids: list[str]) -> list[Chore]:
+        games, heists, rulesets = self.desk.games, self.desk.heists, self.desk.rulesets
+        return [
+            *(partial(games.listing, game_id) for game_id in ids if not games.last_listing(game_id)),
+            *(partial(store.build, entry) for store in (heists, rulesets) for entry in store.files.unopened()),
+        ]
+
     def view(self) -> dict[str, Any]:
+        ids = self.desk.games.ids()
+        with self.desk.looked_at_once():
+            view = self._view(self._games(ids))
+        self.leisure.see_to(self._chores(ids))
+        return view | {"older": len(ids) - self.listed}
+
+    def _view(self, games: list[Listing]) -> dict[str, Any]:
         desk = self.desk
         heists, rulesets = desk.heists.names(), desk.rulesets.names()
         self.choice = {"heist": self.heist, "rules": self.rules}
-        games = desk.games.listings()
         view: dict[str, Any] = {
             "heists": heists,
             "rulesets": rulesets,
             "games": games[: self.listed],
-            "older": len(games) - self.listed,
             "current": desk.game_id,
             "when": lambda played: f"{datetime.fromtimestamp(played):%d %b %Y, %H:%M}",
             "most": game_files.MOST_BYTES,
@@ -78,8 +99,8 @@ class SavedGames(Panel):
         }
         try:
             site = playable(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]))
-            view |= {"site": site, "notes": carried_over(site), "party": desk.party.read()}
-            view["expects"] = desk.history(site.heist, games).expected and not site.heist.expected
+            view |= {"site": site, "notes": carried_over(site), "party": (party := desk.party.read())}
+            view["expects"] = desk.history(site.heist, party, games).expected and not site.heist.expected
             view["rules_differ"] = site.rules != desk.game.ruleset
             view["problems"] += site.problems()
         except RulesError as error:
