@@ -7,6 +7,8 @@ from house import HOUSE, PARTY
 
 import referee_widgets as rw
 from referee_widgets import actions as a
+from referee_widgets.authoring.plans.survey import plan_of
+from referee_widgets.ui.maps.overlay import SiteMap
 
 WALKED = HOUSE.but(
     patrols=[
@@ -144,3 +146,27 @@ def test_pointing_keeps_a_refusal_on_show_and_a_kept_round_lasts_until_the_game_
     assert {cell["data-round"] for cell in find(panel, ".pointed")} == {"3"}
     game.act(a.RefereeTurn())
     assert not find(panel, ".pointed, .other-round")
+
+
+def test_a_patrol_is_shown_walking_to_a_lure_that_has_just_been_thrown():
+    lured = WALKED.but(start="Hall", things=[{"name": "Ham", "lures": "Cook"}, *HOUSE.things[:1]])
+    game, panel = on_map(lured)
+    game.act(a.Drop("Ham", "Hall"))
+    assert "Hall this round" in find(panel, ".patrol-token[data-name=Cook] title")[0].text
+    shown = ends(panel, 1)["Cook"]
+    game.act(a.RefereeTurn())
+    assert shown == game.state.guard("Cook").at == "Hall"
+
+
+def test_the_room_key_follows_the_same_scout_as_the_map():
+    game, panel = on_map(HOUSE.but(patrols=HOUSE.patrols[1:]))
+    key, scout = rw.RoomKey(game), PARTY[-1].name
+    game.act(a.Put([each.name for each in PARTY], "Hall"), a.Put([scout], "Loft"))
+    do(panel, "choose", who=[scout])
+    game.act(a.RefereeTurn())
+    assert key.area == "Loft" and find(panel, "[data-map]")[0]["data-follow"] == _following(game, "Loft")
+
+
+def _following(game, area):
+    (view := SiteMap(plan_of(game.heist))).follow(area)
+    return view.followed

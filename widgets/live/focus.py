@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..rules.engine.position import Member, Pace
 from ..rules.engine.state import State
+from ..rules.model.heist import OFF_SITE
 from .watchers import Watched
 
 
@@ -22,6 +23,7 @@ class Focus(Watched):
         self.target: Target | None = None
         self._picked: list[str] = []
         self._moment = (0, "")
+        self._followed = ""
 
     def picked(self, state: State) -> list[str]:
         """Nobody stands for the whole party, as at the start of each round. A player's pick takes over."""
@@ -34,6 +36,13 @@ class Focus(Watched):
     def chosen(self, state: State) -> list[Member]:
         able, picked = [member for member in state.party if member.able], self.picked(state)
         return [member for member in able if member.name in picked] or able
+
+    def leader(self, state: State) -> Member:
+        """Whom the map and the room key follow. It stays when a new round chooses everyone, to keep a scout in view."""
+        members = self.chosen(state) or state.party
+        leader = min(members, key=lambda member: (member.area == OFF_SITE, member.name != self._followed))
+        self._followed = leader.name
+        return leader
 
     def pick(self, state: State, who: list[str]) -> None:
         self._picked, self._moment = who, (state.round, state.up)

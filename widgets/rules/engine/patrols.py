@@ -24,7 +24,7 @@ HORIZON = 12
 Sweeps = dict[str, Route]
 
 
-def patrol_step(draft: Draft, walks: Walks) -> Sweeps:
+def patrol_step(draft: Draft, walks: Walks, heedless_too: bool = False) -> Sweeps:
     state = draft.state
     ambushed = {check.obstacle for member in state.party for check in member.checks if check.skill == AMBUSH}
     for guard in state.guards if ambushed else ():
@@ -46,7 +46,9 @@ def patrol_step(draft: Draft, walks: Walks) -> Sweeps:
             guard.knows = tuple(sorted({*guard.knows, *_in_view(draft, guard)}))
         elif guard.effects and guard.heedless:
             if not _wakes(draft, guard, walks):
-                guard.at = _stops(draft, guard)[-1]
+                guard.at = (stops := _stops(draft, guard))[-1]
+                if heedless_too:
+                    sweeps[guard.name] = stops
                 continue
             stops = _sweep(draft, guard, (guard.at,), walks, False)
         else:
@@ -180,8 +182,9 @@ def left_alone(site: Site, state: Position) -> Draft:
     return Draft(site, ahead, _unasked, _unasked, quiet=True)
 
 
-def next_sweeps(alone: Draft) -> Sweeps:
-    sweeps = patrol_step(alone, {})
+def next_sweeps(alone: Draft, heedless_too: bool = False) -> Sweeps:
+    """`heedless_too` adds the walks of patrols that keep no watch, for drawing."""
+    sweeps = patrol_step(alone, {}, heedless_too)
     expire(alone)
     alone.state.round += 1
     return sweeps

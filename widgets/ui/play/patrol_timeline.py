@@ -90,14 +90,9 @@ class PatrolTimeline(GamePanel):
         self.whole_site = False
         self.gap.want(False)
         self.caught.want(False)
-        self._followed = ""
 
     def _leader(self) -> Member:
-        """One of the chosen. It stays the same when a new round chooses everyone, so a scout stays in view."""
-        members = self.chosen() or self.game.state.party
-        leader = min(members, key=lambda member: (member.area == OFF_SITE, member.name != self._followed))
-        self._followed = leader.name
-        return leader
+        return self.game.focus.leader(self.game.state)
 
     def _nearest(self, most: int) -> list[str]:
         """The areas nearest to the party, and to its leader first."""

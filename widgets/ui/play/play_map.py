@@ -1,7 +1,6 @@
 """The map in Play: who is where, where they go next, and where the chosen can be sent."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
@@ -10,7 +9,7 @@ from ...authoring.plans.plan import Door, Plan
 from ...authoring.plans.survey import plan_of
 from ...live.focus import Focus
 from ...rules.engine.passage import keys_of, moves
-from ...rules.engine.patrols import Sweeps, forecast
+from ...rules.engine.patrols import Sweeps, left_alone, next_sweeps
 from ...rules.engine.position import Guard, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
@@ -70,22 +69,11 @@ def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
 
 def walks_ahead(site: Site, state: State, ahead: Sequence[Sweeps]) -> Sequence[Sweeps]:
     """The forecast, with the walks of patrols that heed nothing. They sweep nothing, so it leaves them out."""
-    strolling = {
-        guard.name for guard in state.guards if guard.heedless and not guard.removed and guard.post != guard.at
-    }
-    if not strolling:
-        return ahead
-
-    def heeding(guard: Guard) -> Guard:
-        return replace(guard, saw=0, effects=tuple(replace(effect, heedless=False) for effect in guard.effects))
-
-    # With no body left to find, one that keeps watch walks just as one that does not.
-    guards = [heeding(guard) if guard.name in strolling else replace(guard, body="") for guard in state.guards]
-    walks = forecast(site, replace(state, party=[], guards=guards), len(ahead))
-    return [
-        {name: walk[name] for name in strolling & walk.keys()} | sweeps
-        for walk, sweeps in zip(walks, ahead, strict=True)
-    ]
+    # A dropped lure makes its patrol heedless only in the coming turn.
+    if state.lying or any(guard.heedless and guard.post != guard.at and not guard.removed for guard in state.guards):
+        alone = left_alone(site, state)
+        return [next_sweeps(alone, heedless_too=True) for _ in ahead]
+    return ahead
 
 
 def _next_walk(guard: Guard, ahead: Sequence[Sweeps]) -> tuple[int, Route]:

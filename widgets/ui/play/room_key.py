@@ -21,7 +21,8 @@ class RoomKey(GamePanel):
 
     def _here(self) -> list[str]:
         """Where the chosen characters are. Once they move, the room that was read ahead is forgotten."""
-        here = list(dict.fromkeys(member.area for member in self.chosen() or self.game.state.party))
+        members = self.game.focus.leader(self.game.state), *(self.chosen() or self.game.state.party)
+        here = list(dict.fromkeys(member.area for member in members))
         here.sort(key=lambda area: area == OFF_SITE)
         if here != self._from or self._ahead not in self.game.site.areas:
             self._ahead, self._from = "", here
