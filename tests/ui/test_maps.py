@@ -9,6 +9,7 @@ from table import patrol, site, turn
 import referee_widgets as rw
 from referee_widgets.api.displays import as_html
 from referee_widgets.live.game import playable
+from referee_widgets.ui.maps.plan_layer import keyed_titles
 from referee_widgets.ui.prepare.heist_sheet import players_copy
 
 
@@ -30,6 +31,7 @@ def test_the_sheet_is_keyed_and_has_the_gap_when_it_is_ticked():
     editor = rw.HeistEditor(heist="manor")
     assert 'class="route gap"' not in (plain := editor.do("print").content) and "2. Yard" in plain
     editor.do("look", what="show_gap", value=True)
+    editor.gap_finder.wait()
     assert 'class="route gap"' in editor.do("print").content
 
 
@@ -61,3 +63,9 @@ def test_tokens_stand_clear_of_stairs_and_hazards(sign):
     x, _, fit = map(float, re.findall(r"[\d.]+", party["style"]))
     ends = [float(each["transform"][10:].split()[0]) + float(each.rect["width"]) / 2 for each in party.select(".token")]
     assert 20 < x + fit * max(ends) < 29.5
+
+
+def test_a_room_with_a_number_in_its_name_keeps_it_in_the_key():
+    names = ["Hall", "Rotunda 7", "1. Gate", "Cell 3", "Store 3", "Passage"]
+    titles = ["1. Gate", "2. Hall", "3. Cell", "4. Store 3", "5. Passage", "7. Rotunda"]
+    assert list(keyed_titles(names).values()) == titles

@@ -8,15 +8,17 @@ from math import cos, radians, sin
 
 from markupsafe import Markup
 
-from ...authoring.plans.geometry import inside
+from ...authoring.plans.geometry import Shape, inside, walls
 from ...authoring.plans.plan import Plan
 from ...rules.model.heist import OFF_SITE
 from ...rules.model.plan import XY, Box
 from ..base.markup import Layer, joined
-from .plan_layer import as_layer, frame, plan_layer, points, unit_of
+from .plan_layer import as_layer, frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn
 
 _LONGEST_NAME = 12
+# Tints that are a line, with no shade.
+_OUTLINED = ("reach", "ordered")
 
 
 @dataclass
@@ -58,7 +60,7 @@ class SiteMap:
     """A `standalone` one is for a page with no kernel: its pictures are inside it, and all floors show at once."""
 
     def __init__(self, plan: Plan, standalone: bool = False, keyed: bool = False) -> None:
-        self.plan, self.standalone = plan, standalone
+        self.plan, self.standalone, self._keyed = plan, standalone, keyed
         self.floors = {
             level: FloorView(level, title, frame(plan, level), plan_layer(plan, level, standalone, keyed))
             for level, title in plan.floors.items()
@@ -105,7 +107,9 @@ class SiteMap:
         outer = [door for door in self.plan.doors if door.way_in or door.way_out] if area == OFF_SITE else []
         if not outer:
             return None
-        door, feet = max(outer, key=lambda door: (door.room == beside, door.way_in)), 15 * unit_of(self.plan)
+        # A gate comes before a front door, which may have the grounds outside it.
+        door = max(outer, key=lambda door: (door.room == beside, door.way_in, self.plan.rooms[door.room].outdoors))
+        feet = 15 * unit_of(self.plan)
         turn = radians(door.angle)
         return door.floor, (round(door.at[0] + feet * cos(turn), 2), round(door.at[1] + feet * sin(turn), 2))
 
@@ -124,8 +128,10 @@ class SiteMap:
         elif text:
             stand = Stand(room.middle, 0.94 * room.clearing[2], 0.46 * room.clearing[3], "below")
         else:
-            _, top, width, height = room.clearing
-            stand = Stand((room.middle[0], top + 0.94 * height), 0.6 * width, min(4.5 * unit, height / 4), "above")
+            # Over the room's name, since named tokens hang below it, however many they are.
+            _, _, width, height = room.clearing
+            label = label_of(room, titles_of(self.plan, self._keyed)[area])
+            stand = Stand(room.middle, 0.6 * width, min(4.5 * unit, height / 4), "above", label)
         signs = self._signs_in.setdefault(area, [])
         if not text:
             signs.append(stand)
@@ -154,7 +160,7 @@ class SiteMap:
     def tint(self, area: str, style: str) -> None:
         """Shade a room. site_map.css has `chosen`, `left`, `danger` and `fog`."""
         if room := self.plan.rooms.get(area):
-            self.floors[room.floor].tints.append((style, points(room.shape)))
+            self.floors[room.floor].tints.append((style, _outline(room.shape, style in _OUTLINED)))
 
     def way(self, areas: Sequence[str], style: str) -> None:
         """An arrow from each area to the next, through their doors. site_map.css has `gap` and `beat`."""
@@ -193,6 +199,17 @@ def _stairs_in(plan: Plan, area: str) -> tuple[Stand, ...]:
     room, unit = plan.rooms[area], unit_of(plan)
     stairs = (door.at for door in plan.doors if door.floor == room.floor and door.sign in ("stairs", "ladder"))
     return tuple(Stand((x, y - unit), 7 * unit, 8 * unit, "round") for x, y in stairs if inside(room.shape, (x, y)))
+
+
+@lru_cache(maxsize=1024)
+def _outline(shape: Shape, outer_only: bool) -> str:
+    """The outline of grounds goes in and round their house, by a seam that a line would show."""
+    if outer_only and len(sides := walls(shape)) < len(shape):
+        onward, ring = dict(sides), [min(shape)]
+        while (corner := onward.get(ring[-1])) and corner not in ring:
+            ring.append(corner)
+        return points(ring)
+    return points(shape)
 
 
 def _short_of_labels(line: list[XY], start: XY, end: XY) -> list[XY]:

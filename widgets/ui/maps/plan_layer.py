@@ -1,9 +1,11 @@
 """The part of a floor's drawing that play does not change."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
+from itertools import count
 from statistics import median
 
 from markupsafe import Markup
@@ -17,6 +19,7 @@ from ..base.markup import Layer, render
 # A letter's width, as a part of the font's size.
 LETTER = 0.56
 _LONGEST_LABEL = 40
+_NUMBERED = re.compile(r"([1-9][0-9]{0,2})[.):]? .+|.+ ([1-9][0-9]{0,2})")
 # Stands for a prefix that is different in each drawing, since ids are shared by the whole page.
 _OWN_ID = "<id>"
 
@@ -40,7 +43,8 @@ def _walls(room: Room) -> str:
     return "".join(f"M{points(wall)}" for wall in walls)
 
 
-def _label(room: Room, text: str) -> Label:
+@lru_cache(maxsize=1024)
+def label_of(room: Room, text: str) -> Label:
     words = (text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…").split()
     _, _, width, height = room.clearing
     if room.light == "bright":
@@ -50,9 +54,31 @@ def _label(room: Room, text: str) -> Label:
         return Label(lines, round(min(0.88 * width / LETTER / max(map(len, lines)), 0.5 * height / len(lines)), 2))
 
     whole = fitted(" ".join(words))
-    broken = [fitted(" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words))]
+    first_break = 2 if words[0].endswith(".") else 1  # A number stays with its name.
+    broken = [fitted(" ".join(words[:n]), " ".join(words[n:])) for n in range(first_break, len(words))]
     best = max(broken, key=lambda label: label.fit, default=whole)
     return best if best.fit > 1.15 * whole.fit and len(text) > 9 else whole
+
+
+def numbers_of(names: Iterable[str]) -> dict[str, int]:
+    """Each room's number in the key. A name such as “Rotunda 7” keeps its own, unless an earlier one has it."""
+    own = {name: int(found[1] or found[2]) if (found := _NUMBERED.fullmatch(name)) else 0 for name in names}
+    first = {n: name for name, n in reversed(own.items()) if n}
+    free = (n for n in count(1) if n not in first)
+    return {name: n if first.get(n) == name else next(free) for name, n in own.items()}
+
+
+def keyed_titles(names: Iterable[str]) -> dict[str, str]:
+    """“7. Rotunda” for each room, in the order of the key."""
+    titles = {}
+    for name, n in sorted(numbers_of(names).items(), key=lambda each: each[1]):
+        titles[name] = f"{n}. " + re.sub(rf"^{n}[.):]? | {n}$", "", name, count=1)
+    return titles
+
+
+@lru_cache(maxsize=16)
+def titles_of(plan: Plan, keyed: bool) -> dict[str, str]:
+    return keyed_titles(plan.rooms) if keyed else {name: name for name in plan.rooms}
 
 
 @lru_cache(maxsize=16)
@@ -72,7 +98,7 @@ def frame(plan: Plan, floor: int) -> Box:
 @lru_cache(maxsize=64)
 def plan_layer(plan: Plan, floor: int, standalone: bool = False, keyed: bool = False) -> Layer:
     """`standalone` puts the pictures inside it. `keyed` puts each room's number before its name."""
-    numbers = {name: n for n, name in enumerate(plan.rooms, 1)}
+    numbers, titles = numbers_of(plan.rooms), titles_of(plan, keyed)
     rooms = [room for room in plan.rooms.values() if room.floor == floor]
     under = [picture for picture in plan.pictures if picture.floor == floor]
     contents = {picture.id: pictures.fetch(picture.id) for picture in under} if standalone else {}
@@ -86,7 +112,7 @@ def plan_layer(plan: Plan, floor: int, standalone: bool = False, keyed: bool = F
         addresses={picture: pictures.address(content) for picture, content in contents.items() if content},
         traced=any(not picture.cut for picture in under),
         numbers=numbers,
-        label=lambda room: _label(room, f"{numbers[room.name]}. {room.name}" if keyed else room.name),
+        label=lambda room: label_of(room, titles[room.name]),
         unit=unit_of(plan),
         points=points,
         walls=_walls,

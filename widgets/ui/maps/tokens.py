@@ -9,6 +9,7 @@ from markupsafe import Markup
 from ...authoring.plans.geometry import overlap
 from ...rules.model.plan import XY, Box
 from ..base.markup import render
+from .plan_layer import Label
 
 # In pixels.
 _ROW, _LETTER = 21, 7.4
@@ -29,12 +30,13 @@ class Token(NamedTuple):
 
 
 class Stand(NamedTuple):
-    """Where a group of tokens goes, and the feet that it has there."""
+    """Where a group of tokens goes, and the feet that it has there. It can be raised clear of a room's `label`."""
 
     at: XY
     width: float
     height: float
     side: Literal["below", "above", "round"]
+    label: Label | None = None
 
     @property
     def box(self) -> Box:
@@ -75,4 +77,4 @@ def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
             placed.append((token, x + token.width / 2, round((first_row + n) * _ROW, 1)))
             x += token.width
     fit = round(min(stand.width / widest, stand.height / _ROW / len(rows)), 3)
-    return render("tokens", at=stand.at, fit=fit, placed=placed, named=bool(tokens[0].text))
+    return render("tokens", at=stand.at, fit=fit, label=stand.label, placed=placed, named=bool(tokens[0].text))

@@ -17,6 +17,7 @@ from ...rules.ruleset import LISTEN
 from ..base.markup import render
 from ..charts.timeline import tags
 from ..maps.overlay import SiteMap
+from ..maps.plan_layer import keyed_titles
 from ..maps.site_map import add_gap, site_map
 
 
@@ -27,7 +28,7 @@ def _barred(character: Character, key: str, skill: Skill) -> str:
 
 
 def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> str:
-    rules, empty = site.rules, site.empty()
+    rules, empty, titles = site.rules, site.empty(), keyed_titles(site.areas)
     keyed = site_map(site, standalone=True, keyed=True)
     if gap:
         add_gap(keyed, site, gap)
@@ -42,6 +43,7 @@ def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> s
         goal=site.goal.text,
         rules=rules,
         map=keyed,
+        titles=titles,
         gap=gap,
         way={leg.round: leg.area for leg in gap.legs} if gap else {},
         site=site,
@@ -53,7 +55,7 @@ def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> s
         chances=chances,
     )
     written = any(area.text or area.notes for area in site.heist.areas)
-    key = render("printed_key", site=site, words=heist_words) if written else ""
+    key = render("printed_key", site=site, titles=titles, words=heist_words) if written else ""
     return render("printable", title=site.heist.name, body=body, one_page=True, more=key)
 
 
