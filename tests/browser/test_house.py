@@ -114,6 +114,12 @@ def test_the_house_is_robbed_and_nothing_takes_over_three_clicks(play):
     choose(page, "Divert to", "Loft", me.menu)
     expect(me.log).to_contain_text("Cook is diverted to Loft until round 6")
     me.keys("u")
+    with me.within(3, "Cook is diverted to Hall until round 7"):
+        me.patrol("Cook")
+        me.menu.get_by_label("Rounds away").click()
+        page.keyboard.type("3")
+        click(page, "Divert to Hall", me.menu)
+    me.keys("u")
     with me.within(2, "Dog: no longer asleep"):
         me.patrol("Dog", "Wake")
     with me.within(2, "Dog: asleep"):

@@ -197,3 +197,10 @@ def test_a_trap_whose_odds_are_refused_can_still_be_sprung():
     assert "too many different totals" in roller.html and "Spring it" in roller.html
     do(roller, "spring")
     assert played.state.member("Wren").hp == 0
+
+
+def test_a_check_with_two_dice_shows_its_percentage():
+    two_dice = {"mechanic": "dice", "dice": "2d6", "succeeds": ">= N", "values": [8]}
+    roller = rw.SkillRoller(rw.Game(ruleset=rw.ruleset("bx").variant("2d6", skills={"open_locks": two_dice})))
+    roller.skill = "open_locks"
+    assert f"<b>{15 / 36:.0%}</b>" in roller.html

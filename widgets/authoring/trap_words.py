@@ -12,7 +12,7 @@ def describe(trap: Trap) -> str:
         trap.spikes is not None and f"Strength {trap.spikes} spikes",
         trap.wounds and f"{trap.wounds} damage",
         trap.crush_rounds and f"crushes in {trap.crush_rounds} trap rounds",
-        trap.gas_spreads and f"spreads {trap.gas_spreads} times",
+        trap.gas_spreads and ("spreads once" if str(trap.gas_spreads) == "1" else f"spreads {trap.gas_spreads} times"),
         trap.blocks and "shuts the way",
         trap.chute and "drops its victim elsewhere",
         trap.holds and "leaves its victim helpless",

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
+from ...analysis.odds.skills import roll_odds
 from ...rules.actions.base import read_action
 from ...rules.actions.orders import Attempt
 from ...rules.engine.attempts import obstacles, ruled_out
 from ...rules.engine.chances import chance_for
 from ...rules.errors import RulesError, pick
-from ...rules.mechanics.contract import Chance
+from ...rules.mechanics.contract import Chance, Roll
 from ...rules.ruleset import SEARCH
 from ..base.traits import trait
 from .game_panel import GamePanel
@@ -20,6 +21,11 @@ class Prospect:
     chance: Chance
     obstacle: str
     ruled_out: str
+
+    @property
+    def odds(self) -> float | None:
+        """Of a roll whose label does not say it."""
+        return roll_odds(self.chance) if isinstance(self.chance, Roll) and "%" not in self.chance.label else None
 
 
 class PartyForm(GamePanel):

@@ -30,6 +30,7 @@ from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...rules.ruleset import AMBUSH, HIDE_BODY, LISTEN, LOOK, OPEN_LOCKS, REMOVE_TRAPS, SEARCH
 from .destinations import link_state
 
+_NEARBY = 8
 HAZARD_STATES = {"armed": "not found", "found": "found", "safe": "made safe", "sprung": "gone off"}
 
 
@@ -46,7 +47,10 @@ class Command:
 
 @dataclass
 class Menu:
-    """`near` opens other menus. `bearer` is how an effect names this target, and `usual` are those that suit it."""
+    """`near` opens other menus. `bearer` is how an effect names this target, and `usual` are those that suit it.
+
+    `nearby` are the areas that a patrol can be diverted to with one click.
+    """
 
     target: Target
     title: str
@@ -58,6 +62,7 @@ class Menu:
     near: dict[str, list[Command]] = field(default_factory=dict)
     bearer: dict[str, Any] = field(default_factory=dict)
     usual: tuple[str, ...] = ()
+    nearby: list[str] = field(default_factory=list)
 
 
 def doing(label: str, action: Action, hint: str = "", ruled_out: str = "") -> Command:
@@ -241,6 +246,7 @@ class Menus:
             orders = self._job("Hide the body", self._at(guard.at), Check(HIDE_BODY, name))
         if not guard.removed:
             menu.bearer, menu.usual = {"patrol": name}, () if guard.heedless else ("asleep",)
+            menu.nearby = self._nearest(guard.at)
             for label, for_good in (("Ambush: knock out", False), ("Ambush: for good", True)):
                 ambush = Ambush(names(self.chosen), name, for_good, self.focus.sneak, self.focus.pace)
                 orders += self.order(label, ambush, self._ambush_hint(ambush))
@@ -254,6 +260,14 @@ class Menus:
             ]
         menu.groups = {"Orders": orders, "A fight's result": results, "Last word": last_word}
         return menu
+
+    def _nearest(self, start: str) -> list[str]:
+        near = [start]
+        for area in near:
+            if len(near) > _NEARBY:
+                break
+            near += [end for end in self.site.ways[area] if end not in near and end != OFF_SITE]
+        return [area for area in near if area != OFF_SITE][:_NEARBY]
 
     def _ambush_hint(self, ambush: Ambush) -> str:
         """What the attackers need as things stand. A silent approach would better it."""
