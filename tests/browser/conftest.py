@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,10 +17,14 @@ def pytest_itemcollected(item):
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        if not (path := chromium_path(playwright)):
+        if firefox := os.environ.get("FIREFOX"):
+            # This channel drives a stock Firefox, over WebDriver BiDi.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=shutil.which(firefox) or firefox)
+        elif path := chromium_path(playwright):
+            yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        else:
             reason = "Chromium was not found. Put it on PATH, set CHROMIUM, or run `playwright install chromium`."
             pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
 
 
 @pytest.fixture
