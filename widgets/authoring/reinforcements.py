@@ -1,7 +1,7 @@
 """The patrols that a site adds when it expects the party."""
 
 from ..rules.actions.base import Action
-from ..rules.actions.corrections import AddPatrol
+from ..rules.actions.guards import AddPatrol
 from ..rules.actions.table import Note
 from ..rules.engine.site import Site
 from ..rules.errors import free_name

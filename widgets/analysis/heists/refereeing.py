@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ...rules.actions.affecting import Free
 from ...rules.actions.base import Action
-from ...rules.actions.corrections import End, Free, MarkGoal
+from ...rules.actions.corrections import End, MarkGoal
 from ...rules.actions.countdowns import LetOut, Tick
 from ...rules.actions.steps import RefereeTurn
 from ...rules.engine.goals import Left

@@ -1,5 +1,18 @@
 """What can be done in a game. Importing an action is what lets a saved one be read."""
 
-from . import answers, corrections, countdowns, handling, moves, orders, rolls, steps, table
+from . import affecting, answers, corrections, countdowns, guards, handling, moves, orders, rolls, roster, steps, table
 
-__all__ = ["answers", "corrections", "countdowns", "handling", "moves", "orders", "rolls", "steps", "table"]
+__all__ = [
+    "affecting",
+    "answers",
+    "corrections",
+    "countdowns",
+    "guards",
+    "handling",
+    "moves",
+    "orders",
+    "rolls",
+    "roster",
+    "steps",
+    "table",
+]

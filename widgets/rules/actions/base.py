@@ -15,6 +15,7 @@ from ..errors import pick
 from ..model.records import Tidy, plain_errors
 
 Rounds = Annotated[int, Field(ge=1, le=999)]
+Points = Annotated[int, Field(ge=0, le=999)]
 Short = Annotated[str, Field(max_length=200)]
 Modifier = Annotated[int, Field(ge=-200, le=200), Tidy]
 _KINDS: dict[str, type["Action"]] = {}

@@ -33,7 +33,7 @@ class Blow:
 def attack(rules: Ruleset, victim: Character, strength: int, legs_only: bool = False) -> Blow:
     toughness = rules.stat(victim, "toughness")
     armour = rules.stat(victim, "leg_armour" if legs_only else "armour")
-    working = f"{{}} + S {strength} − T {toughness} − {armour} {'leg ' * legs_only}armour"
+    working = f"{{}} + S {strength} − T {toughness} − {armour} {'leg armour' if legs_only else 'armour'}"
     return Blow(read_dice(rules.traps.attack_die), strength - toughness - armour, working=working)
 
 

@@ -1,7 +1,7 @@
 """The one place where text becomes HTML. Everything is escaped unless a template wrote it."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
@@ -107,7 +107,8 @@ def _templates() -> Environment:
         "upload": lambda handler, /, **arguments: _call("upload", handler, arguments),
         "picks": lambda handler, /, **arguments: _call("pick", handler, arguments),
         "layer": _layer,
-        "kept": _kept,
+        # An imported macro sees nothing but its arguments, so one that takes plain values need draw each only once.
+        "kept": lru_cache(maxsize=1024, typed=True),
         "styles": lambda: Markup(styles()),
     }
     return templates
@@ -121,12 +122,6 @@ def compile_templates() -> None:
 def joined(parts: Iterable[Markup]) -> Markup:
     """Without escaping each again, as Markup's own `join` does."""
     return Markup("".join(parts))
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _kept(macro: Callable[..., Markup], /, *arguments: Hashable, **named: Hashable) -> Markup:
-    """An imported macro sees nothing but its arguments, so for plain values it need draw only once."""
-    return macro(*arguments, **named)
 
 
 def render(template: str, /, **context: Any) -> Markup:

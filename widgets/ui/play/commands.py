@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...live.focus import Target
-from ...rules.actions import corrections as fix
+from ...rules.actions.affecting import Affect
 from ...rules.actions.base import names
+from ...rules.actions.corrections import End, PlayOn
+from ...rules.actions.guards import CallOffAlarm
 from ...rules.actions.orders import Declare, Wait
 from ...rules.actions.rolls import CheckNow
 from ...rules.actions.steps import RefereeTurn
@@ -24,7 +26,7 @@ _HEADED = ("Taken by", "Hand to", "Throw into", "Light")
 
 def _in_full(menu: Menu) -> Iterator[Command]:
     groups = menu.groups | {"": [menu.show] if menu.show else []}
-    groups["Effects"] = [doing(name, fix.Affect(name, **menu.bearer)) for name in menu.usual]
+    groups["Effects"] = [doing(name, Affect(name, **menu.bearer)) for name in menu.usual]
     for heading, commands in groups.items():
         for command in commands:
             yield replace(
@@ -64,12 +66,12 @@ def _general(menus: Menus, threat: Threat | None) -> Iterator[Command]:
         yield Command(f"Choose {member.name}", "choose", {"who": [member.name]})
     yield from (Command(f"Pace: {pace}", "pace", {"value": pace}, f"{site.paces[pace]} ft") for pace in CARE)
     yield doing(f"Real dice {'off' if state.real_dice else 'on'}", Switch(real_dice=not state.real_dice))
-    yield doing("Call off the alarm", fix.CallOffAlarm())
+    yield doing("Call off the alarm", CallOffAlarm())
     if state.over and state.outcome == "lost":
-        yield doing("Play on", fix.PlayOn())
+        yield doing("Play on", PlayOn())
     elif not state.over:
-        yield from [] if state.outcome else [doing("End the game as a win", fix.End(won=True))]
-        yield doing("End the game as a loss", fix.End(won=False))
+        yield from [] if state.outcome else [doing("End the game as a win", End(won=True))]
+        yield doing("End the game as a loss", End(won=False))
     yield from (Command(f"Last word: {page}", "last_word", {"page": page}) for page in LAST_WORD_PAGES)
     yield Command("Best move, and the chance from here", "best_move", {})
     yield Command("Undo", "undo", {}, "U")

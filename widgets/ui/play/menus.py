@@ -8,8 +8,10 @@ from ...analysis.odds.skills import roll_odds
 from ...authoring.trap_words import describe
 from ...live.focus import Focus, Target
 from ...live.wording import counted
-from ...rules.actions import corrections as fix
+from ...rules.actions.affecting import Affect, EndEffect
 from ...rules.actions.base import Action, Order, names
+from ...rules.actions.corrections import Correct, MarkHazard, MarkLink, MarkThing, Put
+from ...rules.actions.guards import DelayPatrol, RemovePatrol, TakeOut
 from ...rules.actions.handling import Bar, Carry, Drop, Give, Noise, Take
 from ...rules.actions.legal import refusal
 from ...rules.actions.moves import Ambush, Move
@@ -137,7 +139,7 @@ class Menus:
         for effect in effects:
             if not effect.bars:
                 label = "Wake" if effect.dozing else "Lamps on" if effect.name == "lamps out" else f"End: {effect.name}"
-                yield doing(label, fix.EndEffect(effect.name, **bearer))
+                yield doing(label, EndEffect(effect.name, **bearer))
 
     def _under(self, effects: Effects) -> list[str]:
         timed = ((effect.name, time_left(self.state, effect)) for effect in effects if not effect.bars)
@@ -180,7 +182,7 @@ class Menus:
     def area(self, name: str) -> Menu:
         menu, effects = self.room_key(name), self.state.places.get(name, ())
         menu.bearer = {"area": name}
-        lamps = [] if self.site.light(self.state, name) == "dark" else [fix.Affect("lamps out", area=name)]
+        lamps = [] if self.site.light(self.state, name) == "dark" else [Affect("lamps out", area=name)]
         menu.groups = {
             "Orders": [*self._go("Go there", self.chosen, name), *self._senses(self._at(name))],
             "Here": [
@@ -189,7 +191,7 @@ class Menus:
                 *self._endings(effects, menu.bearer),
             ],
             "Last word": [
-                doing("Put them here", fix.Put(names(self.chosen), name)),
+                doing("Put them here", Put(names(self.chosen), name)),
                 self._reveal("area", name, "Name it to the players", "Take its name back"),
             ],
         }
@@ -226,7 +228,7 @@ class Menus:
         menu.groups = {
             "Orders": orders,
             "Past it": [doing(f"Noise in {side.end}", Noise(side.end), "a thrown stone")] if there else [],
-            "Last word": [doing(label, fix.MarkLink(name, status)) for label, status in marks.items()],
+            "Last word": [doing(label, MarkLink(name, status)) for label, status in marks.items()],
         }
         on_it = (h.name for h in site.hazards_at.get(way.start, ()) if {h.area, h.toward} == {way.start, way.end})
         menu.near = {
@@ -241,7 +243,7 @@ class Menus:
         facts = [f"in {guard.at}" if guard.body or not guard.removed else "removed", *self._under(guard.effects)]
         facts += [f"body {guard.body}"] if guard.body else [] if guard.removed else [f"route: {route}"]
         menu = Menu(Target("patrol", name), name, facts, notes=site.patrols[name].notes if name in site.patrols else "")
-        orders, results, last_word = [], [], [doing("Bring back", fix.RemovePatrol(name, False))]
+        orders, results, last_word = [], [], [doing("Bring back", RemovePatrol(name, False))]
         if guard.body == "lying":
             orders = self._job("Hide the body", self._at(guard.at), Check(HIDE_BODY, name))
         if not guard.removed:
@@ -250,13 +252,13 @@ class Menus:
             for label, for_good in (("Ambush: knock out", False), ("Ambush: for good", True)):
                 ambush = Ambush(names(self.chosen), name, for_good, self.focus.sneak, self.focus.pace)
                 orders += self.order(label, ambush, self._ambush_hint(ambush))
-            results = [] if guard.body else [doing("Knocked out", fix.TakeOut(name, for_good=False))]
-            results.append(doing("Out for good", fix.TakeOut(name)))
+            results = [] if guard.body else [doing("Knocked out", TakeOut(name, for_good=False))]
+            results.append(doing("Out for good", TakeOut(name)))
             last_word = [
                 *self._endings(guard.effects, menu.bearer),
-                doing("Delay a round", fix.DelayPatrol(name)),
+                doing("Delay a round", DelayPatrol(name)),
                 self._reveal("patrol", name, "Show where it is", "Stop showing"),
-                doing("Remove", fix.RemovePatrol(name), "no body"),
+                doing("Remove", RemovePatrol(name), "no body"),
             ]
         menu.groups = {"Orders": orders, "A fight's result": results, "Last word": last_word}
         return menu
@@ -300,7 +302,7 @@ class Menus:
                 "Hand to": [doing(member.name, Give(name, member.name)) for member in others],
                 "Throw into": [doing(way.end, Drop(name, way.end)) for way in ways if way.end != OFF_SITE],
             }
-        last_word = [doing("It is found", fix.MarkThing(name))] if hidden else []
+        last_word = [doing("It is found", MarkThing(name))] if hidden else []
         if self.chosen and self.chosen[0].name != carrier:
             last_word.append(doing(f"{self.chosen[0].name} has it", Give(name, self.chosen[0].name, allow=True)))
         menu.groups["Last word"] = last_word
@@ -317,7 +319,7 @@ class Menus:
             "Orders": self._job("Disarm it", self._at(*near), Check(REMOVE_TRAPS, name)),
             "Last word": [
                 doing("Set it off", SetOff(name)),
-                *(doing(f"Mark as {HAZARD_STATES[mark]}", fix.MarkHazard(name, mark)) for mark in marks),
+                *(doing(f"Mark as {HAZARD_STATES[mark]}", MarkHazard(name, mark)) for mark in marks),
                 self._reveal("hazard", name, "Show it", "Stop showing"),
             ],
         }
@@ -344,7 +346,7 @@ class Menus:
             "Light": [doing(f"Douse the {member.lit}", Kindle(name, "none")), *lights] if member.lit else lights,
             "Last word": [
                 *self._endings(member.effects, menu.bearer),
-                doing("Not hidden" if member.hidden else "Hidden", fix.Correct(name, hidden=not member.hidden)),
+                doing("Not hidden" if member.hidden else "Hidden", Correct(name, hidden=not member.hidden)),
             ],
         }
         menu.near = {"Carries": self._things(state.things_of(name))}

@@ -7,7 +7,7 @@ from typing import Any
 from ...authoring.merging import Conflict, renames
 from ...live.desk import Desk, game_of
 from ...live.game import Game
-from ...rules.actions.corrections import Dismiss, Enlist
+from ...rules.actions.roster import Dismiss, Enlist
 from ...rules.errors import RulesError, free_name, pick
 from ...rules.model.character import MOST_LEVEL, Character, check_party
 from ...rules.model.records import Record, whole_number
