@@ -1,7 +1,9 @@
-"""Keep every test, notebooks included, out of the user's own data and cache folders."""
+"""Keep every test, notebooks included, out of the user's own data and cache folders, and leave none to chance."""
 
 import os
+import secrets
 import tempfile
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -23,3 +25,17 @@ def pytest_unconfigure():
 def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("REFEREE_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def same_seeds(request, monkeypatch):
+    """A game or a roll that is given no seed gets the same one at every run of a test."""
+    seeds = Random(request.node.name)
+    monkeypatch.setattr(secrets, "randbits", seeds.getrandbits)
+    monkeypatch.setattr(secrets, "randbelow", seeds.randrange)
+
+
+@pytest.fixture(autouse=True)
+def patient_players(monkeypatch):
+    """A player's tap waits to be heard, however busy the machine is."""
+    monkeypatch.setattr("referee_widgets.storage.noticeboard.REQUEST_SECONDS", 600)

@@ -12,7 +12,7 @@ from table import ODO, WREN, site, turn
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.storage import noticeboard
-from referee_widgets.storage.noticeboard import REQUEST_SECONDS, Noticeboard, Request
+from referee_widgets.storage.noticeboard import Noticeboard, Request
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def test_a_slow_second_tap_that_arrives_after_undo_is_refused(table):
 def test_a_tap_that_nobody_hears_is_withdrawn_and_one_that_was_left_behind_is_refused(table, monkeypatch):
     withdrawn, left = table.ask("Wren", "Odo"), table.ask("Wren", "Odo")
     assert withdrawn.answer() is None
-    monkeypatch.setattr(noticeboard, "time", lambda: time.time() + REQUEST_SECONDS + 1)
+    monkeypatch.setattr(noticeboard, "time", lambda: time.time() + noticeboard.REQUEST_SECONDS + 1)
     assert withdrawn.answer() == "unheard"
     table.hear()
     assert (left.answer(), table.game.state.up) == ("refused", "")

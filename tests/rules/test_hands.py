@@ -65,11 +65,17 @@ class TestRules:
         assert hand(typed).face_up().kept == ("A♠", "10♥")
 
     @pytest.mark.parametrize(
-        ("medium", "typed"),
-        [("cards", "AS AS"), ("cards", "14S"), ("cards", "A"), ("cards", "2S 3S 4S"), ("d12", "13")],
+        ("medium", "typed", "why"),
+        [
+            ("cards", "AS AS", "A♠ has already been dealt"),
+            ("cards", "14S", "“14s” is not a card"),
+            ("cards", "A", "“a” is not a card"),
+            ("cards", "2S 3S 4S", "takes 2 now, and 3 were typed"),
+            ("d12", "13", "“13” is not a face of a d12"),
+        ],
     )
-    def test_impossible_entries(self, medium, typed):
-        with pytest.raises(rw.RulesError):
+    def test_impossible_entries(self, medium, typed, why):
+        with pytest.raises(rw.RulesError, match=why):
             hand(typed, medium=medium)
 
     def test_a_fifth_of_a_number_is_rerolled_and_passed_dice_count(self):
@@ -335,6 +341,7 @@ class TestOdds:
         hand_odds._solved.clear()
         assert hand_odds.is_solved(HandRules.of(rules.hand, "cards"), range(2, 20))
         [file] = tmp_path.glob("odds-*")
+        assert "-0." in file.read_text()
         file.write_text(file.read_text().replace("-0.", "-0.1"))
         hand_odds._solved.clear()
         assert rw.hand_odds(rules).equals(expected)
@@ -364,5 +371,5 @@ class TestOdds:
 
     @pytest.mark.parametrize("how", [{"attempts": 0}, {"attempts": 10**9}, {"attempts": 1.5}, {"play": "wild"}])
     def test_bad_arguments(self, how):
-        with pytest.raises(rw.RulesError):
+        with pytest.raises(rw.RulesError, match="from 1 to 50, not" if "attempts" in how else "playing called “wild”"):
             rw.hand_odds("cards", **how)

@@ -9,6 +9,7 @@ from table import WREN, site
 
 import referee_widgets as rw
 from referee_widgets.authoring.differences import differences
+from referee_widgets.live.watchers import LOCK
 
 BX = rw.ruleset("bx")
 HOUSE = BX.variant("House", skills={"open_locks": {"values": [90]}})
@@ -73,15 +74,16 @@ def test_an_exported_sweep_is_of_the_rules_as_they_are_now(desk):
     assert 'data-id="sweep" role="img"' in report(compare)
 
 
-def test_an_export_waits_for_a_sweep_that_has_hands_to_solve(desk):
+def test_an_export_waits_for_a_sweep_that_has_hands_to_solve(desk, monkeypatch):
     compare = rw.Comparison(desk, "bx", "d12")
     show(compare, "Sweep")
     show(compare, "Skills")
     do(compare, "set", key="start", value="17")
     do(compare, "set", key="stop", value="17")
-    if not compare.do("export_csv"):
-        assert "still being solved" in compare.notice.text
-        compare.parts["sweep_part"].sweeping.wait()
+    monkeypatch.setattr("referee_widgets.ui.compare.sweep_part.sweep_is_ready", lambda *_: False)
+    with LOCK:
+        assert "still being solved" in refused(compare, "export_csv")
+    compare.parts["sweep_part"].sweeping.wait()
     assert {row["subject"] for row in figures(compare, page="Sweep")} == {"open_locks with hand.bust_above 17"}
 
 
@@ -233,10 +235,11 @@ def test_a_stored_comparison_that_cannot_be_used_stops_nothing(text):
 
 def test_a_simulation_can_be_cancelled_and_a_rebalanced_table_saved():
     compare = rw.Comparison("bx", "hyperborea")
-    do(compare, "simulate", runs="100000")
-    do(compare, "cancel")
+    with LOCK:  # No job gets on while a click is being handled.
+        do(compare, "simulate", runs="100000")
+        do(compare, "cancel")
     (job := compare.parts["simulation_part"].job).wait()
-    assert job.progress < 0.5
+    assert (job.progress, job.result, job.problem) == (0, None, "")
     do(compare, "save_rebalanced", name="Nearer")
     assert rw.ruleset("Nearer").skills == rw.rebalance("hyperborea", to="bx").skills
     assert (compare.now().baseline, compare.selection.chosen[-1]) == ("bx", "Nearer")

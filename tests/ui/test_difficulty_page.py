@@ -4,6 +4,7 @@ from handlers import do
 from table import WREN, site
 
 import referee_widgets as rw
+from referee_widgets.live.watchers import LOCK
 
 LOCKED = site("ABC", {"BC": {"lock": True}}, goal={"kind": "reach", "area": "C"}, deadline=2)
 
@@ -45,14 +46,16 @@ def test_tuning_lists_its_changes_and_is_one_undo_step():
 
 def test_a_tuning_that_is_cancelled_or_overtaken_changes_nothing():
     editor = opened(manor := rw.heist("manor").but(name="Mine"))
-    do(editor, "tune", wins="5", patrols=True)
-    do(editor, "cancel_difficulty")
+    with LOCK:  # No job gets on while a click is being handled.
+        do(editor, "tune", wins="5", patrols=True)
+        do(editor, "cancel_difficulty")
     editor.difficulty.tuning.wait()
     assert editor.saved == manor and "Work it out" in editor.html
 
     editor = opened()
-    do(editor, "tune", wins="73", deadline=True)
-    do(editor, "set", field="reward", value="Gold")
+    with LOCK:
+        do(editor, "tune", wins="73", deadline=True)
+        do(editor, "set", field="reward", value="Gold")
     editor.difficulty.tuning.wait()
     assert editor.saved.deadline == 2 and "Tune it again" in editor.html
     figures(editor)
