@@ -102,7 +102,7 @@ def test_real_dice_are_asked_for_and_an_empty_answer_rolls_nothing():
 
 def test_the_strategy_card_is_for_the_attempts_that_were_typed(monkeypatch):
     monkeypatch.setattr("referee_widgets.analysis.hands.criticals.HANDS", 20)
-    rules = rw.ruleset("d12").variant("Quick", hand={"trade": False, "bust_above": 22, "reroll_after": 3})
+    rules = rw.ruleset("d12").variant("Quick", hand={"trade": False, "bust_above": 14})
     click(dealer := rw.DeckDealer(rw.Game(site(), [WREN], rules)), "card", shown=True)
     for attempts in (1, 3):
         change(dealer, "card_attempts", str(attempts))
@@ -111,8 +111,8 @@ def test_the_strategy_card_is_for_the_attempts_that_were_typed(monkeypatch):
         targets, best = (
             [cell.text for cell in row.select("th, td")] for row in page(dealer).select(".strategy tr")[:2]
         )
-        chance = rw.hand_odds(rules, attempts=attempts).loc[21, "success"]
-        assert best[targets.index("21")] == f"{100 * chance:.0f}"
+        chance = rw.hand_odds(rules, attempts=attempts).loc[13, "success"]
+        assert best[targets.index("13")] == f"{100 * chance:.0f}"
         assert card.print and f"time for {attempts} attempt" in card.content
     assert not click(dealer, "print_card", save=True).print
     assert "simulated" not in card.content.partition("<main")[2]
