@@ -77,7 +77,7 @@ def test_they_read_back_from_a_private_file_and_a_new_link_changes_only_the_play
     "damage", [{"referee": ""}, {"players": None}, {"players": "r" * 24}, {"ports": {"8866": "x"}}, {"ports": 3}]
 )
 def test_a_damaged_file_is_not_trusted(tmp_path, damage):
-    kept, whole = AddressFile(tmp_path), {"referee": "r" * 24, "players": "p" * 24, "ports": {}}
+    kept, whole = AddressFile(tmp_path), {"version": 2, "referee": "r" * 24, "players": "p" * 24, "ports": {}}
     kept.path.write_text(json.dumps(whole))
     assert kept.read()
     kept.path.write_text(json.dumps(whole | damage))

@@ -1,12 +1,11 @@
 """The tokens and ports of the two addresses, kept so that open pages and bookmarks outlast a restart."""
 
-import json
 import re
 import secrets
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from .folders import write_file
+from . import side_files
 
 
 def new_token() -> str:
@@ -42,14 +41,14 @@ class AddressFile:
 
     def read(self) -> Addresses | None:
         try:
-            kept = json.loads(self.path.read_bytes())
+            kept = side_files.read(self.path)
             return Addresses(kept["referee"], kept["players"], dict(kept["ports"]))
-        except (OSError, ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError):
             return None
 
     def save(self, addresses: Addresses) -> None:
         """As a new file that only its owner can read."""
-        write_file(self.path, json.dumps(asdict(addresses), indent=2).encode())
+        side_files.write(self.path, asdict(addresses))
 
     def renew_players_token(self) -> None:
         self.save(replace(self.read() or Addresses(), players=new_token()))

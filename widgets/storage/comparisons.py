@@ -15,7 +15,7 @@ from ..rules.model.character import Character, check_party
 from ..rules.model.heist import Heist
 from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
-from .folders import write_file
+from . import side_files
 from .upgrades import VERSION, read_version
 
 _MOST_UNPACKED = 10_000_000
@@ -64,25 +64,16 @@ class ComparisonFile:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "comparison.json"
-        self._is_newer = False
 
     def read(self) -> KeptComparison | None:
-        try:
-            data = dict(json.loads(self.path.read_bytes()))
-            read_version(data.pop("version"), self.path.name)
-            return KeptComparison.model_validate(data)
-        except RulesError:
-            self._is_newer = True
-        except (OSError, ValueError, TypeError, KeyError):
-            pass
+        with suppress(ValueError):
+            if data := side_files.read(self.path):
+                return KeptComparison.model_validate(data)
         return None
 
     def save(self, kept: KeptComparison) -> None:
-        if not self._is_newer:
-            with suppress(RulesError):
-                write_file(
-                    self.path, json.dumps({"version": VERSION, **kept.model_dump(mode="json")}).encode(), durable=False
-                )
+        with suppress(RulesError):
+            side_files.write(self.path, kept.model_dump(mode="json"), durable=False)
 
 
 class SharedComparison(Record):

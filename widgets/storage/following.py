@@ -2,19 +2,16 @@
 
 from pathlib import Path
 
-from .folders import write_file
+from . import side_files
 
 
 class Following:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "players-follow.txt"
+        self._path = folder / "players-follow.json"
 
     def read(self) -> str:
         """The game's id, or nothing if none has been chosen yet."""
-        try:
-            return self._path.read_text("utf-8-sig", "replace").strip()
-        except OSError:
-            return ""
+        return str(side_files.read(self._path).get("game", ""))
 
     def choose(self, game_id: str) -> None:
-        write_file(self._path, game_id.encode())
+        side_files.write(self._path, {"game": game_id})
