@@ -14,6 +14,7 @@ from referee_widgets import actions as a
 from referee_widgets.authoring import heist_edits as edits
 from referee_widgets.authoring.heist_review import blocked_by, warnings
 from referee_widgets.authoring.roll_heist import PARTS
+from referee_widgets.authoring.trap_words import describe
 from referee_widgets.rules.actions.corrections import Overrule
 from referee_widgets.rules.actions.steps import begin, step
 from referee_widgets.rules.engine.chances import chance_for
@@ -21,6 +22,7 @@ from referee_widgets.rules.engine.passage import moves
 from referee_widgets.rules.engine.position import Check
 from referee_widgets.rules.engine.site import Site
 from referee_widgets.rules.model.dice import seeded
+from referee_widgets.rules.model.traps import Trap
 from referee_widgets.storage import pictures
 from referee_widgets.storage.heists import Heists, heist_toml
 from referee_widgets.storage.map_images import read_map
@@ -266,3 +268,15 @@ def test_a_gap_played_through_the_real_rules_meets_no_patrol():
 
 def test_with_no_way_there_is_no_gap():
     assert rw.find_gap(edits.remove(site(), "links", "B – C")) is None
+
+
+@pytest.mark.parametrize(
+    ("amount", "words"),
+    [
+        ("1", "a fall of 1 yard; crushes in 1 trap round; blind for 1 turn"),
+        ("2", "a fall of 2 yards; crushes in 2 trap rounds; blind for 2 turns"),
+    ],
+)
+def test_a_trap_is_described_in_the_singular_or_the_plural(amount, words):
+    trap = Trap(name="Pit", fall_yards=amount, crush_rounds=amount, condition="blind", condition_turns=amount)
+    assert describe(trap) == words

@@ -1,6 +1,8 @@
 """What differs between two rulesets, in plain words."""
 
+from ..basics.words import capitalised, counted
 from ..rules.mechanics.skill import Skill
+from ..rules.model.traps import Trap
 from ..rules.ruleset import SECTIONS, Ruleset
 from .trap_words import describe
 
@@ -25,26 +27,28 @@ def differences(rules: Ruleset, base: Ruleset) -> list[tuple[str, str]]:
         for name, field in type(mine).model_fields.items():
             if name != "table" and (new := getattr(mine, name)) != (old := getattr(theirs, name)):
                 found.append((title, f"{field.title}: {shown(new)}, not {shown(old)}."))
-    table, old_table = rules.traps.table, base.traps.table
+    return found + [("Traps", text) for text in _traps(rules.traps.table, base.traps.table)]
+
+
+def _traps(table: dict[str, Trap], base: dict[str, Trap]) -> list[str]:
+    found = []
     for key, trap in table.items():
-        if key not in old_table:
-            found.append(("Traps", f"{trap.name} is new: {describe(trap)}."))
-        elif trap != old_table[key]:
-            new, old = (describe(each) + " (a booby-trap)" * each.booby for each in (trap, old_table[key]))
-            found.append(
-                ("Traps", f"{trap.name}: {new}, not {old}." if new != old else f"{trap.name} is worded differently.")
-            )
-    return found + [("Traps", f"There is no {trap.name}.") for key, trap in old_table.items() if key not in table]
+        if key not in base:
+            found.append(f"{trap.name} is new: {describe(trap)}.")
+        elif trap != base[key]:
+            new, old = (describe(each) + (" (a booby-trap)" if each.booby else "") for each in (trap, base[key]))
+            found.append(f"{trap.name}: {new}, not {old}." if new != old else f"{trap.name} is worded differently.")
+    return found + [f"There is no {trap.name}." for key, trap in base.items() if key not in table]
 
 
 def burn_time(rounds: int) -> str:
-    return f"{rounds} round{'' if rounds == 1 else 's'}" if rounds else "for ever"
+    return counted(rounds, "round") if rounds else "for ever"
 
 
 def _lights(lights: dict[str, int], base: dict[str, int]) -> list[str]:
     found = []
     for name, rounds in lights.items():
-        title = name[:1].upper() + name[1:]
+        title = capitalised(name)
         if name not in base:
             found.append(f"{title} is new: it burns {burn_time(rounds)}.")
         elif rounds != base[name]:
@@ -58,7 +62,7 @@ def _skills(rules: Ruleset, base: Ruleset) -> list[str]:
         if not (old := base.skills.get(key)):
             alike.setdefault("new", []).append(skill.name)
             continue
-        changes = [f"called {old.name} in {base.name}"] * (skill.name != old.name)
+        changes = [f"called {old.name} in {base.name}"] if skill.name != old.name else []
         levels = range(1, max(rules.levels, base.levels) + 1)
         if skill.how != old.how:
             changes.append(f"{skill.how}, not {old.how}")
@@ -66,7 +70,7 @@ def _skills(rules: Ruleset, base: Ruleset) -> list[str]:
         comparable = skill.how.number == old.how.number
         if comparable and (changed := [n for n in levels if rules.value(key, n) != base.value(key, n)]):
             first, more = changed[0], len(changed) - 1
-            others = f", and {more} other level{'s differ' if more > 1 else ' differs'}" * bool(more)
+            others = f", and {counted(more, 'other level differs', 'other levels differ')}" if more else ""
             changes.append(f"{rules.value(key, first):g} at level {first}, not {base.value(key, first):g}{others}")
         for name in _RESTRICTIONS:
             if getattr(skill, name) != getattr(old, name):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from ..basics.graphs import flood
+from ..basics.words import listed
 from ..rules.engine.passage import passage
 from ..rules.engine.site import Site, Way
 from ..rules.errors import plain
@@ -24,10 +26,10 @@ def blocked_by(site: Site, hazard: Hazard) -> str:
 def cuts_the_site(site: Site, hazard: Hazard) -> bool:
     """Whether it can shut the party in. A goal that needs no way out is left to the referee."""
     link = blocked_by(site, hazard)
-    return bool(link) and site.goal.left(site.empty()).leave and not joined_without(site, [link])
+    return bool(link) and site.goal.left(site.empty()).leave and not _joined_without(site, [link])
 
 
-def joined_without(site: Site, closed: Collection[str]) -> bool:
+def _joined_without(site: Site, closed: Collection[str]) -> bool:
     """Whether the site stays in one piece, as far as it was, with these links shut."""
     first = next(iter(site.areas))
     return _reachable(site, first, closed, indoors=True) == _reachable(site, first, (), indoors=True)
@@ -87,19 +89,17 @@ def keys_behind_their_doors(site: Site, choose: Callable[[list[str]], str]) -> d
 
 
 def _reachable(site: Site, start: str, closed: Collection[str] = (), indoors: bool = False) -> set[str]:
-    seen, ahead = {start, OFF_SITE} if indoors else {start}, [start]
-    while ahead:
-        for end, way in site.ways[ahead.pop()].items():
-            if end not in seen and way.name not in closed and not way.against:
-                seen.add(end)
-                ahead.append(end)
-    return seen
+    def onward(area: str) -> list[str]:
+        ends = [way.end for way in site.ways[area].values() if way.name not in closed and not way.against]
+        return [end for end in ends if end != OFF_SITE] if indoors else ends
+
+    return set(flood([start], onward))
 
 
 def warnings(site: Site) -> list[str]:
     found, reachable = [], _reachable(site, site.start)
     if cut_off := [name for name in site.areas if name not in reachable]:
-        found.append(f"The party has no way to {', '.join(cut_off[:8])}{'…' if len(cut_off) > 8 else ''}.")
+        found.append(f"The party has no way to {listed(cut_off, 8)}.")
     for patrol in site.heist.patrols:
         found += [f"{patrol.name} goes from {a} to {b}, which are not linked." for a, b in unlinked(site, patrol.route)]
         found += [

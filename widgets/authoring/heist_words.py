@@ -1,5 +1,6 @@
 """A heist's doors, guards, things and deadline in a few words each, for Prepare and the printed sheet."""
 
+from ..basics.words import counted
 from ..rules.engine.site import Site, legs
 from ..rules.errors import plain
 from ..rules.model.heist import Link, Patrol, Thing
@@ -52,7 +53,7 @@ def thing_words(site: Site, thing: Thing) -> list[str]:
     if thing.fools:
         words.append(f"fools {thing.fools}")
     if thing.lures:
-        words.append(f"lures {thing.lures} for {_count(thing.rounds, 'round')}")
+        words.append(f"lures {thing.lures} for {counted(thing.rounds, 'round')}")
     return [*words, f"worth {thing.value:,}"] if thing.value else words
 
 
@@ -60,7 +61,7 @@ def deadline_words(site: Site) -> str:
     if not (rounds := site.heist.deadline):
         return ""
     hours, minutes = divmod(rounds * site.rules.rounds.minutes, 60)
-    time = " ".join(_count(number, unit) for number, unit in ((hours, "hour"), (minutes, "minute")) if number)
+    time = " ".join(counted(number, unit) for number, unit in ((hours, "hour"), (minutes, "minute")) if number)
     return f"The game is lost when round {rounds} ends, after {time}."
 
 
@@ -68,7 +69,3 @@ def wandering_words(site: Site) -> str:
     rules = site.rules.wandering
     often = "each round" if rules.every == 1 else f"every {rules.every} rounds"
     return f"{rules.chance}-in-{rules.sides} {often}, {rules.distance} feet away"
-
-
-def _count(number: int, unit: str) -> str:
-    return f"{number} {unit}" if number == 1 else f"{number} {unit}s"

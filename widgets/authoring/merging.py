@@ -10,6 +10,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any, TypeVar, get_args
 
+from ..basics.words import capitalised
 from ..rules.errors import RulesError
 from ..rules.model.records import Prose, Record, Words
 
@@ -29,7 +30,7 @@ def changed_elsewhere(what: str, now: object = None) -> Conflict:
         isinstance(now, str | int | float) and not isinstance(now, bool) and len(str(now)) <= _PROSE[0].max_length
     )
     shown = f", to “{now}”" if readable else ""
-    return Conflict(f"{what[:1].upper()}{what[1:]} was changed elsewhere{shown}, so this edit was not saved.")
+    return Conflict(f"{capitalised(what)} was changed elsewhere{shown}, so this edit was not saved.")
 
 
 def merge(seen: R, mine: R, theirs: R) -> R:

@@ -11,7 +11,7 @@ from ..rules.engine.state import Event
 def _line(event: Event) -> str:
     # Text that starts like a list item would nest under its own bullet.
     text = re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", markdown_text(event.text))
-    return f"- {'*(secret)* ' * event.secret}{text}"
+    return f"- *(secret)* {text}" if event.secret else f"- {text}"
 
 
 def log_markdown(title: str, events: Iterable[Event]) -> str:

@@ -13,6 +13,7 @@ from ..authoring.plans import geometry
 from ..authoring.plans.overlaps import overlaps
 from ..authoring.plans.plan import Picture, Plan, plans_as_json
 from ..authoring.plans.survey import Survey, plan_of, reaches
+from ..basics.graphs import flood
 from ..rules.engine.site import Site
 from ..rules.engine.state import State
 from ..rules.errors import RulesError
@@ -62,9 +63,8 @@ def players_map(site: Site, state: State) -> PlayersMap:
 
 def handout_map(site: Site) -> PlayersMap:
     """All that can be reached without a secret door, as on a plan that the party has bought. It has no picture."""
-    reached = list(dict.fromkeys([site.start, *site.ways[OFF_SITE]]))
-    for area in reached:
-        reached += [end for end, way in site.ways[area].items() if not way.secret and end not in reached]
+    starts = site.start, *site.ways[OFF_SITE]
+    reached = flood(starts, lambda area: (way.end for way in site.ways[area].values() if not way.secret))
     return _players_map(site, tuple(area for area in reached if area != OFF_SITE), (), ())
 
 

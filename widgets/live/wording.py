@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..basics.words import capitalised, counted
 from ..rules.engine.alarm import ladder
 from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State
 from ..rules.model.heist import OFF_SITE
 from ..rules.ruleset import CLIMB, OPEN_LOCKS
 
-TOLD_LINES = 12
+_LINES_IN_A_STATE = 12
 _CHECK = "{who} · {skill}[ · {obstacle}]"
 _ROLL = "(rolled {rolled}; {chance})."
 _WOUND = "{who} takes {wounds}[ from {cause}][ ({working})]: "
@@ -201,7 +202,7 @@ _PHRASES: dict[str, Callable[[Facts], str]] = {
     "arrived": lambda f: "off site" if f["area"] == OFF_SITE else f"now at {f['area']}",
     "stop": lambda f: _STOPS.get(f["why"], "{} is " + f["why"]).format(f["link"]),
     "where": _where,
-    "subject": lambda f: f["name"][:1].upper() + f["name"][1:],
+    "subject": lambda f: capitalised(f["name"]),
     "monsters": _monsters,
     "because": lambda f: _SEEN[f["why"]].format(by=f["by"]),
     "for_good": lambda f: "for good" if f["for_good"] else "to knock it out",
@@ -218,19 +219,19 @@ _PHRASES: dict[str, Callable[[Facts], str]] = {
 _FACT = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def _text(site: Site, event: Event) -> str:
     facts = event.facts
 
     def fill(found: re.Match[str]) -> str:
         name, noun = found.groups()
         value: Any = _PHRASES[name](facts) if name in _PHRASES else facts[name]
-        if name in ("skill", "obstacle"):
-            return site.rules.skill_name(value) if name == "skill" else site.label(value)
-        return counted(value, noun) if noun else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        if name == "skill":
+            return site.rules.skill_name(value)
+        if name == "obstacle":
+            return site.label(value)
+        if noun:
+            return counted(value, noun)
+        return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
     def optional(part: re.Match[str]) -> str:
         return part[1] if all(facts[name] for name, _ in _FACT.findall(part[1])) else ""
@@ -259,7 +260,7 @@ def narrate(site: Site, state: State, events: list[Event]) -> None:
         if event.what == "ended":
             state.ending = state.ending or events[n - 1].text
         if event.public:
-            state.told = [*state.told, (event.round, event.text)][-TOLD_LINES:]
+            state.told = [*state.told, (event.round, event.text)][-_LINES_IN_A_STATE:]
 
 
 def alarm_outlook(site: Site, state: State) -> str:

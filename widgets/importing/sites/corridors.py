@@ -8,9 +8,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 
+from ...basics.graphs import flood, way_back
+from ...basics.words import counted
 from ...rules.model.plan import SIGNS, XY
 from .outlines import Cell, cells_shape
-from .survey import Door, Leaf, Snare, Space, Survey, counted
+from .survey import Door, Leaf, Snare, Space, Survey
 
 MOST_SQUARES = 200_000
 # Forks that are no more squares apart than this are one area.
@@ -60,28 +62,6 @@ class _Way:
 def beside(cell: Cell) -> tuple[Cell, ...]:
     x, y = cell
     return (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)
-
-
-def _flood(starts: Iterable[Cell], onward: Callable[[Cell], Iterable[Cell]], steps: int = -1) -> dict[Cell, Cell]:
-    """Each square that is reached, nearest first, with the one before it. A start comes after itself."""
-    before = {start: start for start in starts}
-    edge = list(before)
-    while edge and steps:
-        ahead, steps = [], steps - 1
-        for cell in edge:
-            for other in onward(cell):
-                if other not in before:
-                    before[other] = cell
-                    ahead.append(other)
-        edge = ahead
-    return before
-
-
-def _back(before: dict[Cell, Cell], cell: Cell) -> list[Cell]:
-    path = [cell]
-    while before[path[-1]] != path[-1]:
-        path.append(before[path[-1]])
-    return path
 
 
 def _fit_one_link(gates: list[Gate]) -> bool:
@@ -163,7 +143,7 @@ class Dungeon:
         for first in sorted(self.floor, key=lambda cell: cell[::-1]):
             if first in self.owner or first not in self.floor:
                 continue
-            cells = list(_flood([first], self._onward))
+            cells = list(flood([first], self._onward))
             ends = [(cell, other, gate) for cell in cells for other, gate in self._openings(cell)]
             rooms = {self.owner[other] for _, other, gate in ends if not gate}
             outs = [cell for cell in cells if any(mark.out for mark in self.marks.get(cell, ()))]
@@ -186,12 +166,12 @@ class Dungeon:
 
     def _share(self, starts: dict[Cell, Space]) -> None:
         self.owner |= starts
-        for cell, before in _flood(starts, self._onward).items():
+        for cell, before in flood(starts, self._onward).items():
             self.owner[cell] = self.owner[before]
 
     def _forks(self, stops: list[Cell]) -> list[Cell]:
         """Where the ways between these squares part, or else the middle of the one way."""
-        before = _flood(stops[:1], self._onward)
+        before = flood(stops[:1], self._onward)
         trodden, forks = {stops[0]}, []
         for n, cell in enumerate(stops[1:]):
             while cell not in trodden:
@@ -204,8 +184,8 @@ class Dungeon:
         for fork in forks:
             if fork not in covered:
                 hubs.append(fork)
-                covered |= _flood([fork], self._onward, _ONE_JUNCTION)
-        path = _back(before, stops[-1])
+                covered |= flood([fork], self._onward, _ONE_JUNCTION)
+        path = way_back(before, stops[-1])
         return hubs or [path[len(path) // 2]]
 
     def _find_ways(self) -> None:
@@ -234,7 +214,7 @@ class Dungeon:
         gates = one.gates[::-1] + two.gates
         if one.b is two.b or not _fit_one_link(gates) or any(two.b in (way.a, way.b) for way in self.ways[one.b]):
             return
-        path = _back(_flood(two.cells[:1], self._within(passage)), one.cells[0])
+        path = way_back(flood(two.cells[:1], self._within(passage)), one.cells[0])
         marks = [mark for cell in cells for mark in self.marks.get(cell, ())]
         if any(mark.out or mark.cell not in path for mark in marks):
             return
@@ -288,7 +268,7 @@ class Dungeon:
         for passage in self.passages:
             passage.name = "Entrance" if passage.entrance else f"Passage {next(numbers)}"
             survey.add(passage)
-        reach = {passage: _flood([self.hubs[passage]], self._within(passage)) for passage in self.passages}
+        reach = {passage: flood([self.hubs[passage]], self._within(passage)) for passage in self.passages}
         survey.doors += [self._door(way, reach) for space, ways in self.ways.items() for way in ways if way.a is space]
         if self.undrawn:
             survey.left_out.append(f"{counted(self.undrawn, 'square')} of corridor with nothing in or beyond.")
@@ -332,4 +312,4 @@ class Dungeon:
     @staticmethod
     def _in_from(space: Space, cell: Cell, reach: dict[Space, dict[Cell, Cell]]) -> list[Cell]:
         """The squares from here to the middle of a passage. A room has none."""
-        return _back(reach[space], cell) if space in reach else []
+        return way_back(reach[space], cell) if space in reach else []

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from ...basics.words import counted
 from ...rules.errors import RulesError
 from ...rules.model.heist import Lighting
 from ...rules.model.notation import read_dice
 from .corridors import MOST_SQUARES, Dungeon, Gate, Mark, beside
 from .outlines import Cell
-from .survey import Foreign, Leaf, Names, Options, Snare, Space, Survey, check_size, counted, whole_text
+from .survey import Foreign, Leaf, Names, Options, Snare, Space, Survey, check_size, whole_text
 
 _FEET = 10
 _USUAL_BITS = {

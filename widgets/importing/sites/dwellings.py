@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 import shapely
 from pydantic import BeforeValidator, Field
 
+from ...basics.words import capitalised, counted
 from ...rules.model.plan import MOST_FLOORS, XY, Floor, Level
 from .corridors import MOST_SQUARES, beside
 from .outlines import Cell, cells_shape
-from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size, counted
+from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size
 
 _Square = Annotated[int, Field(ge=-2000, le=2000)]
 _Side = Annotated[Literal["n", "e", "s", "w"], BeforeValidator(lambda word: str(word).lower()[:1])]
@@ -82,7 +83,7 @@ class _House:
             name, cells = room.name or "Room", {cell.place for cell in room.cells}
             if level and floors_with[name] > 1:
                 name = f"{name} ({Floor(level=level).title.lower()})"
-            space = survey.add(Space(name[0].upper() + name[1:], cells_shape(cells, self.feet), level))
+            space = survey.add(Space(capitalised(name), cells_shape(cells, self.feet), level))
             self.rooms |= {(level, cell): space for cell in cells}
         survey.tally.update({"room": len(rooms), "floor": len(levels)})
         if not rooms:

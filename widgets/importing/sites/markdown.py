@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from markdown_it import MarkdownIt
 
+from ...basics.words import counted, listed
 from ...rules.errors import RulesError, plain
 from ...rules.model.heist import OFF_SITE, Heist, with_areas_renamed
 from ...rules.model.plan import Sign
 from . import mermaid
-from .survey import Door, Leaf, Names, Options, Reading, Space, Survey, check_size, counted, fitted_notes, listed
+from .survey import Door, Leaf, Names, Options, Reading, Space, Survey, check_size, fitted_notes
 
 MOST_CHARACTERS = 2_000_000
 _LONGEST_HEADING, _RUN_IN_DEPTH = 1000, 7

@@ -9,9 +9,10 @@ from typing import Annotated
 import shapely
 from pydantic import Field
 
+from ...basics.words import counted
 from .corridors import MOST_SQUARES, Dungeon, Gate, Mark
 from .outlines import Cell
-from .survey import Foreign, Leaf, Options, Space, Survey, check_size, counted
+from .survey import Foreign, Leaf, Options, Space, Survey, check_size
 
 _Square = Annotated[int, Field(ge=-2000, le=2000)]
 _Span = Annotated[int, Field(ge=1, le=2000)]

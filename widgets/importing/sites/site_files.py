@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
+from ...basics.words import capitalised
 from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ...storage import pictures, toml_files
@@ -79,8 +80,7 @@ class SiteFile:
 
 
 def _title(file_name: str) -> str:
-    words = re.sub(r"[_-]+", " ", PurePath(file_name).stem).strip()
-    return words[:1].upper() + words[1:]
+    return capitalised(re.sub(r"[_-]+", " ", PurePath(file_name).stem).strip())
 
 
 def _json(content: bytes) -> dict[str, Any]:

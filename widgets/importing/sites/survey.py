@@ -10,6 +10,7 @@ from unicodedata import normalize
 import shapely
 from pydantic import ConfigDict, model_validator
 
+from ...basics.words import counted, listed
 from ...rules.errors import RulesError, plain
 from ...rules.model.heist import MOST_AREAS, OFF_SITE, Heist, Lighting
 from ...rules.model.plan import XY, Floor, Sign
@@ -113,15 +114,6 @@ class Reading:
     left_out: tuple[str, ...] = ()
     asks: tuple[str, ...] = ()
     square: float | None = None
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def listed(names: Iterable[str], most: int = 6) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def check_size(count: int, what: str = "rooms", most: int = MOST_AREAS) -> None:

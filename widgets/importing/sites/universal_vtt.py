@@ -11,11 +11,12 @@ from typing import Annotated
 import shapely
 from pydantic import Field
 
+from ...basics.words import counted
 from ...rules.model.heist import Lighting
 from ...rules.model.plan import XY, Floor
 from . import walls
 from .outlines import Shape, inner_point, polygons
-from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size, counted
+from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size
 from .walls import Line
 
 _Squares = Annotated[float, Field(ge=-100_000, le=100_000)]

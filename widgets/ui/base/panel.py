@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 
+from ...basics.words import capitalised
 from ...live.watchers import one_redraw, soon
 from ...rules.errors import Forbidden, RulesError
 from ...storage import pictures
@@ -41,7 +42,7 @@ def in_plain_words(error: Exception) -> str:
         # In the page a place is a field, and no key of a file.
         place = " ".join(str(step).replace("_", " ") for step in error.place[-1:] if isinstance(step, str))
         text = f"{place}: {error.reason}" if place and place not in error.reason.lower() else error.reason
-        return text[:1].upper() + text[1:] if error.place else text
+        return capitalised(text) if error.place else text
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return f"Something went wrong inside Referee Widgets ({type(error).__name__}: {error}). Saved work is safe."
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ...analysis.workers.apart import answer_apart
-from ...live.wording import counted
+from ...basics.words import counted
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import OFF_SITE

@@ -6,8 +6,8 @@ from typing import Any
 
 from ...analysis.odds.skills import roll_odds
 from ...authoring.trap_words import describe
+from ...basics.words import counted
 from ...live.focus import Focus, Target
-from ...live.wording import counted
 from ...rules.actions.affecting import Affect, EndEffect
 from ...rules.actions.base import Action, Order, names
 from ...rules.actions.corrections import Correct, MarkHazard, MarkLink, MarkThing, Put

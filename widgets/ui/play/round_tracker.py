@@ -4,12 +4,13 @@ from typing import Any
 
 from ...analysis.odds.answers import ANSWERS, Answer, orders_for
 from ...authoring.trap_words import carried_over, describe
+from ...basics.words import counted
 from ...live.aftermath import carry_over, is_carried_over, shares
 from ...live.desk import Desk
 from ...live.edits import edited_heist, edited_rules
 from ...live.focus import Target
 from ...live.watchers import one_redraw
-from ...live.wording import alarm_outlook, counted, tone
+from ...live.wording import alarm_outlook, tone
 from ...rules.actions.base import Order
 from ...rules.actions.countdowns import gas_radius
 from ...rules.actions.handling import Take
