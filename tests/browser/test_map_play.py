@@ -112,7 +112,7 @@ def test_pointing_at_a_round_shows_it(play):
     for round in (1, 2, 3):
         sweeps.act(rw.actions.RefereeTurn())
         page.locator(f"th[data-round='{round}']").hover()
-        expect(said).to_have_text(f"Round {round}, if nobody is discovered")
+        expect(said).to_have_text(f"Round {round}, with no new discovery")
         eventually(lambda: cook_is_in(sweeps.state.guards[0].at))
     page.locator(".clock").hover()
     expect(said).to_have_count(0)

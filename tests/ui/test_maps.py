@@ -61,7 +61,7 @@ def test_tokens_stand_clear_of_stairs_and_hazards(sign):
     html = rw.PatrolTimeline(game, show_map=True).html
     party = BeautifulSoup(html, "html.parser").select_one(".tokens:has(.member-token)")
     x, _, fit = map(float, re.findall(r"[\d.]+", party["style"]))
-    ends = [float(each["transform"][10:].split()[0]) + float(each.rect["width"]) / 2 for each in party.select(".token")]
+    ends = [float(each.rect["x"]) + float(each.rect["width"]) for each in party.select(".token")]
     assert 20 < x + fit * max(ends) < 29.5
 
 

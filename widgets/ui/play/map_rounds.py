@@ -48,4 +48,4 @@ def show_round(view: SiteMap, site: Site, state: State, schedule: Schedule, ahea
         add_way(view, walk, "beat")
     for area in dict.fromkeys(stop for walk in walks.values() for stop in walk[1:]):
         view.tint(area, "danger")
-    return f"Round {round}, {'as it was played' if round < state.round else 'if nobody is discovered'}"
+    return f"Round {round}, {'as it was played' if round < state.round else 'with no new discovery'}"
