@@ -11,10 +11,9 @@ from itertools import count, pairwise
 from ...basics.graphs import flood, way_back
 from ...basics.words import counted
 from ...rules.model.plan import SIGNS, XY
-from .outlines import Cell, cells_shape
+from .squares import SIDES, Cell, beside, cells_shape, middle_of
 from .survey import Door, Leaf, Snare, Space, Survey
 
-MOST_SQUARES = 200_000
 # Forks that are no more squares apart than this are one area.
 _ONE_JUNCTION = 8
 # A cave's opening of no more squares than this is shared out between the rooms that it joins.
@@ -59,11 +58,6 @@ class _Way:
         return self if self.a is space else _Way(self.b, self.a, self.cells[::-1], self.gates[::-1], self.marks)
 
 
-def beside(cell: Cell) -> tuple[Cell, ...]:
-    x, y = cell
-    return (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)
-
-
 def _fit_one_link(gates: list[Gate]) -> bool:
     """The doors of a link are all locked or all secret, or none is. Only archways and steps can go with either."""
     doors = [gate.leaf for gate in gates if gate.leaf.hinders or gate.leaf.sign == "door"]
@@ -80,9 +74,9 @@ class Dungeon:
         marks: list[Mark],
         walls: Collection[frozenset[Cell]] = (),
     ) -> None:
-        """Adds its passages and doors to `survey`. `walls` are pairs of squares that touch and are not joined."""
+        """`walls` are pairs of squares that touch and are not joined."""
         self.survey, self.feet, self.walls = survey, survey.square or 10, walls
-        self.owner = dict(rooms)
+        self.rooms, self.owner = rooms, dict(rooms)
         self.floor = {cell for cell in (*floor, *(gate.cell for gate in gates)) if cell not in rooms}
         self.marks: dict[Cell, list[Mark]] = {}
         for mark in marks:
@@ -93,6 +87,8 @@ class Dungeon:
         self.ways: dict[Space, list[_Way]] = {space: [] for space in survey.spaces}
         self.undrawn = 0
         self._hang(gates)
+
+    def add_passages_and_doors(self) -> None:
         self._divide()
         self._find_ways()
         # Of two corridors between the same places only one can be a link, which hides a secret door best.
@@ -100,7 +96,7 @@ class Dungeon:
             self._shorten(passage)
         for passage in self.passages:
             self._wall_off_secrets(passage)
-        self._record(rooms)
+        self._record()
 
     def _hang(self, gates: list[Gate]) -> None:
         lost = 0
@@ -240,31 +236,29 @@ class Dungeon:
                     self.hubs[passage] = inward[0]
 
     def _middle(self, *cells: Cell) -> XY:
-        return (
-            (sum(x for x, _ in cells) / len(cells) + 0.5) * self.feet,
-            (sum(y for _, y in cells) / len(cells) + 0.5) * self.feet,
-        )
+        return middle_of(cells, self.feet)
 
-    def _record(self, rooms: dict[Cell, Space]) -> None:
+    def _record(self) -> None:
         survey, numbers = self.survey, count(1)
         cells: dict[Space, list[Cell]] = {space: [] for space in (*survey.spaces, *self.passages)}
         for cell, space in self.owner.items():
-            if space in cells and (cell not in rooms or not space.shape):
+            if space in cells and (cell not in self.rooms or not space.shape):
                 cells[space].append(cell)
         for space, own in cells.items():
             shape = cells_shape(own, self.feet)
             space.shape = space.shape.union(shape) if space.shape else shape
         for cell, marks in self.marks.items():
-            for mark in marks if self.owner.get(cell) in cells else ():
-                space = self.owner[cell]
+            if self.owner.get(cell) not in cells:
+                continue
+            space = self.owner[cell]
+            for mark in marks:
                 space.notes.append(mark.note)
                 space.snares += filter(None, [mark.snare])
                 if mark.out:
                     space.open_up(self._middle(cell), mark.entrance)
                 if mark.entrance:
                     survey.front = survey.front or space
-        if astray := [mark.note for cell, marks in self.marks.items() if cell not in self.owner for mark in marks]:
-            survey.about += astray
+        survey.about += [mark.note for cell, marks in self.marks.items() if cell not in self.owner for mark in marks]
         for passage in self.passages:
             passage.name = "Entrance" if passage.entrance else f"Passage {next(numbers)}"
             survey.add(passage)
@@ -305,7 +299,7 @@ class Dungeon:
                 notes.append(f"It also has {SIGNS[gate.leaf.sign]}.")
         if notes:
             for each in (way, way.leaving(way.b)):
-                side = ("north", "east", "south", "west")[beside(each.cells[0]).index(each.cells[1])]
+                side = SIDES[beside(each.cells[0]).index(each.cells[1])]
                 each.a.notes.append(f"The corridor to the {side}: {' '.join(notes)}")
         return door
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -10,8 +11,8 @@ from ...basics.words import counted
 from ...rules.errors import RulesError
 from ...rules.model.heist import Lighting
 from ...rules.model.notation import read_dice
-from .corridors import MOST_SQUARES, Dungeon, Gate, Mark, beside
-from .outlines import Cell
+from .corridors import Dungeon, Gate, Mark
+from .squares import MOST_SQUARES, SIDES, Cell, beside
 from .survey import Foreign, Leaf, Names, Options, Snare, Space, Survey, check_size, whole_text
 
 _FEET = 10
@@ -51,7 +52,7 @@ class _Place(Foreign):
 
 class _Door(_Place):
     type: str = ""
-    desc: str | None = ""
+    desc: str = ""
     trap: Any = None
     secret: Any = None
 
@@ -82,9 +83,9 @@ class _Feature(Foreign):
 
 
 class _Settings(Foreign):
-    name: str | None = ""
-    bleed: int | None = 0
-    dungeon_layout: str | None = ""
+    name: str = ""
+    bleed: int = 0
+    dungeon_layout: str = ""
 
 
 class _File(Foreign):
@@ -100,8 +101,7 @@ class _File(Foreign):
 
     def cell(self, place: _Place) -> Cell:
         """`bleed` pads the grid, and no row or column that is given counts it."""
-        bleed = self.settings.bleed or 0
-        return place.col + bleed, place.row + bleed
+        return place.col + self.settings.bleed, place.row + self.settings.bleed
 
 
 def _lines(prose: object) -> Iterator[str]:
@@ -119,10 +119,10 @@ def _text(prose: object) -> str:
 def _snare(prose: str, trigger: str = "enter") -> Snare:
     name = re.split(r"[:(;.]", prose)[0].strip() or "Trap"
     found = next(filter(None, (re.search(pattern, prose, re.I) for pattern in _DAMAGE)), None)
-    try:
-        return Snare(name, str(read_dice(found[1])) if found and read_dice(found[1]).most > 0 else "", trigger)
-    except RulesError:
-        return Snare(name, "", trigger)
+    with suppress(RulesError):
+        if found and (damage := read_dice(found[1])).most > 0:
+            return Snare(name, str(damage), trigger)
+    return Snare(name, "", trigger)
 
 
 def _is_trap(prose: str) -> bool:
@@ -131,7 +131,7 @@ def _is_trap(prose: str) -> bool:
 
 def read(data: object, options: Options) -> Survey:
     file = _File.read(data)
-    survey = Survey("donjon", file.settings.name or "", square=options.square or _FEET)
+    survey = Survey("donjon", file.settings.name, square=options.square or _FEET)
     bits = _USUAL_BITS | file.cell_bit
     check_size(sum(map(len, file.cells)), "squares", MOST_SQUARES)
     grid = {(x, y): mask for y, row in enumerate(file.cells) for x, mask in enumerate(row) if mask}
@@ -151,7 +151,7 @@ def read(data: object, options: Options) -> Survey:
             survey.left_out.append(f"Room {room.id}, which has no squares on the map.")
     types = {cell: kind for cell, mask in grid.items() for kind in reversed(_DOOR_TYPES) if mask & bits[kind]}
     gates = _gates(file, survey, types)
-    Dungeon(survey, rooms, floor, gates, _marks(file, survey, floor | set(types)))
+    Dungeon(survey, rooms, floor, gates, _marks(file, survey, floor | set(types))).add_passages_and_doors()
     light = _LIGHT.get(_text(file.details.get("illumination")).lower().partition(" ")[0].rstrip("."), "gloom")
     for space in survey.spaces:
         space.light = light
@@ -189,7 +189,7 @@ def _gates(file: _File, survey: Survey, types: dict[Cell, str]) -> list[Gate]:
     for cell in types | told:
         door = told.get(cell) or _Door(row=0, col=0)
         kind = door.type if door.type in _DOOR_TYPES else types.get(cell, "door")
-        words = set(re.findall(r"[a-z]+", (door.desc or "").lower())) | {kind}
+        words = set(re.findall(r"[a-z]+", door.desc.lower())) | {kind}
         trap = _text(door.trap) or ("Trapped door" if kind == "trapped" else "")
         leaf = Leaf(
             "portcullis" if "portcullis" in words else "arch" if kind == "arch" else "door",
@@ -211,9 +211,9 @@ def _gates(file: _File, survey: Survey, types: dict[Cell, str]) -> list[Gate]:
 def _marks(file: _File, survey: Survey, floor: set[Cell]) -> list[Mark]:
     marks = []
     for egress in file.egress:
-        cell, sides = file.cell(egress), ("north", "east", "south", "west")
+        cell = file.cell(egress)
         # It names the last square inside the map, and the corridor runs on through any door to the edge.
-        while egress.dir in sides and (onward := beside(cell)[sides.index(egress.dir)]) in floor:
+        while egress.dir in SIDES and (onward := beside(cell)[SIDES.index(egress.dir)]) in floor:
             cell = onward
         marks.append(Mark(cell, out=True, entrance=True))
     ways_in = bool(file.egress) or any(stairs.key == "up" for stairs in file.stairs)

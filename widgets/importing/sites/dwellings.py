@@ -9,20 +9,18 @@ import shapely
 from pydantic import BeforeValidator, Field
 
 from ...basics.words import capitalised, counted
-from ...rules.model.plan import MOST_FLOORS, XY, Floor, Level
-from .corridors import MOST_SQUARES, beside
-from .outlines import Cell, cells_shape
+from ...rules.model.plan import MOST_FLOORS, Floor, Level
+from .squares import MOST_SQUARES, Cell, Coordinate, beside, cells_shape, middle_of
 from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size
 
-_Square = Annotated[int, Field(ge=-2000, le=2000)]
 _Side = Annotated[Literal["n", "e", "s", "w"], BeforeValidator(lambda word: str(word).lower()[:1])]
 
 
 class _Cell(Foreign):
     """`i` is the row."""
 
-    i: _Square
-    j: _Square
+    i: Coordinate
+    j: Coordinate
 
     @property
     def place(self) -> Cell:
@@ -45,11 +43,11 @@ class _Stairs(_Edge):
 
 class _Door(Foreign):
     edge: _Edge
-    type: str | None = None
+    type: str = ""
 
 
 class _Room(Foreign):
-    name: str | None = None
+    name: str = ""
     cells: list[_Cell]
 
 
@@ -97,7 +95,7 @@ class _House:
         survey.doors.sort(key=lambda door: dist(*door.path) if door.path else 0)
         self._stairs(file, levels)
         if file.exit and (hall := self._room_at(0, file.exit)):
-            hall.open_up(self._middle(*file.exit.sides))
+            hall.open_up(middle_of(file.exit.sides, self.feet))
             survey.tally["front door"] = 1
         if self._grounds:
             survey.guessed.append("Windows open from the Grounds, unlocked. Above the ground floor they are climbs.")
@@ -105,9 +103,6 @@ class _House:
             survey.left_out.append(
                 f"{counted(self.astray, 'door, window or stair', 'doors, windows or stairs')} in no room."
             )
-
-    def _middle(self, one: Cell, two: Cell) -> XY:
-        return (one[0] + two[0] + 1) * self.feet / 2, (one[1] + two[1] + 1) * self.feet / 2
 
     def _room_at(self, level: int, edge: _Edge) -> Space | None:
         return next(filter(None, (self.rooms.get((level, cell)) for cell in edge.sides)), None)
@@ -132,7 +127,7 @@ class _House:
         a, b = (one, two) if one else (two, one)
         assert a
         sill = cells_shape(edge.sides[1:] if one else edge.sides[:1], self.feet)
-        door = Door(a, b or self.grounds(), leaf, at := self._middle(*edge.sides), sill=sill)
+        door = Door(a, b or self.grounds(), leaf, at := middle_of(edge.sides, self.feet), sill=sill)
         if leaf.climb and door.b.shape:
             # A window over a lower roof is climbed from the nearest open ground.
             foot = shapely.shortest_line(shapely.Point(at), door.b.shape.buffer(-self.feet / 2)).coords[1]
@@ -142,7 +137,7 @@ class _House:
     def _stairs(self, file: _File, levels: list[int]) -> None:
         """A flight is listed on both of its floors. A spiral stair is listed once, and serves every floor."""
         flights = {
-            (floor.level - (not stairs.up), stairs.cell.place): stairs
+            (floor.level if stairs.up else floor.level - 1, stairs.cell.place): stairs
             for floor in file.floors
             for stairs in floor.stairs
         }
@@ -154,7 +149,7 @@ class _House:
             below, above = self._room_at(low, edge), self._room_at(high, edge)
             if below and above:
                 cell = next(cell for cell in edge.sides if (low, cell) in self.rooms)
-                self.survey.doors.append(Door(below, above, Leaf("stairs"), self._middle(cell, cell)))
+                self.survey.doors.append(Door(below, above, Leaf("stairs"), middle_of([cell], self.feet)))
                 self.survey.tally["staircase"] += 1
             else:
                 self.astray += 1

@@ -15,7 +15,7 @@ from .limits import MOST_KEPT_PIXELS, MOST_PNG_PIXELS
 _HEADER = struct.Struct(">16sIIBBxxB")
 _OPENING = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 _MODES = {2: "RGB", 6: "RGBA"}
-_STRIP_PIXELS, _PIECE_BYTES, _LONGEST_SIDE = 1_000_000, 65_536, 65_000
+_STRIP_PIXELS, _PIECE_BYTES, _LONGEST_PNG_SIDE = 1_000_000, 65_536, 65_000
 
 
 def _packed(content: bytes) -> Iterator[memoryview]:
@@ -50,10 +50,10 @@ def scaled_down(content: bytes, progress: Callable[[float], None]) -> bytes:
     opening, width, height, depth, colour, interlaced = _HEADER.unpack_from(content[:99].ljust(99))
     if opening != _OPENING or depth != 8 or colour not in _MODES or interlaced or width * height <= MOST_KEPT_PIXELS:
         return content
-    if width * height > MOST_PNG_PIXELS or max(width, height) > _LONGEST_SIDE:
+    if width * height > MOST_PNG_PIXELS or max(width, height) > _LONGEST_PNG_SIDE:
         raise RulesError(
             f"Its picture is {width:,} by {height:,} pixels, and the most is {MOST_PNG_PIXELS // 10**6} million, "
-            f"or {_LONGEST_SIDE:,} a side. Export it with fewer pixels to a square."
+            f"or {_LONGEST_PNG_SIDE:,} a side. Export it with fewer pixels to a square."
         )
     factor = ceil(max(max(width, height) / LONGEST_SIDE, sqrt(width * height / MOST_KEPT_PIXELS)))
     rows = factor * ceil(_STRIP_PIXELS / width / factor)

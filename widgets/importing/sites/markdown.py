@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
@@ -33,6 +34,8 @@ _NAMELESS = re.compile(rf"(?:(?i:{_ROOM}|rotunda)\s*)?({_NUMBER})")
 _WAY = re.compile(
     r"(?i)\b(?:door|exit|lead|passage|corridor|stair|tunnel|arch|ladder|open|connect|north|south|east|west)|→|->"
 )
+# A full stop after a number ends no clause inside a link, such as “[2. Guard room]”.
+_CLAUSE_END = re.compile(r"(?<=[^\d][.!?])\s|(?<=\d\.)\s(?![^\[\]]{0,80}\])|[;\n]")
 _MENTION = re.compile(
     rf"(?:\b(?i:{_ROOM})s?\s+|\[\[?#?|\]\(#|#|(?:\bto|→|->)\s+\**|\((?={_NUMBER}\)))({_NUMBER})\b"
     r"(?!\s*(?:ft|feet|foot|yards?|gp|sp|hp|rounds?|turns?|damage|['′%]))"
@@ -45,6 +48,15 @@ _SIGNS: dict[Sign, str] = {
     "arch": r"arch(?:way)?\b",
     "door": "door|gate",
 }
+
+
+class _Break(NamedTuple):
+    """A heading, or with no `depth` a flowchart, from the line `start` up to the line `end`."""
+
+    start: int
+    end: int
+    depth: int = 0
+    words: str = ""
 
 
 @dataclass
@@ -80,19 +92,18 @@ def parse(text: str) -> Notes:
     text = re.sub(r"(?m)^::: ?mermaid\n((?:(?!:::).*\n)*):::$", r"```\n\1```", text)
     text = re.sub(r"(?m)^(#{2,6})(?=\w)", r"\1 ", text)
     lines, tokens = text.split("\n"), MarkdownIt().parse(text)
-    # Each heading and flowchart, as its first line, the line after it, its depth and its words.
-    breaks: list[tuple[int, int, int, str]] = []
+    breaks: list[_Break] = []
     for n, token in enumerate(tokens):
         start, end = token.map or (0, 0)
         if token.type == "heading_open" and not token.level:
             words = (child.content for child in tokens[n + 1].children or () if child.type in ("text", "code_inline"))
-            breaks.append((start, end, int(token.tag[1]), _heading("".join(words))))
+            breaks.append(_Break(start, end, int(token.tag[1]), _heading("".join(words))))
         elif token.type == "fence" and mermaid.OPENING.search(token.content):
             if end - start - 1 == token.content.count("\n") + (not token.content.endswith("\n")):
                 raise RulesError("The flowchart has no closing ```, so the file may be cut short.")
             mermaid.read(token.content, notes.chart)
-            breaks.append((start, end, 0, ""))
-    if not any(_NUMBERED.fullmatch(words) for *_, words in breaks):
+            breaks.append(_Break(start, end))
+    if not any(_NUMBERED.fullmatch(each.words) for each in breaks):
         breaks = sorted(breaks + _run_in_headings(lines))
     _read_key(notes, lines, breaks)
     return notes
@@ -105,19 +116,19 @@ def _heading(words: str) -> str:
     return f"{last[2]}. {last[1]}" if last else words
 
 
-def _run_in_headings(lines: list[str]) -> list[tuple[int, int, int, str]]:
+def _run_in_headings(lines: list[str]) -> list[_Break]:
     """As printed modules have them: “**2. Guard room.** Two sleepers.” Each is taken off the front of its line."""
     breaks = []
     for n, line in enumerate(lines):
         bold = re.match(r"(?:[-*] )?(\d{1,3}[.)] )?\*\*([^*]+)\*\*[\s.:–—-]*", line)
         numbered = bold and _NUMBERED.fullmatch(words := _heading(f"{bold[1] or ''}{bold[2]}"))
         if bold and numbered and not numbered["bare"]:
-            breaks.append((n, n, _RUN_IN_DEPTH, words))
+            breaks.append(_Break(n, n, _RUN_IN_DEPTH, words))
             lines[n] = line[bold.end() :]
     return breaks
 
 
-def _read_key(notes: Notes, lines: list[str], breaks: list[tuple[int, int, int, str]]) -> None:
+def _read_key(notes: Notes, lines: list[str], breaks: list[_Break]) -> None:
     """Rooms are at the depth with the most numbered headings. Others may number chapters, or the parts of a room."""
     found = [(depth, numbered) for *_, depth, words in breaks if (numbered := _NUMBERED.fullmatch(words))]
     sure = [depth for depth, each in found if not _may_be_a_count(each)]
@@ -234,13 +245,13 @@ def _draw(survey: Survey, chart: mermaid.Chart, options: Options) -> dict[str, S
         )
         feet = re.search(r"(?i)(?<![\d,.])(\d{1,2},\d{3}|\d{1,5})\s*(?:ft\b|feet|foot|['′’])", edge.label)
         survey.doors.append(Door(a, b, leaf, feet=int(feet[1].replace(",", "")) if feet else None))
-        a.notes += [f"To {b.name}: {edge.label}"] if edge.label else []
+        if edge.label:
+            a.notes.append(f"To {b.name}: {edge.label}")
     survey.tally["link"] = len({frozenset((door.a, door.b)) for door in survey.doors})
     if any(edge.arrow for edge in chart.edges):
         survey.asks.append("one_way")
-        survey.guessed += (
-            [] if options.one_way else ["An arrow can be walked both ways, unless its label says one-way."]
-        )
+        if not options.one_way:
+            survey.guessed.append("An arrow can be walked both ways, unless its label says one-way.")
     if any(edge.dotted for edge in chart.edges):
         survey.guessed.append("A dotted line is a secret way.")
     if chart.groups:
@@ -265,16 +276,15 @@ def _exits_in_prose(survey: Survey, key: list[_Entry], rooms: list[Space]) -> No
     named = {plain(entry.name): room for entry, room in zip(key, rooms, strict=True) if entry.name}
     doors: dict[frozenset[Space], Door] = {}
     for entry, room, numbered in zip(key, rooms, _by_number(key, rooms), strict=True):
-        for clause in filter(
-            _WAY.search, re.split(r"(?<=[^\d][.!?])\s|(?<=\d\.)\s(?![^\[\]]{0,80}\])|[;\n]", entry.prose)
-        ):
+        for clause in filter(_WAY.search, _CLAUSE_END.split(entry.prose)):
             mentions = [(found.end(), numbered.get(_number(found[1]))) for found in _MENTION.finditer(clause)]
             mentions += [(found.end(), named.get(plain(found[1]))) for found in re.finditer(r"\[#?([^\[\]|]+)", clause)]
             ends = sorted(((end, other) for end, other in mentions if other and other is not room), key=lambda e: e[0])
             done, whole = 0, _leaf(clause)
             for end, other in ends:
                 # The words up to a room's number describe the way to it.
-                leaf, done = whole if ends[0][1] is ends[-1][1] else _leaf(clause[done:end]), end
+                leaf = whole if ends[0][1] is ends[-1][1] else _leaf(clause[done:end])
+                done = end
                 door = doors.setdefault(frozenset((room, other)), Door(room, other, leaf))
                 if leaf.hinders and not door.leaf.hinders:
                     door.a, door.b, door.leaf = room, other, leaf
@@ -335,4 +345,4 @@ def key_onto(notes: Notes, heist: Heist) -> Reading:
     data = with_areas_renamed(heist.brief(), lambda area: renamed.get(area, area)) | {"areas": areas}
     read = (f"notes on {counted(len(notes.key) - len(spare), 'room')}",)
     guessed = [f"By their numbers, {listed(f'{old} is {new}' for old, new in renamed.items())}."] if renamed else []
-    return Reading(Heist.read(data), "Markdown", read, (*guessed,), (*left_out,))
+    return Reading(Heist.read(data), "Markdown", read, tuple(guessed), tuple(left_out))

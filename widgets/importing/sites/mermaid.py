@@ -2,7 +2,7 @@
 
 import html
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from ...rules.errors import RulesError
@@ -25,10 +25,12 @@ _BRACKETS = (
     "[\\ /]",
     "[ ]",
     "( )",
+    "{ }",
+    "> ]",
 )
 _SHAPES = [
     re.compile(rf'\s*{re.escape(left)}(\s*"[^"]*"\s*|[^\n\]]*?){re.escape(right)}')
-    for left, right in (pair.split() for pair in (*_BRACKETS, "{ }", "> ]"))
+    for left, right in map(str.split, _BRACKETS)
 ]
 _PROPERTIES = re.compile(r'@\{((?:"[^"]*"|[^"}])*)\}')
 _CLASS = re.compile(r":::[\w]+(?:-\w+)*")
@@ -136,4 +138,4 @@ def read(source: str, chart: Chart) -> None:
     first = {name: rooms[0] for name, rooms in chart.groups.items() if rooms and not chart.nodes.get(name)}
     first = {name: room for name, room in first.items() if room not in first}
     chart.nodes = {node: label for node, label in chart.nodes.items() if node not in first}
-    chart.edges = [Edge(first.get(e.a, e.a), first.get(e.b, e.b), e.label, e.arrow, e.dotted) for e in chart.edges]
+    chart.edges = [replace(e, a=first.get(e.a, e.a), b=first.get(e.b, e.b)) for e in chart.edges]

@@ -10,13 +10,13 @@ import shapely
 from pydantic import Field
 
 from ...basics.words import counted
-from .corridors import MOST_SQUARES, Dungeon, Gate, Mark
-from .outlines import Cell
+from .corridors import Dungeon, Gate, Mark
+from .squares import MOST_SQUARES, Cell, Coordinate
 from .survey import Foreign, Leaf, Options, Space, Survey, check_size
 
-_Square = Annotated[int, Field(ge=-2000, le=2000)]
 _Span = Annotated[int, Field(ge=1, le=2000)]
 _NO_DOOR, _ENTRANCE, _GATE, _STAIRS_DOWN = 0, 3, 5, 8
+_DOORLESS = _NO_DOOR, _ENTRANCE, _STAIRS_DOWN
 # What each type is called, what stands in it, and what had to be guessed.
 _DOORS = {
     1: ("door", Leaf("door"), ""),
@@ -31,8 +31,8 @@ _KEY = "Key"
 
 
 class _Place(Foreign):
-    x: _Square
-    y: _Square
+    x: Coordinate
+    y: Coordinate
 
 
 class _Rect(_Place):
@@ -101,7 +101,9 @@ def read(data: object, options: Options) -> Survey:
         for door in file.doors
         for side in (-1, 1)
     }
-    Dungeon(survey, rooms, paved | {(door.x, door.y) for door in file.doors}, gates, marks, jambs)
+    Dungeon(
+        survey, rooms, paved | {(door.x, door.y) for door in file.doors}, gates, marks, jambs
+    ).add_passages_and_doors()
     survey.tally["note"] = len(file.notes)
     if file.columns or file.water:
         survey.left_out.append("Columns and water are not drawn.")
@@ -133,7 +135,7 @@ def _find_key(file: _File, survey: Survey, rooms: dict[Cell, Space]) -> str:
 
 def _gates(file: _File, survey: Survey, paved: set[Cell], marks: list[Mark], key: str) -> list[Gate]:
     """The doors. Those that lead off the map are added to `marks`."""
-    gates, unknown = [], 0
+    gates = []
     guesses: dict[str, None] = {}
     for door in file.doors:
         cell, near, far = ((door.x + door.dir.x * n, door.y + door.dir.y * n) for n in (0, -1, 1))
@@ -145,13 +147,12 @@ def _gates(file: _File, survey: Survey, paved: set[Cell], marks: list[Mark], key
         elif door.type == _ENTRANCE or outer:
             survey.tally["entrance"] += 1
             marks.insert(0 if cell == (0, 0) else len(marks), Mark(cell, out=True, entrance=True))
-        if door.type not in (_NO_DOOR, _ENTRANCE, _STAIRS_DOWN):
+        if door.type not in _DOORLESS:
             word, leaf, guess = _DOORS.get(door.type, _DOORS[1])
-            unknown += door.type not in _DOORS
             survey.tally[word] += 1
             guesses[guess] = None
             gates.append(Gate(cell, replace(leaf, key=key) if door.type == _GATE else leaf, near))
     survey.guessed += filter(None, guesses)
-    if unknown:
+    if unknown := sum(door.type not in (*_DOORS, *_DOORLESS) for door in file.doors):
         survey.guessed.append(f"{counted(unknown, 'door')} of an unknown type, taken as plain.")
     return gates

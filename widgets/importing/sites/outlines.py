@@ -1,7 +1,7 @@
 """Between shapely's shapes and the outlines that a heist keeps."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,10 +11,8 @@ from shapely.geometry.polygon import orient
 
 from ...rules.model.plan import MOST_POINTS, XY
 
-__all__ = ["Cell", "Shape", "cells_shape", "inner_point", "outline", "polygons", "shape_of"]
+__all__ = ["Shape", "inner_point", "outline", "polygons", "shape_of"]
 
-# Column and row.
-Cell = tuple[int, int]
 # A heist keeps hundredths of a foot.
 _GRAIN = 0.01
 
@@ -23,16 +21,6 @@ def polygons(shape: Shape) -> list[shapely.Polygon]:
     """The largest first."""
     parts = (part for part in shapely.get_parts(shapely.get_parts(shape)) if isinstance(part, shapely.Polygon))
     return sorted((part for part in parts if part.area), key=lambda part: -part.area)
-
-
-def cells_shape(cells: Iterable[Cell], feet: float) -> Shape:
-    runs: list[list[int]] = []
-    for y, x in sorted((y, x) for x, y in cells):
-        if runs and runs[-1][1:3] == [y, x]:
-            runs[-1][2] += 1
-        else:
-            runs.append([x, y, x + 1, y + 1])
-    return shapely.union_all(shapely.box(*(np.array(runs).reshape(-1, 4).T * feet)))
 
 
 def inner_point(shape: Shape) -> XY:

@@ -214,16 +214,13 @@ class Survey:
         kinds: dict[frozenset[Space], dict[object, Door]] = {}
         # The first kind needs no doorway, which would give a secret away. Windows come next, being many.
         for door in sorted(self.doors, key=lambda door: (not door.leaf.secret, door.leaf.sign != "window")):
-            leaf = door.leaf
-            alone = (leaf.lock or leaf.secret or leaf.snares) and door.at
-            kind = door if alone else leaf if leaf.hinders else leaf.sign == "window"
-            first = kinds.setdefault(frozenset((door.a, door.b)), {}).setdefault(kind, door)
+            first = kinds.setdefault(frozenset((door.a, door.b)), {}).setdefault(_kind(door), door)
             if first is not door:
                 first.also += filter(None, [door.at, *door.also])
                 if first.leaf.one_way and first.a is not door.a:
                     first.leaf = replace(first.leaf, one_way=False)
                 if first.leaf.sign in ("", "open"):
-                    first.leaf = replace(first.leaf, sign=leaf.sign)
+                    first.leaf = replace(first.leaf, sign=door.leaf.sign)
         self.doors = []
         for first, *others in (doors.values() for doors in kinds.values()):
             self.doors.append(first)
@@ -276,9 +273,8 @@ class Survey:
         far = cut_off[0]
         drawn = [space for space in reached if space.shape]
         if not far.shape or not drawn:
-            return Door(
-                self.spaces[max(self.spaces.index(far) - 1, 0)] if far is not self.spaces[0] else reached[0], far
-            )
+            place = self.spaces.index(far)
+            return Door(self.spaces[place - 1] if place else reached[0], far)
         gaps = shapely.distance(far.shape, [space.shape for space in drawn])
         rim = far.shape.buffer(1)
 
@@ -317,6 +313,14 @@ class Survey:
             }
             for snare, space, toward, at in placed
         ]
+
+
+def _kind(door: Door) -> object:
+    """What the doors of one link have in common. A drawn one with a lock, a secret or a trap is like no other."""
+    leaf = door.leaf
+    if (leaf.lock or leaf.secret or leaf.snares) and door.at:
+        return door
+    return leaf if leaf.hinders else leaf.sign == "window"
 
 
 def fitted_notes(name: str, notes: Iterable[str], left_out: list[str]) -> str:

@@ -54,7 +54,7 @@ class _Light(Foreign):
 
 
 class _Environment(Foreign):
-    ambient_light: str | None = ""
+    ambient_light: str = ""
 
 
 class _File(Foreign):
@@ -63,7 +63,7 @@ class _File(Foreign):
     objects_line_of_sight: list[object] = Field(default_factory=list)
     portals: list[_Portal] = Field(default_factory=list)
     lights: list[_Light] = Field(default_factory=list)
-    environment: _Environment | None = None
+    environment: _Environment = _Environment.model_construct()
 
     def place(self, point: _Point) -> XY:
         """In squares from the picture's top left corner."""
@@ -196,7 +196,7 @@ class _Map:
         if not opening.portal:
             return Leaf("open")
         width, outer = dist(*opening.line), self._is_outer(opening)
-        narrow, left_open = width < _NARROWEST_DOOR * usual, some_closed and opening.portal.closed is False
+        narrow, left_open = width < _NARROWEST_DOOR * usual, some_closed and not opening.portal.closed
         if (outer and (narrow or left_open)) or (narrow and left_open):
             return Leaf("window")
         return Leaf("double_door" if width > _DOUBLE_DOOR else "door")
@@ -223,8 +223,7 @@ class _Map:
 
     def _light(self) -> None:
         """Lamps make a room bright if they reach half of it. With none, it has the map's own light."""
-        colour = (self.file.environment and self.file.environment.ambient_light) or ""
-        found = re.fullmatch(r"#?(?:[0-9a-fA-F]{2})?([0-9a-fA-F]{6})", colour)
+        found = re.fullmatch(r"#?(?:[0-9a-fA-F]{2})?([0-9a-fA-F]{6})", self.file.environment.ambient_light)
         unlit: Lighting = "dark" if found and max(bytes.fromhex(found[1])) < 100 else "gloom"
         glows: dict[int, list[Shape]] = {}
         for light in self.file.lights:
