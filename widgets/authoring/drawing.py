@@ -1,6 +1,5 @@
 """Drawing on the plan. Whatever was only laid out is first fixed where it shows, so nothing else moves."""
 
-from collections.abc import Iterator
 from itertools import combinations, count
 from math import dist
 from typing import Any
@@ -10,12 +9,12 @@ from ..rules.model.heist import Area, Hazard, Heist, Link, Thing
 from ..rules.model.plan import XY
 from ..storage import pictures
 from . import heist_edits as edits
+from .links import door_places, far_end, link_between, unplaced
 from .plans import geometry
 from .plans.corridors import runs_under, with_corridors
-from .plans.geometry import TOUCHING, Shape, Spot, Wall
+from .plans.geometry import SMALLEST_ROOM, TOUCHING, Shape, Spot, Wall
 from .plans.survey import drawn_out, plan_of, reaches
 
-_SMALLEST_ROOM = 4
 # Doors go on the grid's lines, or half way between them.
 _DOOR_STEP = 2.5
 _HALF_A_DOOR = 2
@@ -47,7 +46,7 @@ def _outline(corners: Shape) -> Shape:
     shape = Area(name="Room", shape=corners).shape
     if shape and any(_cross(*pair) for pair in combinations(geometry.walls(shape), 2)):
         raise RulesError("Those walls cross each other. Go round the room corner by corner.")
-    if not shape or geometry.square_feet(shape) < _SMALLEST_ROOM:
+    if not shape or geometry.square_feet(shape) < SMALLEST_ROOM:
         raise RulesError("That is too small for a room.")
     return shape
 
@@ -66,7 +65,7 @@ def _making_way(heist: Heist, room: Area) -> Heist:
 
     areas = [area.but(door=None) if covered(area) else area for area in heist.areas]
     links = [
-        link.but(at=None, also=(), path=()) if {link.a, link.b} <= level and runs_under(room.shape, link.path) else link
+        unplaced(link) if {link.a, link.b} <= level and runs_under(room.shape, link.path) else link
         for link in heist.links
     ]
     return with_corridors(heist.but(areas=areas, links=links), room.name)
@@ -87,11 +86,11 @@ def _carried(point: XY, old: Shape, new: Shape) -> XY:
     return x, y
 
 
-def _wall_places(point: XY, old: Shape, new: Shape) -> Iterator[XY]:
+def _wall_places(point: XY, old: Shape, new: Shape) -> tuple[XY, XY]:
     """A door goes along with a room that is moved, and stays put in one that is resized."""
     carried = geometry.on_wall(new, _carried(point, old, new)).at
     moved = dist(geometry.bounds(old)[2:], geometry.bounds(new)[2:]) < 0.05
-    yield from (carried, point) if moved else (point, carried)
+    return (carried, point) if moved else (point, carried)
 
 
 def _between(point: XY, a: Shape, b: Shape) -> bool:
@@ -116,11 +115,11 @@ def _following(link: Link, old: Area, new: Area, other: Area) -> Link:
             return link
     elif old.floor == new.floor:
         doors = []
-        for door in filter(None, (link.at, *link.also)):
+        for door in door_places(link):
             doors += [p for p in _wall_places(door, old.shape, new.shape) if _between(p, new.shape, other.shape)][:1]
         if doors:
             return link.but(at=doors[0], also=doors[1:])
-    return link.but(at=None, also=(), path=())
+    return unplaced(link)
 
 
 def reshaped(heist: Heist, name: str, floor: int, corners: Shape) -> Heist:
@@ -145,7 +144,7 @@ def reshaped(heist: Heist, name: str, floor: int, corners: Shape) -> Heist:
         return row.but(at=at if geometry.inside(new.shape, at) else None)
 
     links = [
-        _following(link, old, new, areas[link.b if link.a == name else link.a]) if name in (link.a, link.b) else link
+        _following(link, old, new, areas[far_end(link, name)]) if name in (link.a, link.b) else link
         for link in heist.links
     ]
     hazards, things = list(map(inside, heist.hazards)), list(map(inside, heist.things))
@@ -162,13 +161,9 @@ def _door_spot(shape: Shape, point: XY) -> Spot:
     return geometry.on_wall(shape, geometry.between(*wall, along / length))
 
 
-def _link(heist: Heist, a: str, b: str) -> Link | None:
-    return next((link for link in heist.links if {link.a, link.b} == {a, b}), None)
-
-
 def _joined(heist: Heist, a: str, b: str, at: XY | None = None, path: Shape = ()) -> tuple[Heist, str]:
     """Two areas have one link, so one that is there already is moved."""
-    if link := _link(heist, a, b):
+    if link := link_between(heist, a, b):
         place = {"at": at, "path": path if link.a == a else path[::-1]}
         return edits.edit(heist, "links", link.name, place), link.name
     heist = edits.add(heist, "links", {"a": a, "b": b, "at": at, "path": path})
@@ -189,7 +184,8 @@ def with_door(heist: Heist, floor: int, point: XY, reach: float) -> tuple[Heist,
     area: Area = edits.named(heist, "areas", name)
     spot = _door_spot(area.shape, point)
     if other := room_at(heist, floor, spot.beyond(TOUCHING), but=name):
-        heist, link = _joined(heist, *((other, name) if other == here else (name, other)), at=spot.at)
+        near, far = (other, name) if other == here else (name, other)
+        heist, link = _joined(heist, near, far, at=spot.at)
         return heist, "door", link
     ways = {} if area.entrance or area.exit else {"entrance": True, "exit": True}
     return edits.edit(heist, "areas", name, {"door": spot.at, **ways}), "entrance", name
@@ -202,7 +198,7 @@ def with_way(heist: Heist, start: tuple[int, XY], end: tuple[int, XY]) -> tuple[
         raise RulesError(f"Both ends are in {a}. End in another room.")
     if start[0] != end[0]:
         return _joined(drawn_out(heist), a, b, path=(start[1], end[1]))
-    if link := _link(heist, a, b):
+    if link := link_between(heist, a, b):
         return heist, link.name
     heist, name = _joined(drawn_out(heist), a, b)
     return with_corridors(heist, a), name
@@ -214,7 +210,8 @@ def with_door_moved(heist: Heist, name: str, floor: int, point: XY) -> Heist:
     link: Link = edits.named(heist, "links", name)
     a, b = (edits.named(heist, "areas", end) for end in (link.a, link.b))
     if a.floor != b.floor:
-        room, places = a if a.floor == floor else b, link.path or (link.at or point,)
+        room = a if a.floor == floor else b
+        places = link.path or (link.at or point,)
         if not geometry.inside(room.shape, point):
             raise RulesError(f"These stairs are in {room.name}. For another room, draw new ones.")
         path = (point, places[-1]) if room is a else (places[0], point)
@@ -236,7 +233,7 @@ def with_sign_moved(heist: Heist, part: str, name: str, floor: int, point: XY) -
     """Put a hazard or a thing at a place, in whichever room that is."""
     area, row = room_clicked(heist, floor, point), edits.named(heist, part, name)
     changes: dict[str, Any] = {"area": area, "at": point}
-    if part == "hazards" and area != row.area and not _link(heist, area, row.toward):
+    if part == "hazards" and area != row.area and not link_between(heist, area, row.toward):
         changes["toward"] = ""
     return edits.edit(drawn_out(heist), part, name, changes)
 

@@ -1,6 +1,6 @@
 """What is odd about a heist, though it can be played."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,15 +12,16 @@ from ..rules.errors import plain
 from ..rules.model.heist import OFF_SITE, Hazard
 
 
-def unlinked(site: Site, route: Sequence[str]) -> list[tuple[str, str]]:
-    """The steps of a circuit, the way back to its start included, that no link joins."""
-    return [(a, b) for a, b in pairwise([*route, route[0]]) if a != b and b not in site.ways[a]]
+def blocks(site: Site, hazard: Hazard) -> bool:
+    """By its own stat block, or by its row of the trap table."""
+    trap = site.trap(hazard)
+    return hazard.blocks or bool(trap and trap.blocks)
 
 
 def blocked_by(site: Site, hazard: Hazard) -> str:
     """The link that a hazard is set to block, if any."""
-    trap, way = site.trap(hazard), site.ways[hazard.area].get(hazard.toward)
-    return way.name if way and (hazard.blocks or (trap and trap.blocks)) else ""
+    way = site.ways[hazard.area].get(hazard.toward)
+    return way.name if way and blocks(site, hazard) else ""
 
 
 def cuts_the_site(site: Site, hazard: Hazard) -> bool:
@@ -101,12 +102,11 @@ def warnings(site: Site) -> list[str]:
     if cut_off := [name for name in site.areas if name not in reachable]:
         found.append(f"The party has no way to {listed(cut_off, 8)}.")
     for patrol in site.heist.patrols:
-        found += [f"{patrol.name} goes from {a} to {b}, which are not linked." for a, b in unlinked(site, patrol.route)]
-        found += [
-            f"{patrol.name} goes from {a} to {b}, against a one-way link."
-            for a, b in pairwise([*patrol.route, patrol.route[0]])
-            if b in site.ways[a] and site.ways[a][b].against
-        ]
+        for a, b in pairwise([*patrol.route, patrol.route[0]]):
+            if a != b and b not in site.ways[a]:
+                found.append(f"{patrol.name} goes from {a} to {b}, which are not linked.")
+            elif a != b and site.ways[a][b].against:
+                found.append(f"{patrol.name} goes from {a} to {b}, against a one-way link.")
     for thing in site.heist.things:
         if thing.skill and thing.skill not in site.rules.skills:
             found.append(f"{thing.name} helps with “{thing.skill}”, and {site.rules.name} has no such skill.")
@@ -118,7 +118,7 @@ def warnings(site: Site) -> list[str]:
         trap = site.trap(hazard)
         if hazard.toward and hazard.toward not in site.ways[hazard.area]:
             found.append(f"{hazard.name} is on a link from {hazard.area} to {hazard.toward}, and there is none.")
-        if (hazard.blocks or (trap and trap.blocks)) and not hazard.toward:
+        if blocks(site, hazard) and not hazard.toward:
             found.append(f"{hazard.name} has no link chosen, so it will shut the way that its victim came in by.")
         elif cuts_the_site(site, hazard):
             found.append(f"{hazard.name} blocks the only way between {hazard.area} and {hazard.toward}.")

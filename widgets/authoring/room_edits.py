@@ -12,14 +12,15 @@ from ..rules.errors import RulesError, free_name
 from ..rules.model.heist import Area, Heist, Link, with_areas_renamed
 from ..rules.model.plan import MOST_FEET, XY
 from . import heist_edits
+from .links import door_places, far_end
+from .plans.geometry import SMALLEST_ROOM
 
 # Walls no further apart than this are one wall.
 _WALL_FEET = 1.0
-_SMALLEST_ROOM = 4.0
 # A cut that is within this slope of the grid was meant to follow it.
 _SQUARE_ON = 0.12
 _DOORSTEP_FEET = 4.0
-_KIND = ("lock", "key", "climb", "secret", "one_way", "barred")
+_HINDRANCES = ("lock", "climb", "secret", "one_way", "barred")
 
 
 def _shape(heist: Heist, area: Area) -> Shape | None:
@@ -30,10 +31,6 @@ def _shape(heist: Heist, area: Area) -> Shape | None:
     if box and sum(other.floor == area.floor for other in heist.areas) == 1:
         return shapely.box(box[0], box[1], box[0] + box[2], box[1] + box[3])
     return None
-
-
-def _places(link: Link) -> list[XY]:
-    return [*filter(None, [link.at]), *link.also]
 
 
 def _hindrance(link: Link) -> tuple[bool, ...]:
@@ -55,13 +52,14 @@ def merge(heist: Heist, name: str, other: str) -> Heist:
         a, b = (name if end == other else end for end in (link.a, link.b))
         if a == b:
             # The corridor between them is part of the room now.
-            shapes += [_corridor(link)] if len(link.path) > 1 else []
+            if len(link.path) > 1:
+                shapes.append(_corridor(link))
         elif first := links.get(ends := frozenset((a, b))):
             easier, harder = sorted((first, link.but(a=a, b=b)), key=_hindrance)
             if _hindrance(easier) == _hindrance(harder) and not harder.path:
-                easier = easier.but(also=[*easier.also, *_places(harder)])
+                easier = easier.but(also=[*easier.also, *door_places(harder)])
             else:
-                kinds = [key.replace("_", "-") for key in _KIND if key != "key" and getattr(harder, key)]
+                kinds = [key.replace("_", "-") for key in _HINDRANCES if getattr(harder, key)]
                 notes.append(f"Another way to {min(ends - {name})}: {', '.join([*kinds, harder.sign or 'a door'])}.")
             links[ends] = easier
         else:
@@ -106,7 +104,7 @@ def _pieces(shape: Shape, start: XY, end: XY) -> list[Shape]:
     for cut in (shapely.union_all(stretches), across):
         faces = shapely.ops.polygonize(shapely.get_parts(shapely.union_all([shape.boundary, cut])))
         pieces: list[Shape] = [face for face in faces if shape.contains(face.representative_point())]
-        pieces = [piece for piece in pieces if piece.area >= _SMALLEST_ROOM]
+        pieces = [piece for piece in pieces if piece.area >= SMALLEST_ROOM]
         if len(pieces) > len(polygons(shape)):
             return sorted(pieces, key=lambda piece: -piece.area)
     return []
@@ -134,12 +132,12 @@ def split(heist: Heist, name: str, start: XY, end: XY) -> Heist:
             links.append(link)
             continue
         side, far = ("a", link.b) if link.a == name else ("b", link.a)
-        if link.path or not _places(link):
+        if link.path or not door_places(link):
             owners[far] = part_at(link.path[0 if side == "a" else -1] if link.path else None)
             links.append(link.but(**{side: owners[far]}))
             continue
         doors: dict[str, list[XY]] = {}
-        for place in _places(link):
+        for place in door_places(link):
             doors.setdefault(part_at(place), []).append(place)
         owners[far] = next(iter(doors))
         links += [link.but(**{side: part}, at=at, also=also) for part, (at, *also) in doors.items()]
@@ -176,7 +174,7 @@ def drop(heist: Heist, name: str) -> Heist:
         return left
     links = [link for link in heist.links if name in (link.a, link.b)]
     easiest = min(map(_hindrance, links), default=())
-    doors = {link.b if link.a == name else link.a: link.at for link in links if _hindrance(link) == easiest}
+    doors = {far_end(link, name): link.at for link in links if _hindrance(link) == easiest}
     return left.but(
         areas=[
             each.but(entrance=True, exit=True, door=doors[each.name]) if each.name in doors else each
@@ -189,7 +187,7 @@ def door_or_window(heist: Heist, name: str, near: XY | None = None) -> Heist:
     """Turn a link's doors into windows, or back. Given a place, only the nearest turns, and gets a doorstep."""
     link: Link = heist_edits.named(heist, "links", name)
     sign = "door" if link.sign == "window" else "window"
-    places = _places(link)
+    places = door_places(link)
     if not near or len(places) < 2:
         return heist_edits.edit(heist, "links", name, {"sign": sign})
     at = min(places, key=lambda place: dist(place, near))

@@ -114,7 +114,7 @@ def _players_map(site: Site, known: tuple[str, ...], found: tuple[str, ...], pic
             inner.append(_between_known(link))
         elif link.a in order or link.b in order:
             here, there = (site.areas[end] for end in ((link.a, link.b) if link.a in order else (link.b, link.a)))
-            rise = (there.floor > here.floor) - (there.floor < here.floor)
+            rise = max(-1, min(1, there.floor - here.floor))
             outer.append((_into_the_dark(whole, link, here, there), rise))
     # Even the order in which links were written is the referee's.
     inner.sort(key=lambda link: sorted((order[link.a], order[link.b]), reverse=True))

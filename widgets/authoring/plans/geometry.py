@@ -11,6 +11,8 @@ Shape = tuple[XY, ...]
 Wall = tuple[XY, XY]
 # Walls this close together are one wall.
 TOUCHING = 1.5
+# In square feet.
+SMALLEST_ROOM = 4
 _NARROWEST_DOOR = 2.5
 _SCANS = 9
 
@@ -43,6 +45,16 @@ def bounds(points: Iterable[XY]) -> Box:
 
 def middle(box: Box) -> XY:
     return box[0] + box[2] / 2, box[1] + box[3] / 2
+
+
+def grown(box: Box, feet: float) -> Box:
+    left, top, width, height = box
+    return left - feet, top - feet, width + 2 * feet, height + 2 * feet
+
+
+def rounded(point: XY) -> XY:
+    """As a heist keeps it."""
+    return round(point[0], 2), round(point[1], 2)
 
 
 def overlap(a: Box, b: Box) -> bool:
@@ -123,18 +135,16 @@ def on_path(path: Sequence[XY], point: XY) -> Spot:
 
 def wall_spots(shape: Shape, apart: float) -> list[Spot]:
     """Points spread evenly along every wall."""
-    return [
-        Spot(between(*wall, (n + 0.5) / count), out)
-        for wall, out in _facing(shape)
-        for count in [max(1, round(dist(*wall) / apart))]
-        for n in range(count)
-    ]
+    spots = []
+    for wall, out in _facing(shape):
+        count = max(1, round(dist(*wall) / apart))
+        spots += [Spot(between(*wall, (n + 0.5) / count), out) for n in range(count)]
+    return spots
 
 
 def shared_wall(a: Shape, b: Shape) -> Spot | None:
     """The middle of the longest wall that two outlines share, facing from `a` to `b`. One may be inside the other."""
-    left, top, width, height = bounds(a)
-    if not overlap((left - TOUCHING, top - TOUCHING, width + 2 * TOUCHING, height + 2 * TOUCHING), bounds(b)):
+    if not overlap(grown(bounds(a), TOUCHING), bounds(b)):
         return None
     best, longest, theirs = None, _NARROWEST_DOOR, walls(b)
     for wall, out in _facing(a):

@@ -265,8 +265,7 @@ class _Paper:
     def _lay(self, join: int, squares: list[Square], out_of_a: Square, out_of_b: Square) -> None:
         def sill(room: int, square: Square, out: Square) -> XY:
             point = (square[0] + 0.5 - out[0] / 2) * self.feet, (square[1] + 0.5 - out[1] / 2) * self.feet
-            x, y = geometry.on_wall(self.shapes[room], point).at
-            return round(x, 2), round(y, 2)
+            return geometry.rounded(geometry.on_wall(self.shapes[room], point).at)
 
         a, b, _ = self.joins[join]
         self.dug.update(squares)

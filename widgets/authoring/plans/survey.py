@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from math import dist
 
 from ...rules.model.heist import Area, Heist, Link
-from ...rules.model.plan import XY, Floor
+from ...rules.model.plan import XY, Floor, Sign
 from ...storage import pictures
+from ..links import unplaced
 from . import geometry
 from .geometry import TOUCHING, Shape, Spot, feet_from, on_wall
 from .layout import Join, Wanted, lay_out
@@ -48,7 +50,6 @@ class Survey:
         self.floors = {area.floor: Floor(level=area.floor) for area in areas} | {each.level: each for each in floors}
         self.shapes = {area.name: area.shape or _pinned(area, self.floors[area.floor]) for area in areas}
         self.paths: dict[str, Shape] = {}
-        self.rooms: dict[str, Room] = {}
         self.doors: list[Door] = []
         self.corridors: list[Corridor] = []
         self._taken: dict[str, list[XY]] = {name: [] for name in self.areas}
@@ -91,8 +92,7 @@ class Survey:
         self.paths |= zip((link.name for link in links), best.paths, strict=True)
 
     def _beside(self, area: Area, feet: float = 0) -> list[Shape]:
-        left, top, width, height = self._boxes[area.name]
-        around = left - feet, top - feet, width + 2 * feet, height + 2 * feet
+        around = geometry.grown(self._boxes[area.name], feet)
         return [
             self.shapes[name]
             for name, box in self._boxes.items()
@@ -131,7 +131,7 @@ class Survey:
         for end in (link.a, link.b):
             if end in self.areas and self.areas[end].floor == floor:
                 self._taken[end].append(spot.at)
-        at, sign = (round(spot.at[0], 2), round(spot.at[1], 2)), link.sign or ("window" if link.climb else "door")
+        at, sign = geometry.rounded(spot.at), link.sign or ("window" if link.climb else "door")
         return Door(link.name, floor, at, spot.angle, sign, secret=link.secret, one_way=link.one_way, climb=link.climb)
 
     def _in_wall(self, link: Link, point: XY) -> Spot:
@@ -159,7 +159,8 @@ class Survey:
             self.doors.append(self._sign(link, floor, self._in_wall(link, at)))
         for point in link.also:
             spots = [self._in_wall(link, point), *([geometry.on_path(path, point)] if len(path) > 1 else [])]
-            if dist((spot := min(spots, key=lambda each: dist(each.at, point))).at, point) <= _REACH:
+            spot = min(spots, key=lambda each: dist(each.at, point))
+            if dist(spot.at, point) <= _REACH:
                 self.doors.append(self._sign(link, floor, spot))
 
     def _corridor(self, link: Link, floor: int, path: Shape, at: XY | None, leap: bool) -> None:
@@ -179,21 +180,19 @@ class Survey:
             if link.sign == "window" and link.at and not point:
                 return
             spot = Spot(point or self._spare_corner(area), (1, 0))
-            door = replace(self._sign(link, area.floor, spot), sign="ladder" if link.climb else "stairs")
-            self.doors.append(
-                replace(door, sign="ladder" if link.sign == "ladder" else door.sign, room=area.name, rises=rises)
-            )
+            sign: Sign = "ladder" if link.climb or link.sign == "ladder" else "stairs"
+            self.doors.append(replace(self._sign(link, area.floor, spot), sign=sign, room=area.name, rises=rises))
             return
-        for spot in [on_wall(area.shape, point) if point else self._spare_wall(area)] + [
-            on_wall(area.shape, more) for more in link.also if reaches(area.shape, more, TOUCHING)
-        ]:
+        spots = [on_wall(area.shape, point) if point else self._spare_wall(area)]
+        spots += [on_wall(area.shape, more) for more in link.also if reaches(area.shape, more, TOUCHING)]
+        for spot in spots:
             door = self._sign(link, area.floor, spot if area.name == link.a else spot.turned())
             self.doors.append(replace(door, room=area.name, rises=rises))
 
     def _way_in(self, area: Area) -> None:
-        own = area.door and reaches(area.shape, area.door)
-        spot = on_wall(area.shape, area.door) if own and area.door else self._spare_wall(area)
-        self._taken[area.name].append(at := (round(spot.at[0], 2), round(spot.at[1], 2)))
+        own = area.door if area.door and reaches(area.shape, area.door) else None
+        spot = on_wall(area.shape, own) if own else self._spare_wall(area)
+        self._taken[area.name].append(at := geometry.rounded(spot.at))
         door = Door("", area.floor, at, spot.angle, "open" if area.outdoors else "door", area.name)
         self.doors.append(replace(door, way_in=area.entrance, way_out=area.exit))
 
@@ -201,8 +200,8 @@ class Survey:
         """`rises` says, by link, how many floors it is up to an area that is not given."""
         for link in filter(self._is_level, self.links):
             self._on_one_floor(link)
-        for link in self.links:
-            for end, other in () if self._is_level(link) else ((link.a, link.b), (link.b, link.a)):
+        for link in filterfalse(self._is_level, self.links):
+            for end, other in ((link.a, link.b), (link.b, link.a)):
                 if area := self.areas.get(end):
                     far = self.areas.get(other)
                     self._at_one_end(link, area, far.floor - area.floor if far else (rises or {}).get(link.name, 0))
@@ -253,7 +252,7 @@ def undrawn(heist: Heist) -> Heist:
     """With no outlines or places. Floors and pictures stay."""
     return heist.but(
         areas=[area.but(shape=(), door=None) for area in heist.areas],
-        links=[link.but(at=None, also=(), path=()) for link in heist.links],
+        links=[unplaced(link) for link in heist.links],
         hazards=[hazard.but(at=None) for hazard in heist.hazards],
         things=[thing.but(at=None) for thing in heist.things],
     )
