@@ -60,7 +60,8 @@ def test_the_difficulty_is_the_one_asked_for():
 
 
 def tweaked(heist, dial, seed=0):
-    return list(getattr(Tweaks(Site(heist, rw.ruleset()), [], [], Random(seed)), dial)(True))
+    tweaks = Tweaks(Site(heist, rw.ruleset()), [], [], [], Random(seed))
+    return [series[-1] for series in getattr(tweaks, dial)(True) if series]
 
 
 @pytest.mark.parametrize("file", [house(), AWKWARD], ids=range(2))

@@ -26,10 +26,12 @@ from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
 from . import heist_edits
-from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, patrol_steps, sure_ways
+from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, patrol_steps
 from .plans.survey import drawn_out, undrawn
 
 _TRIES = 40
+# A goal lies this many areas in, if the site is large enough. A party that is seen outruns the alarm to a nearer one.
+_DEEP = 6
 
 
 class Theme(Record):
@@ -85,18 +87,22 @@ class _Roll:
     def dice(self, notation: str) -> int:
         return read_dice(notation).roll(lambda _, sides: self.random.randint(1, sides), "")[0]
 
-    def neighbours(self, area: str) -> list[str]:
-        return [way.end for way in sure_ways(self.site, area)]
-
     def layout(self) -> Heist:
-        """Links, their keys and lighting. It is drawn again while one of the hazards could cut the site in two."""
+        """Links, their keys and lighting. It is drawn again while it is shallow, or a hazard could cut it in two."""
+        drawn: dict[tuple[bool, int], Heist] = {}
+        wanted = True, min(_DEEP, len(self.names) // 2 + 1)
         for _ in range(_TRIES):
             heist = self._layout()
-            site = Site(heist, self.rules)
-            shut = [link for hazard in heist.hazards if (link := blocked_by(site, hazard))]
-            if all(has_way_round(site, link, shut) for link in shut):
+            merit = not heist.hazards or self._stays_whole(heist), max(_depths(heist).values())
+            drawn.setdefault(merit, heist)
+            if merit >= wanted:
                 break
-        return heist
+        return drawn[max(drawn)]
+
+    def _stays_whole(self, heist: Heist) -> bool:
+        site = Site(heist, self.rules)
+        shut = [link for hazard in heist.hazards if (link := blocked_by(site, hazard))]
+        return all(has_way_round(site, link, shut) for link in shut)
 
     def _link(self, a: str, b: str, shortcut: bool) -> Link:
         """Only a shortcut is ever more than locked, so that anyone can go everywhere, and come back."""
@@ -117,11 +123,11 @@ class _Roll:
         links = {ends: link for link in heist.links if (ends := frozenset((link.a, link.b))) in needed}
         kept = set(links)
         for n, name in enumerate(names[1:], 1):
-            ends = frozenset((other := names[max(0, n - random.randint(1, 3))], name))
+            ends = frozenset((other := names[max(0, n - random.choice((1, 1, 2, 3)))], name))
             link = links.get(ends) or self._link(other, name, shortcut=False)
             links[ends] = link.but(climb=False, secret=False, one_way=False, barred=False)
             if random.random() < 0.5:
-                other = names[max(0, n - random.randint(2, 4))]
+                other = names[max(0, n - random.randint(2, 3))]
                 links.setdefault(frozenset((other, name)), self._link(other, name, shortcut=True))
         spare = _keys(heist.links) - _keys(links.values())
         things = [thing for thing in heist.things if plain(thing.name) not in spare]
@@ -130,7 +136,7 @@ class _Roll:
                 key = free_name(f"{link.b[:70]} key", (thing.name for thing in things))
                 things.append(Thing(name=key, area=random.choice(names), hidden=random.random() < 0.3))
                 links[ends] = link.but(key=key)
-        doors = {names[0], random.choice(names[: len(names) // 2 + 1])}
+        doors = {names[0], random.choice(names[: len(names) // 3 + 1])}
         areas = [
             area.but(
                 light=random.choice(("gloom", "gloom", "dark", "bright")),
@@ -194,28 +200,33 @@ class _Roll:
         random.shuffle(offers)
         hazards: list[Hazard] = []
         closed: list[str] = []
+        # Wounds add up and no tuning moves a hazard, so few that do harm lie on the straight way. The rest lie off it.
+        way = _straight_way(self.heist)
+        aside, allowed = [name for name in self.names if name not in way], max(1, len(way) // _DEEP)
         for n in range(random.randint(self.rules.hazards.least, self.rules.hazards.most)):
             # A blocked link must never cut the site in two, so each offer is tried until one fits.
             for offer in offers[n % len(offers) :] + offers:
-                area = goal.area if offer.trigger == "prize" and goal.area else random.choice(self.names)
+                harms = bool(offer.harm or offer.trap or offer.damage)
+                places = aside if harms and aside and allowed <= 0 else self.names
+                area = goal.area if offer.trigger == "prize" and goal.area else random.choice(places)
+                if area not in places:
+                    continue
                 hazard = placed(offer, site, area, [each.name for each in hazards], random.choice)
                 shut = [link] if (link := blocked_by(site, hazard)) else []
                 if not shut or has_way_round(site, link, closed + shut):
                     hazards.append(hazard)
                     closed += shut
+                    if harms and (area in way or way.intersection(hazard.rolls_through)):
+                        allowed -= 1
                     break
         return heist_edits.with_own_traps(self.heist.but(hazards=hazards), self.rules)
 
     def goal(self) -> Heist:
         heist, random = self.heist, self.random
-        door = next((area.name for area in heist.areas if area.entrance), self.names[0])
-        far = [door]
-        for area in far:
-            far += [end for end in self.neighbours(area) if end not in far]
-        area, kind = (
-            random.choice(far[-2:]),
-            random.choice(["prize", "assassinate", "reach", *(["hunter"] if heist.patrols else [])]),
-        )
+        depths = _depths(heist)
+        deepest = max(depths.values())
+        area = random.choice([name for name, depth in depths.items() if depth == deepest])
+        kind = random.choice(["prize", "assassinate", "reach", *(["hunter"] if heist.patrols else [])])
         prize, target = random.choice(self.theme.prizes), random.choice(self.theme.targets)
         hunter = heist.patrols[0].name if heist.patrols else ""
         fields = {
@@ -225,8 +236,8 @@ class _Roll:
             "hunter": {"patrol": hunter},
         }[kind]
         goal = Goal.read({"kind": kind} | fields)
-        # Time to walk through every area and back, and to wait for gaps.
-        deadline = 3 * len(self.names) + 6 if random.random() < 0.5 else None
+        # Time to walk the way, and to pick some locks and wait for some gaps.
+        deadline = deepest * (3 if kind == "prize" else 2) + 4 if random.random() < 0.75 else None
         goal = goal.but(text=heist_edits.stock_wording(goal))
         return heist.but(goal=goal, start=area if kind == "hunter" else "", deadline=deadline)
 
@@ -242,6 +253,38 @@ PARTS: dict[str, Callable[[_Roll], Heist]] = {
     "things": _Roll.things,
     "reward": _Roll.reward,
 }
+
+
+def _beside(heist: Heist) -> dict[str, list[str]]:
+    """Each area's neighbours, by any link that is not secret."""
+    beside: dict[str, list[str]] = {area.name: [] for area in heist.areas}
+    for link in heist.links:
+        if not link.secret and link.a in beside and link.b in beside:
+            beside[link.a].append(link.b)
+            beside[link.b].append(link.a)
+    return beside
+
+
+def _straight_way(heist: Heist) -> set[str]:
+    """The entrances, and the areas on any shortest way between them and the goal or the start."""
+    depths, beside = _depths(heist), _beside(heist)
+    way = [area for area in (heist.goal.area, heist.start) if area in depths]
+    for area in way:
+        way += [end for end in beside[area] if depths[end] < depths[area] and end not in way]
+    return {*way, *(area.name for area in heist.areas if area.entrance)}
+
+
+def _depths(heist: Heist) -> dict[str, int]:
+    """How many areas in from the nearest entrance each one is."""
+    beside = _beside(heist)
+    reached = [area.name for area in heist.areas if area.entrance] or [heist.areas[0].name]
+    depths = dict.fromkeys(reached, 1)
+    for area in reached:
+        for end in beside[area]:
+            if end not in depths:
+                depths[end] = depths[area] + 1
+                reached.append(end)
+    return depths
 
 
 def _keys(links: Iterable[Link]) -> set[str]:

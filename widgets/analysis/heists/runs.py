@@ -1,5 +1,6 @@
 """Simulated games, played through the same actions as live ones."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, cast
@@ -164,6 +165,11 @@ class Runs:
         self._room = _MOST_KEPT // (20 + 3 * len(start.party) + len(start.guards))
         players.start(start)
         self._start = _Moment(freeze(start), frozenset(start.visited), players.mind())
+
+    def trodden(self) -> list[str]:
+        """The areas that the party has been in, with those that it reaches soonest and most often first."""
+        times = Counter(area for moment in self._moments.values() for area in moment.visited)
+        return sorted(times, key=lambda area: (-times[area], area))
 
     def _moment(self, state: State) -> _Moment:
         key = freeze(state), frozenset(state.visited), self.players.mind()

@@ -1,8 +1,8 @@
-"""Single changes that make a heist harder or easier, and the differences between two heists in words."""
+"""Changes that make a heist harder or easier, and the differences between two heists in words."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, zip_longest
 from random import Random
 from typing import Any
 
@@ -13,7 +13,11 @@ from ...rules.errors import free_name
 from ...rules.model.heist import Heist, Link, Patrol
 from .runs import Run
 
+# Heists that differ from one by more and more of the same thing.
+Series = list[Heist]
 _MOST_PATROLS = 200
+# The most guards that are posted at a time, and areas that are tried for one.
+_MOST_POSTS = 6
 _NOTHING_TO_LOCK = ("open", "arch", "stairs", "ladder")
 
 
@@ -29,13 +33,20 @@ def unlocked(heist: Heist, link: Link) -> Heist:
     return _with(heist, "links", link.name, link.but(lock=False, key=""))
 
 
-class Tweaks:
-    """For a heist in which the party takes this `way`, and has fared as in `runs`. The likeliest to tell come first."""
+def _locked(heist: Heist, links: Iterable[Link]) -> Heist:
+    new = {link.name: link.but(lock=True, key="") for link in links}
+    return heist.model_copy(update={"links": tuple(new.get(link.name, link) for link in heist.links)})
 
-    def __init__(self, site: Site, way: list[str], runs: list[Run], random: Random) -> None:
-        self.site, self.heist, self.random = site, site.heist, random
-        self.way = [area for area in dict.fromkeys(way) if area in site.areas] or list(site.areas)
-        self._taken = [site.ways[a][b].name for a, b in pairwise(way)]
+
+class Tweaks:
+    """For a heist in which the party has been in the `trodden` areas, most often first, and has fared as in `runs`.
+
+    Each of the `rings` is links of which they have to pass one. The changes that are likeliest to tell come first.
+    """
+
+    def __init__(self, site: Site, trodden: list[str], rings: list[list[str]], runs: list[Run], random: Random) -> None:
+        self.site, self.heist, self.rings, self.random = site, site.heist, rings, random
+        self.trodden = [area for area in trodden if area in site.areas] or list(site.areas)
         failed = (run for run in runs if not run.won)
         self._blame = Counter(name for run in failed for name in (run.cause, run.seen_by, run.held_up_by))
 
@@ -49,84 +60,130 @@ class Tweaks:
         ends = [end for end in patrol_steps(self.site, area) if end not in avoiding]
         return [area, *self._shuffled(ends)[:1]]
 
-    def locks(self, harder: bool) -> Iterator[Heist]:
-        heist = self.heist
-        if not harder:
-            yield from (unlocked(heist, link) for link in self._blamed(heist.links) if link.lock or link.key)
-            return
-        doors = [link for link in self._shuffled(heist.links) if not (link.lock or link.key or link.climb)]
-        doors = [link for link in doors if link.sign not in _NOTHING_TO_LOCK]
-        # A lock near the goal is the hardest to go round.
-        order = {name: -n for n, name in reversed(list(enumerate(self._taken)))}
-        for link in sorted(doors, key=lambda link: order.get(link.name, 1)):
-            yield _with(heist, "links", link.name, link.but(lock=True))
+    def _doors(self) -> dict[str, Link]:
+        return {link.name: link for link in self.heist.links if not link.climb and link.sign not in _NOTHING_TO_LOCK}
 
-    def patrols(self, harder: bool) -> Iterator[Heist]:
-        heist = self.heist
-        if not harder:
-            needed = {name for _, name in heist.patrol_mentions()}
-            for patrol in self._blamed(heist.patrols):
-                if patrol.name not in needed:
-                    yield without(heist, "patrols", patrol.name)
-                if patrol.ambush is not None and patrol.ambush < self.site.rules.patrols.ambush:
-                    yield _with(heist, "patrols", patrol.name, patrol.but(ambush=None))
-            return
-        names = patrol_names(heist)
-        taken = [patrol.name for patrol in heist.patrols]
+    def _locks(self) -> list[Link]:
+        return [link for link in self._blamed(self.heist.links) if link.lock or link.key]
+
+    def _spare_patrols(self) -> list[Patrol]:
+        needed = {name for _, name in self.heist.patrol_mentions()}
+        return [patrol for patrol in self._blamed(self.heist.patrols) if patrol.name not in needed]
+
+    def _posted(self, heist: Heist, area: str, notices: int | None = None) -> Heist:
+        names, taken = patrol_names(self.heist), [patrol.name for patrol in heist.patrols]
+        if len(taken) >= _MOST_PATROLS:
+            return heist
         name = free_name(next((each for each in names if each not in taken), names[0]), taken)
-        unwary = [patrol for patrol in self._blamed(heist.patrols) if patrol.ambush != 0]
-        for n, area in enumerate(self._shuffled(self.way) * 2):
-            if len(taken) < _MOST_PATROLS:
-                route = self._beat(area, []) if n % 2 else [area]
-                new = Patrol.read({"name": name, "route": route, "circuit": len(route), "ambush": 0 if n % 3 else None})
-                yield heist.model_copy(update={"patrols": (*heist.patrols, new)})
-            for patrol in unwary[n : n + 1]:
-                yield _with(heist, "patrols", patrol.name, patrol.but(ambush=0))
+        new = Patrol.read({"name": name, "route": [area], "ambush": 0, "notices": notices})
+        return heist.model_copy(update={"patrols": (*heist.patrols, new)})
 
-    def routes(self, harder: bool) -> Iterator[Heist]:
-        areas = self.way if harder else [area for area in self.site.areas if area not in self.way]
+    def _posts(self) -> list[str]:
+        """Where they pass, and no guard stands yet."""
+        taken = {patrol.route[0] for patrol in self.heist.patrols if len(patrol.route) == 1 and patrol.ambush == 0}
+        return [area for area in self.trodden if area not in taken][:_MOST_POSTS]
+
+    def _graded(self, patrol: Patrol, field: str, end: int) -> Series:
+        """With its X of X-in-6 a step at a time nearer to `end`."""
+        usual, own = getattr(self.site.rules.patrols, field), getattr(patrol, field)
+        now = min(usual if own is None else own, self.site.rules.patrols.sides)
+        pips = range(now + 1, end + 1) if end > now else range(now - 1, end - 1, -1)
+        graded = (patrol.but(**{field: None if each == usual else each}) for each in pips)
+        return [_with(self.heist, "patrols", patrol.name, each) for each in graded]
+
+    # Large changes.
+
+    def many_locks(self, harder: bool) -> Series:
+        """A lock that can be walked round is no obstacle, so a whole ring is locked at a time, the smallest first."""
+        if not harder:
+            needed = {name for ring in self.rings for name in ring}
+            locks = [link for link in self._locks() if link.name in needed or self._blame[link.name]]
+            return list(accumulate(locks, unlocked, initial=self.heist))[1:]
+        doors = {name: link for name, link in self._doors().items() if not (link.lock or link.key)}
+        rings = sorted(([doors[name] for name in ring if name in doors] for ring in self.rings), key=len)
+        return list(accumulate(filter(None, rings), _locked, initial=self.heist))[1:]
+
+    def many_patrols(self, harder: bool) -> Series:
+        if harder:
+            return list(accumulate(self._posts(), self._posted, initial=self.heist))[1:]
+        names = [patrol.name for patrol in self._spare_patrols()]
+        return list(accumulate(names, lambda heist, name: without(heist, "patrols", name), initial=self.heist))[1:]
+
+    # Small changes, each to one thing.
+
+    def locks(self, harder: bool) -> Iterator[Series]:
+        if not harder:
+            yield from ([unlocked(self.heist, link)] for link in self._locks())
+            return
+        for link in self._shuffled(self._doors().values()):
+            if (link.key or not link.lock) and link.a in self.trodden and link.b in self.trodden:
+                yield [_locked(self.heist, [link])]
+
+    def patrols(self, harder: bool) -> Iterator[Series]:
+        heist, rules, patrols = self.heist, self.site.rules.patrols, self._blamed(self.heist.patrols)
+        if not harder:
+            spare = self._spare_patrols()
+            for patrol in patrols:
+                gone = [without(heist, "patrols", patrol.name)] if patrol in spare else []
+                yield self._graded(patrol, "notices", 1) + gone
+            yield from (self._graded(patrol, "ambush", rules.sides - 1) for patrol in patrols)
+            return
+        met = [patrol for patrol in patrols if set(patrol.route) & set(self.trodden)]
+        for area, patrol in zip_longest(self._posts(), met):
+            if area:
+                yield [self._posted(heist, area, notices) for notices in (*range(1, rules.notices), None)]
+            if patrol:
+                yield self._graded(patrol, "notices", rules.sides)
+                yield self._graded(patrol, "ambush", 0)
+
+    def routes(self, harder: bool) -> Iterator[Series]:
+        way = self.trodden[: max(2, 2 * len(self.trodden) // 3)]
+        areas = way if harder else [area for area in self.site.areas if area not in way]
         patrols = self._blamed(self.heist.patrols)
         for _ in range(3 if areas else 0):
             for patrol in patrols[::-1] if harder else patrols:
-                route = self._beat(self.random.choice(areas), [] if harder else self.way)
-                yield _with(self.heist, "patrols", patrol.name, patrol.but(route=route, split=()))
+                route = self._beat(self.random.choice(areas), [] if harder else way)
+                yield [_with(self.heist, "patrols", patrol.name, patrol.but(route=route, split=()))]
 
-    def timing(self, harder: bool) -> Iterator[Heist]:
+    def timing(self, harder: bool) -> Iterator[Series]:
         patrols = [patrol for patrol in self._blamed(self.heist.patrols) if len(patrol.route) > 1]
         for shift in (1, 2, 3):
             for patrol in patrols:
                 if shift < patrol.circuit:
                     start = (patrol.start + shift - 1) % patrol.circuit + 1
-                    yield _with(self.heist, "patrols", patrol.name, patrol.but(start=start))
+                    yield [_with(self.heist, "patrols", patrol.name, patrol.but(start=start))]
                 if 1 <= (circuit := patrol.circuit + (-shift if harder else shift)) <= 4:
-                    yield _with(self.heist, "patrols", patrol.name, patrol.but(circuit=circuit, split=()))
+                    yield [_with(self.heist, "patrols", patrol.name, patrol.but(circuit=circuit, split=()))]
 
 
-def changes(before: Heist, after: Heist) -> list[str]:
-    """Those that tweaks can make."""
+def changes(before: Heist, after: Heist, sides: int) -> list[str]:
+    """Those that tweaks can make, where a patrol's die has so many `sides`."""
     said = []
     if before.deadline != after.deadline:
         was = f"round {before.deadline}" if before.deadline else "none"
         said.append(f"The deadline is {f'round {after.deadline}' if after.deadline else 'gone'} (it was {was}).")
     for old, new in zip(before.links, after.links, strict=True):
-        if old != new:
+        if old.key and new.lock and not new.key:
+            said.append(f"{new.name} has a new lock, which {old.key} does not fit.")
+        elif old != new:
             said.append(f"{new.name} is {'locked' if new.lock else 'unlocked'}.")
     known = {patrol.name: patrol for patrol in before.patrols}
     for patrol in after.patrols:
         if (earlier := known.pop(patrol.name, None)) != patrol:
-            said.append(_patrol_change(earlier, patrol))
+            said.append(_patrol_change(earlier, patrol, sides))
     return said + [f"{name} is gone." for name in known]
 
 
-def _patrol_change(old: Patrol | None, new: Patrol) -> str:
+def _patrol_change(old: Patrol | None, new: Patrol, sides: int) -> str:
     said = []
     if not old or (old.route, old.circuit, old.split) != (new.route, new.circuit, new.split):
         rounds = "every round" if new.circuit == 1 else f"in {new.circuit} rounds"
         said.append(f"walks {', '.join(new.route)} {rounds}" if len(new.route) > 1 else f"stands in {new.route[0]}")
     if new.start != (old.start if old else 1):
         said.append(f"starts its circuit in round {new.start}")
+    if new.notices != (old.notices if old else None):
+        said.append("is as watchful as most" if new.notices is None else f"notices on {new.notices}-in-{sides}")
     if new.ambush != (old.ambush if old else None):
-        said.append(
-            "is too wary to ambush once it has seen them" if new.ambush == 0 else "is no harder to ambush than most"
-        )
+        words = {0: "is too wary to ambush once it has seen them", None: "is as easy to ambush as most"}
+        said.append(words.get(new.ambush, f"is ambushed on {new.ambush}-in-{sides}"))
     return f"{new.name if old else f'A new patrol, {new.name},'} {' and '.join(said) or 'is an ordinary patrol'}."
