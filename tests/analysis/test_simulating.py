@@ -144,3 +144,8 @@ def test_long_work_tells_its_progress_and_stops_when_that_raises(job):
     with pytest.raises(KeyboardInterrupt):
         job("manor", rw.sample_party(), "odnd", progress=progress)
     assert told == sorted(told) and 0 <= told[0] <= told[-1] < 1
+
+
+def test_damage_that_has_no_exact_odds_is_rolled():
+    heist = site("AB", hazards=[{"name": "Avalanche", "area": "B", "damage": "100d100!kh50"}], goal=REACH_B)
+    assert set(rw.simulate(heist, [WREN], "odnd", 5, round_limit=3)["cause"]) == {"Avalanche"}

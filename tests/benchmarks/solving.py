@@ -117,10 +117,10 @@ def plans(heists=50, runs=200):
     row("Heists where another plan beats the best beyond the interval", str(beaten or "none"), "", "none", not beaten)
 
 
-def tuning(heists=20, runs=1500):
+def tuning(heists=20, runs=1500, first=200):
     heading(f"Tuning {heists} rolled heists to 80%, 55% and 30% in turn")
     misses, ratios, changes = [], [], []
-    for seed in range(heists):
+    for seed in range(first, first + heists):
         heist, wanted = rw.roll_heist(seed), (0.8, 0.55, 0.3)[seed % 3]
         took, tuned = spent(lambda heist=heist, wanted=wanted: rw.tuning(heist, rw.sample_party(), wins=wanted))
         checking, played = spent(lambda tuned=tuned: simulator(tuned.heist, seed=2).runs(runs))

@@ -160,8 +160,11 @@ class Bold:
     def _take_step(self, state: State, group: Group, step: Step) -> Iterator[Action]:
         """It gives no order that the rules would refuse, as they do a retry that comes too soon."""
         site = self.site
+        # The bar of a secret door is lifted once the door is found.
         if state.barred.get(step.link) == group.area:
-            yield Bar(group.who, step.link, barred=False)
+            lift = Bar(group.who, step.link, barred=False)
+            if not refusal(site, state, lift):
+                yield lift
         if step.first:
             who = group.who
             if step.first == OPEN_LOCKS:

@@ -18,7 +18,7 @@ from ...rules.errors import RulesError
 from ...rules.ruleset import HIDE, HIDE_BODY, REMOVE_TRAPS
 from .choices import Choice, Choices
 from .jobs import Progress, unwatched
-from .outcomes import Frozen, freeze, outcomes, thaw, timeless
+from .outcomes import Frozen, TooLarge, freeze, outcomes, thaw, timeless
 
 # The stated size: how many rounds may be played through the rules, and how far ahead the search looks.
 MOST_TRIED = 25_000
@@ -29,10 +29,6 @@ _TIE, _DELAY, _COMMOTION = 1e-9, 1e-12, 1e-10
 # What a step of the search itself counts for, and listing a position's choices, beside a round that is played.
 _THOUGHT, _LISTING = 0.2, 4
 _UNHARMED = 10**6
-
-
-class TooLarge(Exception):
-    pass
 
 
 class _Budget:

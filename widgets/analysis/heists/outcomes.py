@@ -11,6 +11,7 @@ from ...rules.engine.draft import Asks, Draft
 from ...rules.engine.position import Effects, Guard, Member, Position
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
+from ...rules.errors import RulesError
 from ...rules.mechanics.contract import Deal, Roll
 from ...rules.mechanics.hands import Ending
 from ...rules.model.dice import Dice
@@ -23,6 +24,10 @@ Frozen = tuple[Any, ...]
 ENDINGS: tuple[Ending, ...] = ("success", "short", "bust")
 # No count looks further back than this, so a round this late keeps every earlier one above 0, which means none.
 _LATE = 128
+
+
+class TooLarge(Exception):
+    """There are more ways for it to go than can be tried."""
 
 
 class _Packing:
@@ -97,7 +102,10 @@ def no_dice(*_: object, **__: object) -> NoReturn:
 
 @lru_cache(maxsize=64)
 def _totals(dice: Dice) -> tuple[list[int], list[float]]:
-    odds = spread(dice)
+    try:
+        odds = spread(dice)
+    except RulesError as no_odds:
+        raise TooLarge from no_odds
     return list(odds), list(odds.values())
 
 

@@ -1,7 +1,9 @@
 """What a plan weighs against a step: the hazards that it would set off, and the patrols that it would meet."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from copy import copy
+from functools import lru_cache
 from itertools import islice, pairwise
 from math import prod
 
@@ -16,6 +18,9 @@ from ...rules.engine.patrols import future, meets
 from ...rules.engine.position import Member, Pace, Position
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
+from ...rules.errors import RulesError
+from ...rules.model.dice import Dice, seeded
+from ..odds.dice import Spread, spread
 from ..odds.traps import at_least, harm_odds, mean
 from .ground import Step, ways_of
 from .jobs import Pulse
@@ -24,6 +29,17 @@ from .outcomes import no_dice
 Floats = NDArray[np.float64]
 # What a hazard costs beside its chance of downing them all: for each share of their hit points, and for the upset.
 _WOUNDS, _UPSET = 0.08, 0.03
+_TRIAL_ROLLS = 200
+
+
+@lru_cache(maxsize=64)
+def _totals(dice: Dice) -> Spread:
+    """A plan needs only a fair idea of the damage, so dice that have no exact odds are tried out."""
+    try:
+        return spread(dice)
+    except RulesError:
+        rolls = Counter(dice.total(seeded(n), "") for n in range(_TRIAL_ROLLS))
+        return {total: times / _TRIAL_ROLLS for total, times in sorted(rolls.items())}
 
 
 class Perils:
@@ -72,7 +88,10 @@ class Perils:
         return self._costs[key]
 
     def harm(self, danger: Danger, members: list[Member], pace: Pace = "cautious", times: int = 1) -> float:
-        odds = [(harm_odds(self.site.rules, danger, member.sheet, pace), -(-member.hp // times)) for member in members]
+        odds = [
+            (harm_odds(self.site.rules, danger, member.sheet, pace, _totals), -(-member.hp // times))
+            for member in members
+        ]
         downed = prod(at_least(wounds, hp) for wounds, hp in odds)
         if danger.trap.crush_rounds:  # Most are let out in time.
             downed /= 5
