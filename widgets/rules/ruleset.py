@@ -82,6 +82,10 @@ class Ruleset(Record):
         named = (key for key, skill in self.skills.items() if plain(skill.name) == plain(name))
         return next(named, None) or pick(name, self.skills, f"skill in {self.name}")
 
+    @property
+    def skill_names(self) -> dict[str, str]:
+        return {key: skill.name for key, skill in self.skills.items()}
+
     def skill_name(self, skill_id: str) -> str:
         skill = self.skills.get(skill_id)
         return skill.name if skill else OTHER_CHECKS.get(skill_id) or skill_id.replace("_", " ").title()

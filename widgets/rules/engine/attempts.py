@@ -1,6 +1,9 @@
 """What a character can try a check on, and why one is ruled out."""
 
+from typing import Literal
+
 from ..errors import plain
+from ..model.character import Character
 from ..model.heist import PRIZE, Hazard
 from ..ruleset import (
     AMBUSH,
@@ -14,6 +17,7 @@ from ..ruleset import (
     PICK_POCKETS,
     REMOVE_TRAPS,
     SEARCH,
+    Ruleset,
 )
 from .chances import chance_for
 from .passage import is_open_to, known_ways, passage
@@ -73,6 +77,12 @@ def ruled_out(site: Site, state: Position, member: Member, check: Check, pace: P
     )
 
 
+def barred_by_sheet(rules: Ruleset, sheet: Character, skill_id: str) -> Literal["", "no skill", "not in armour"]:
+    if not sheet.skilled_as and skill_id != LISTEN:
+        return "no skill"
+    return "not in armour" if rules.skills[skill_id].no_heavy_armour and sheet.heavy_armour else ""
+
+
 def _lacks_the_means(site: Site, state: Position, member: Member, skill_id: str, pace: Pace) -> str:
     rules, name, sheet = site.rules, member.name, member.sheet
     if skill_id in (SEARCH, REMOVE_TRAPS) and rules.traps.percentile:
@@ -81,9 +91,9 @@ def _lacks_the_means(site: Site, state: Position, member: Member, skill_id: str,
         )
     if not (skill := rules.skills.get(skill_id)):
         return "" if skill_id in OTHER_CHECKS else f"{rules.name} has no skill for that: {rules.skill_name(skill_id)}."
-    if sheet.skill_level == 0 and skill_id != LISTEN:
+    if (lack := barred_by_sheet(rules, sheet, skill_id)) == "no skill":
         return f"{name} has no thief skills."
-    if skill.no_heavy_armour and sheet.heavy_armour:
+    if lack:
         return f"Heavy armour rules out {skill.name} for {name}."
     if member.carrying and skill_id in (MOVE_SILENTLY, CLIMB):
         return f"Carrying {member.carrying} rules out {skill.name} for {name}."

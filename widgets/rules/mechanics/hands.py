@@ -242,7 +242,7 @@ class Hand:
 
     def __str__(self) -> str:
         faces = " ".join(map(self.rules.face, self.kept))
-        return f"{faces} = {self.total}, {'critical ' * self.critical}{self.ending or 'in play'}"
+        return f"{faces} = {self.total}, {'critical ' if self.critical else ''}{self.ending or 'in play'}"
 
 
 Player = Callable[[Hand], Choice]

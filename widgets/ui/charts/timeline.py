@@ -41,7 +41,9 @@ def _tags(names: tuple[str, ...]) -> Mapping[str, str]:
         words = [word for word in words if word] or ["P"]
         first = words[0][0].upper()
         tries = [first + words[-1]] if len(words) > 1 and words[-1].isdecimal() and len(words[-1]) < 4 else [first]
-        tries += [first + words[-1][0].upper()] * (len(words) > 1) + [first + each for each in words[0][1:]]
+        if len(words) > 1:
+            tries.append(first + words[-1][0].upper())
+        tries += [first + each for each in words[0][1:]]
         used = set(found.values())
         found[name] = next((t for t in tries if t not in used), "") or next(
             f"{first}{n}" for n in count(2) if f"{first}{n}" not in used
@@ -136,6 +138,8 @@ def timeline(
     small = {"tickfont": {"size": 11}}
     headings = [rungs.get(r, "") + (f"<b>[{r}]</b>" if r == now else str(r)) for r in rounds]
     key = [f"{mark}: {name}." for name, mark in marks.items()]
+    frames = [_column(now, PARTY, "solid")] if now in rounds else []
+    frames += [_column(round, DANGER, "dot") for round in rungs if round > now]
     span = [rounds.start - 0.5, rounds.stop - 0.5]
     return figure(
         data,
@@ -143,7 +147,7 @@ def timeline(
         xaxis=axis(**bare, **small, side="top", range=span, tickvals=list(rounds), ticktext=headings, tickangle=0),
         yaxis=axis(**rows, ticktext=[short(name, 18) for name in areas]),
         yaxis2=axis(**rows, **small, ticktext=schedule.safety, side="right", overlaying="y"),
-        shapes=[_column(now, PARTY, "solid")] * (now in rounds) + [_column(r, DANGER, "dot") for r in rungs if r > now],
+        shapes=frames,
         margin={"l": 12 + 7 * min(18, max(map(len, areas), default=0)), "r": 70, "t": 34 if rungs else 22, "b": 3},
         hovermode="closest",
     )

@@ -85,7 +85,7 @@ class SweepPart(Part):
         subject, how = f"{asked.rules.skill_name(asked.skill)} in {asked.rules.name}", method([asked.rules], *now.way)
         return {
             "asked": asked,
-            "skills": {key: skill.name for key, skill in asked.rules.skills.items()},
+            "skills": asked.rules.skill_names,
             "numbers": numbers,
             "note": now.decided_by_traps(asked.rules.name).get(asked.skill, ""),
             "job": self.sweeping,

@@ -43,7 +43,7 @@ class TablePreview:
             # It stays the chosen one while its headings are being matched.
             self.sheet = self.sheet or likeliest(tables)[0]
             found = choose(tables, self.sheet)
-            skills = {key: skill.name for key, skill in into.skills.items()} | {NEW: "a new skill"}
+            skills = into.skill_names | {NEW: "a new skill"}
             meanings = trap_tables.FIELDS | {trap_tables.EFFECT: "Effect, in words"} if found.of_traps else skills
             headings = headings_of(found.layout)
             view |= {"of_traps": found.of_traps, "meanings": meanings | {SKIP: "leave it out"}}

@@ -74,7 +74,7 @@ class CheckForm(PartyForm):
         self.form: dict[str, Any] = {}
 
     def skills(self) -> dict[str, str]:
-        return {key: skill.name for key, skill in self.game.ruleset.skills.items()} | {SEARCH: "Search"}
+        return self.game.ruleset.skill_names | {SEARCH: "Search"}
 
     @trait
     def skill(self) -> str:

@@ -248,7 +248,7 @@ class Menus:
             orders = self._job("Hide the body", self._at(guard.at), Check(HIDE_BODY, name))
         if not guard.removed:
             menu.bearer, menu.usual = {"patrol": name}, () if guard.heedless else ("asleep",)
-            menu.nearby = self._nearest(guard.at)
+            menu.nearby = site.nearest([guard.at], _NEARBY)
             for label, for_good in (("Ambush: knock out", False), ("Ambush: for good", True)):
                 ambush = Ambush(names(self.chosen), name, for_good, self.focus.sneak, self.focus.pace)
                 orders += self.order(label, ambush, self._ambush_hint(ambush))
@@ -262,14 +262,6 @@ class Menus:
             ]
         menu.groups = {"Orders": orders, "A fight's result": results, "Last word": last_word}
         return menu
-
-    def _nearest(self, start: str) -> list[str]:
-        near = [start]
-        for area in near:
-            if len(near) > _NEARBY:
-                break
-            near += [end for end in self.site.ways[area] if end not in near and end != OFF_SITE]
-        return [area for area in near if area != OFF_SITE][:_NEARBY]
 
     def _ambush_hint(self, ambush: Ambush) -> str:
         """What the attackers need as things stand. A silent approach would better it."""

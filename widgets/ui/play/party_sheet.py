@@ -126,7 +126,7 @@ class PartySheet(FilePanel[Party]):
             "version": self.versions.draw(party),
             "party": party.characters,
             "rules": rules,
-            "skills": {key: skill.name for key, skill in rules.skills.items()},
+            "skills": rules.skill_names,
             "columns": COLUMNS | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
             "all_used": len(used) == len(CHARACTERISTICS),
             "game": self.game,

@@ -97,12 +97,8 @@ class PatrolTimeline(GamePanel):
     def _nearest(self, most: int) -> list[str]:
         """The areas nearest to the party, and to its leader first."""
         site = self.game.site
-        near = list(dict.fromkeys(member.area for member in (self._leader(), *self.game.state.party)))
-        for area in near:
-            if len(near) > most:
-                break
-            near += [end for end in site.ways[area] if end not in near and (end != OFF_SITE or area == OFF_SITE)]
-        return [area for area in dict.fromkeys([*near, *site.areas]) if area in site.areas][:most]
+        near = site.nearest((member.area for member in (self._leader(), *self.game.state.party)), most)
+        return list(dict.fromkeys([*near, *site.areas]))[:most]
 
     def _areas(self, most: int = AREAS_SHOWN) -> list[str]:
         areas = self.game.site.areas

@@ -6,25 +6,18 @@ from ...authoring import heist_words
 from ...authoring.plans.plan import plans_as_json
 from ...authoring.trap_words import describe
 from ...live.players_map import handout_map
+from ...rules.engine.attempts import barred_by_sheet
 from ...rules.engine.chances import skill_chance
 from ...rules.engine.harm import danger_of
 from ...rules.engine.patrols import HORIZON, forecast
 from ...rules.engine.site import Site
-from ...rules.mechanics.skill import Skill
 from ...rules.model.character import Character
 from ...rules.model.heist import TRIGGERS
-from ...rules.ruleset import LISTEN
 from ..base.markup import render
 from ..charts.timeline import tags
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import keyed_titles
 from ..maps.site_map import add_gap, site_map
-
-
-def _barred(character: Character, key: str, skill: Skill) -> str:
-    if not character.skilled_as and key != LISTEN:
-        return "no skill"
-    return "not in armour" if skill.no_heavy_armour and character.heavy_armour else ""
 
 
 def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> str:
@@ -35,7 +28,7 @@ def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> s
     chances = {}
     for character in party:
         row = [skill_chance(rules, character, skill) for skill in rules.skills]
-        barred = [_barred(character, key, skill) for key, skill in rules.skills.items()]
+        barred = [barred_by_sheet(rules, character, skill) for skill in rules.skills]
         chances[character.name] = list(zip(row, outlooks(row), barred, strict=True))
     body = render(
         "heist_sheet",

@@ -13,7 +13,7 @@ class ThingsPage(Page):
     part = "things"
 
     def view(self) -> dict[str, Any]:
-        return {"skills": {key: skill.name for key, skill in self.editor.site.rules.skills.items()}}
+        return {"skills": self.editor.site.rules.skill_names}
 
     def changes(self, field: str, value: Any) -> dict[str, Any]:
         if field in ("fools", "lures"):
