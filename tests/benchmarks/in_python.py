@@ -145,6 +145,26 @@ def sizes():
         row(name, measured, f"{big / small:.1f}× the usual size", "≤ 15×", big / small <= 15)
 
 
+def rule_cell():
+    heading("A cell of the Rules tab")
+    dice, found = Random(1), []
+    for skills, levels in ((7, 14), (40, 100)):
+        keys = [*rw.ruleset().skills, *(f"skill_{n}" for n in range(skills - 7))]
+        columns = {key: sorted(dice.randint(15, 99) for _ in range(levels)) for key in keys}
+        table = {key: {"name": key.title(), "mechanic": "percent", "values": columns[key]} for key in keys}
+        rw.save_ruleset(rules := rw.ruleset("bx").variant(f"{skills} skills", skills=table))
+        editor, numbers = rw.RulesEditor(rules=rules.name), iter(range(1, 100))
+
+        def edit(editor=editor, numbers=numbers):
+            editor.do("cell", grid="skills", row=0, column=0, value=str(next(numbers)))
+
+        found.append((timed(edit, 25), len(editor.html.encode())))
+    (usual, few), (large, many) = found
+    within("At 40 skills and 100 levels, saved and drawn", large, usual, "7 skills and 14 levels", 3)
+    row("What is sent", f"{many / 1000:.0f} kB", f"{many / few:.2f}× 7 skills and 14 levels", "≤ 3×", many <= 3 * few)
+
+
 def run():
     exact_odds()
     sizes()
+    rule_cell()

@@ -39,7 +39,7 @@ def editors():
 @given(st.data())
 def test_any_block_pasted_back_changes_nothing(editors, data):
     editor, grid = data.draw(st.sampled_from(editors)), data.draw(st.sampled_from(["skills", "traps"]))
-    before, cells = editor.ruleset, texts(editor.ruleset, grid)
+    before, cells = editor.ruleset, texts(editor.ruleset, grid, [(0, column) for column in range(40)])
     corners = [data.draw(st.sampled_from(sorted(cells))) for _ in range(2)]
     (top, bottom), (left, right) = map(sorted, zip(*corners, strict=True))
     rows = [[cells[r, c].replace("\n", "") for c in range(left, right + 1)] for r in range(top, bottom + 1)]

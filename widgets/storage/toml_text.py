@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, MutableMapping, MutableSequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import lru_cache, reduce
 from typing import Any
 
 import tomli_w
@@ -13,17 +14,54 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Comment, Table, Whitespace
 
+from ..rules.model.records import merged
+
 # Strings are matched so that a # inside one is passed over.
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*+"|'[^']*+'|(?P<comment>#[^\r\n]*)''', re.DOTALL
 )
+_HEADER = re.compile(r"(?m)^\[.*")
 
 
 def rewritten(text: str, data: Mapping[str, Any]) -> str:
+    text = text.replace("\r\n", "\n")
+    return _table_by_table(text, data) or _whole(text, data)
+
+
+@lru_cache(maxsize=256)
+def _said_by(piece: str) -> dict[str, Any]:
+    return tomllib.loads(piece)
+
+
+def _table_by_table(text: str, data: Mapping[str, Any]) -> str | None:
+    """Where no key comes or goes, only the tables in which a value has changed need be written again."""
+    if len(pieces := re.split(r"(?m)^(?=\[)", text)) == 1 or "\n[[" in f"\n{text}":
+        return None
+    try:
+        wanted = [_same_keys(_said_by(piece), data) for piece in pieces]
+    except (tomllib.TOMLDecodeError, LookupError):  # A cut fell inside a value, or a key has gone.
+        return None
+    if reduce(merged, wanted) != data:
+        return None
+    pieces = [old if new == _said_by(old) else _whole(old, new) for old, new in zip(pieces, wanted, strict=True)]
+    written = "".join(pieces)
+    return written if _HEADER.findall(written) == _HEADER.findall(text) else None
+
+
+def _same_keys(said: Mapping[str, Any], data: Mapping[str, Any]) -> dict[str, Any]:
+    found = {key: data[key] for key in said}
+    for key, value in said.items():
+        if isinstance(value, dict) != isinstance(found[key], dict):
+            raise LookupError(key)
+        if isinstance(value, dict):
+            found[key] = _same_keys(value, found[key])
+    return found
+
+
+def _whole(text: str, data: Mapping[str, Any]) -> str:
     """Each way of writing it is read back, and the first that says exactly `data` is taken."""
     plainly = tomli_w.dumps(data)
     wanted = tomllib.loads(plainly)
-    text = text.replace("\r\n", "\n")
     for draft in _drafts(text, wanted, plainly):
         with suppress(tomllib.TOMLDecodeError):
             if tomllib.loads(draft) == wanted:

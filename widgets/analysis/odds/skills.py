@@ -1,7 +1,7 @@
 """The chance of each skill at each level."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -103,8 +103,19 @@ def skill_odds(
     """By skill, from level 1 up. `character` gives the characteristics, for skills that use one."""
     if not isinstance(levels, int) or not 1 <= levels <= MOST_LEVEL:
         raise RulesError(f"Levels run from 1 to {MOST_LEVEL}, not {levels}.")
+    return odds_at(rules, rules.skills, range(1, levels + 1), play, attempts, character)
+
+
+def odds_at(
+    rules: Ruleset,
+    skills: Collection[str],
+    levels: Iterable[int],
+    play: "Habit" = "best",
+    attempts: int = 1,
+    character: Character | None = None,
+) -> dict[str, list[Outlook]]:
     prepare(rules, play, attempts)
     anyone = character or Character("Anyone")
-    sheets = [anyone.model_copy(update={"level": level}) for level in range(1, levels + 1)]
-    found = outlooks((skill_chance(rules, s, skill) for skill in rules.skills for s in sheets), play, attempts)
-    return {skill: found[n * levels : (n + 1) * levels] for n, skill in enumerate(rules.skills)}
+    sheets = [anyone.model_copy(update={"level": level}) for level in levels]
+    found = outlooks((skill_chance(rules, s, skill) for skill in skills for s in sheets), play, attempts)
+    return {skill: found[n * len(sheets) : (n + 1) * len(sheets)] for n, skill in enumerate(skills)}

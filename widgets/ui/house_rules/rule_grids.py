@@ -1,9 +1,9 @@
 """The two spreadsheets of the Rules tab: what each cell shows, and what typing into cells does."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
-from ...analysis.odds.skills import Outlook
+from ...analysis.odds.skills import decided_by_traps, odds_at
 from ...authoring import ruleset_edits as edits
 from ...authoring.merging import Conflict
 from ...importing.tables.cell_values import fit, read_value
@@ -16,14 +16,14 @@ from ...rules.model.character import MOST_LEVEL
 from ...rules.model.traps import Trap
 from ...rules.ruleset import Ruleset
 from ..base.markup import percent
+from .window import Window
 
 Spot = tuple[int, int]
 # What was typed into a cell and refused, with the reason.
 Refused = dict[Spot, tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class GridCell:
+class GridCell(NamedTuple):
     text: str
     label: str
     note: str = ""
@@ -37,31 +37,30 @@ def _cell(text: object, label: str, was: object, refused: tuple[str, str] | None
     return GridCell(refused[0], label, "", before, refused[1]) if refused else GridCell(str(text), label, note, before)
 
 
+def _column_texts(rules: Ruleset, key: str, levels: int) -> list[str]:
+    if decided_by_traps(rules, key):
+        return [str(rules.played(key).how)[:3]] * levels
+    return [f"{value:g}" for value in edits.padded(rules, key, levels)]
+
+
 def skill_cells(
-    rules: Ruleset, parent: Ruleset, odds: dict[str, list[Outlook]] | None, refused: Refused
-) -> list[list[GridCell]]:
-    levels, columns = rules.levels, []
-    for c, (key, skill) in enumerate(rules.skills.items()):
-        if (played := rules.played(key)) != skill:
-            note = percent(odds[key][0].success) if odds else "…"
-            labels = (f"{skill.name}, level {r + 1}" for r in range(levels))
-            columns.append([GridCell(str(played.how)[:3], label, note, fixed=True) for label in labels])
-            continue
+    rules: Ruleset, parent: Ruleset, window: Window, solved: bool, refused: Refused
+) -> list[dict[int, GridCell]]:
+    """The rows on show, each by column. Until the hands are `solved` they have no odds."""
+    keys, levels, rows = list(rules.skills), window.rows.stop, [dict[int, GridCell]() for _ in window.rows]
+    shown = {keys[c]: c for c in window.columns}
+    odds = odds_at(rules, shown, [r + 1 for r in window.rows]) if solved else None
+    for key, c in shown.items():
+        skill, texts, fixed = rules.skills[key], _column_texts(rules, key, levels), decided_by_traps(rules, key)
         comparable = key in parent.skills and parent.skills[key].how == skill.how
         was = edits.padded(parent, key, levels) if comparable else None
-        columns.append(
-            [
-                _cell(
-                    f"{value:g}",
-                    f"{skill.name}, level {r + 1}",
-                    was and f"{was[r]:g}",
-                    refused.get((r, c)),
-                    percent(odds[key][r].success) if odds else "…",
-                )
-                for r, value in enumerate(edits.padded(rules, key, levels))
-            ]
-        )
-    return [list(row) for row in zip(*columns, strict=True)]
+        for n, (r, row) in enumerate(zip(window.rows, rows, strict=True)):
+            label, note = f"{skill.name}, level {r + 1}", percent(odds[key][n].success) if odds else "…"
+            if fixed:
+                row[c] = GridCell(texts[r], label, note, fixed=True)
+            else:
+                row[c] = _cell(texts[r], label, was and f"{was[r]:g}", refused.get((r, c)), note)
+    return rows
 
 
 def trap_cells(rules: Ruleset, parent: Ruleset, refused: Refused) -> list[list[GridCell]]:
@@ -123,9 +122,14 @@ def _as_in_a_field(text: str) -> str:
     return text.replace("\r", "").replace("\n", "").replace("\xa0", " ").strip()
 
 
-def texts(rules: Ruleset, grid: str) -> dict[Spot, str]:
-    cells = skill_cells(rules, rules, None, {}) if grid == "skills" else trap_cells(rules, rules, {})
-    return {(r, c): cell.text for r, row in enumerate(cells) for c, cell in enumerate(row)}
+def texts(rules: Ruleset, grid: str, spots: Collection[Spot]) -> dict[Spot, str]:
+    """What the cells say, in the columns of these spots."""
+    columns = {c for _, c in spots}
+    if grid == "skills":
+        levels = rules.levels
+        said = {c: _column_texts(rules, key, levels) for c, key in enumerate(rules.skills) if c in columns}
+        return {(r, c): text for c, column in said.items() for r, text in enumerate(column)}
+    return {(r, c): row[c].text for r, row in enumerate(trap_cells(rules, rules, {})) for c in columns if c < len(row)}
 
 
 def changes(shown: dict[Spot, str], typed: dict[Spot, str]) -> dict[Spot, str]:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from ...analysis.odds.rebalance import with_mechanic
-from ...analysis.odds.skills import skill_odds
 from ...authoring import ruleset_edits as edits
 from ...authoring.differences import burn_time, differences, shown
 from ...authoring.merging import Conflict
@@ -30,6 +29,7 @@ from ..base.traits import name_of, trait
 from . import clipboard
 from . import rule_grids as grids
 from .table_preview import TablePreview
+from .window import window_on
 
 SECTIONS_ON = {
     "Skills": ("checks", "pockets"),
@@ -65,7 +65,7 @@ class RulesEditor(Editor[Ruleset]):
         desk.watch(self.redraw)
 
     def reset(self) -> None:
-        self.skill = ""
+        self.skill, self.row = "", 0
         self.undone()
 
     def undone(self) -> None:
@@ -116,11 +116,12 @@ class RulesEditor(Editor[Ruleset]):
             "in_play": self._in_play(rules) if self._has_game else None,
         }
         if self.page == "Skills":
-            odds = skill_odds(rules, rules.levels) if self.solving.ready([rules]) else None
-            cells = grids.skill_cells(rules, parent, odds, self.refused["skills"])
+            window, solved = window_on(rules, self.row, self.skill), self.solving.ready([rules])
             return view | {
-                "cells": cells,
-                "solved": bool(odds),
+                "cells": grids.skill_cells(rules, parent, window, solved, self.refused["skills"]),
+                "window": window,
+                "refused": list(self.refused["skills"]),
+                "solved": solved,
                 "mechanics": {key: each.title for key, each in MECHANICS.items()},
             }
         if self.page == "Traps":
@@ -142,7 +143,7 @@ class RulesEditor(Editor[Ruleset]):
     def _type(self, grid: str, typed: dict[grids.Spot, str]) -> None:
         seen = self.item
         typed = grids.moved(typed, grid, self.drawn, seen)
-        changes = grids.changes(grids.texts(seen, grid), typed)
+        changes = grids.changes(grids.texts(seen, grid, typed), typed)
         rules, refused = (grids.type_skills if grid == "skills" else grids.type_traps)(seen, changes)
         tabled = [s.name for k, s in seen.skills.items() if not s.values and rules.skills[k].values]
         self.commit(rules)
@@ -165,7 +166,8 @@ class RulesEditor(Editor[Ruleset]):
         Without `levels`, a first column of 1, 2, 3 is taken as it stands.
         """
         pages = clipboard.html_tables(html) or sheets.from_content(text)
-        block, shown = clipboard.read_block(text, html), grids.texts(self.drawn, grid)
+        block = clipboard.read_block(text, html)
+        shown = grids.texts(self.drawn, grid, _placed(block, row, column))
         if grids.changes(shown, _placed(block, row, column)):
             with suppress(RulesError):
                 find_tables(pages, self.item, {})
@@ -203,6 +205,9 @@ class RulesEditor(Editor[Ruleset]):
 
     def handle_pick_skill(self, key: str) -> None:
         self.skill = key
+
+    def handle_show_row(self, row: int) -> None:
+        self.row = row
 
     def _skill(self, key: str) -> str:
         """The skill that the page named, or else the one that is picked."""
@@ -268,6 +273,7 @@ class RulesEditor(Editor[Ruleset]):
     def handle_add_level(self) -> None:
         rules = self.saved
         self.commit(edits.with_level_added(rules), rules)
+        self.row = rules.levels
 
     def handle_remove_level(self, level: int) -> None:
         self._reshape("skills", edits.without_level(self.item, level))

@@ -1,6 +1,7 @@
 """A table on its way in: how it was read, and what the referee has said about it."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from textwrap import shorten
 from typing import Any
 
@@ -14,7 +15,10 @@ from ...rules.errors import RulesError
 from ...rules.mechanics.skill import MECHANICS
 from ...rules.ruleset import Ruleset
 
-PLAIN_NUMBERS = {str(how): words for kind in MECHANICS.values() for words, how in kind.usual().items()}
+
+@cache
+def _plain_numbers() -> dict[str, str]:
+    return {str(how): words for kind in MECHANICS.values() for words, how in kind.usual().items()}
 
 
 def _label(name: str, found: Found) -> str:
@@ -50,7 +54,7 @@ class TablePreview:
             view["columns"] = {heading: self.columns.get(heading, "") for heading in headings}
             reading = found.read(into, self.columns, self.mechanic)
         except RulesError as error:
-            return view | {"problem": str(error), "plain_numbers": PLAIN_NUMBERS}
+            return view | {"problem": str(error), "plain_numbers": _plain_numbers()}
         for heading in headings:
             key = reading.columns.get(heading)
             view["columns"][heading] = (key if key in meanings else NEW) if key else SKIP
@@ -61,4 +65,4 @@ class TablePreview:
         else:
             part = {"skills": {key: skill for key, skill in rules.skills.items() if key in reading.columns.values()}}
         rows = table_rows(rules.but(**part), *part)
-        return view | {"reading": reading, "rows": rows, "plain_numbers": PLAIN_NUMBERS}
+        return view | {"reading": reading, "rows": rows, "plain_numbers": _plain_numbers()}
