@@ -5,7 +5,7 @@ import platform
 import sys
 import tempfile
 
-from . import dice, endurance, full_folder, importing, in_python, in_the_page, jobs, maps, solving
+from . import dice, endurance, full_folder, importing, in_python, in_the_page, jobs, maps, pictures, solving
 
 PARTS = {
     "python": in_python.run,
@@ -15,6 +15,7 @@ PARTS = {
     "folder": full_folder.run,
     "maps": maps.run,
     "importing": importing.run,
+    "pictures": pictures.run,
     "endurance": endurance.run,
     "solving": solving.speed,
     "plans": solving.plans,
@@ -26,5 +27,15 @@ with tempfile.TemporaryDirectory() as scratch:
     # An installed package has its bytecode, and so must a checkout that is being timed.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    for part in sys.argv[1:] or ("python", "dice", "solving", "page", "jobs", "folder", "maps", "importing"):
+    for part in sys.argv[1:] or (
+        "python",
+        "dice",
+        "solving",
+        "page",
+        "jobs",
+        "folder",
+        "maps",
+        "importing",
+        "pictures",
+    ):
         PARTS[part]()

@@ -39,8 +39,20 @@ def test_a_photograph_is_turned_upright():
 
 
 def test_a_webp_that_would_take_too_much_memory_is_refused():
-    with pytest.raises(RulesError, match=r"24 million pixels.*PNG or JPEG"):
-        stored(Image.new("RGB", (6000, 4001)), "WEBP", lossless=True, method=0, quality=0)
+    with pytest.raises(RulesError, match=r"17 million pixels.*PNG or JPEG"):
+        stored(Image.new("RGB", (4250, 4001)), "WEBP", lossless=True, method=0, quality=0)
+
+
+def test_a_webp_of_too_many_bytes_is_refused():
+    Image.new("RGB", (8, 8)).save(content := BytesIO(), "WEBP")
+    with pytest.raises(RulesError, match="a WebP can be at most 30 MB"):
+        read_map("map", content.getvalue().ljust(30_100_000, b"\0"))
+
+
+def test_a_large_progressive_jpeg_is_kept_at_half_its_size_and_known_by_its_whole():
+    Image.new("L", (5003, 5001)).save(content := BytesIO(), "JPEG", progressive=True)
+    kept, size = read_map("map", content.getvalue())
+    assert (Image.open(BytesIO(kept)).size, size) == ((2502, 2501), (5003, 5001))
 
 
 def test_a_progressive_jpeg_that_would_take_too_much_memory_is_refused():

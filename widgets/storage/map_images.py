@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 60_000_000
 MOST_PIXELS = 60_000_000
-# The decoders of WebP and of progressive JPEG hold about three copies of the picture.
-MOST_WEBP_PIXELS = 24_000_000
-MOST_PROGRESSIVE_PIXELS = 40_000_000
+# Reading a WebP takes four copies of the picture and two of the file, and a progressive JPEG three of the picture.
+MOST_WEBP_PIXELS, MOST_WEBP_BYTES = 17_000_000, 30_000_000
+MOST_PROGRESSIVE_PIXELS, MOST_PROGRESSIVE_CMYK_PIXELS = 40_000_000, 30_000_000
+# A larger one is read at half its size.
+MOST_WHOLE_PROGRESSIVE_PIXELS = 25_000_000
 LONGEST_SIDE = 8400
 MOST_KEPT_PIXELS = 40_000_000
 MOST_KEPT_BYTES = 12_000_000
@@ -44,27 +46,16 @@ def on_white(strip: "Picture") -> "Picture":
     return Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA")).convert("RGB")
 
 
-def _pixels(image: "Picture") -> "Picture":
-    """Pillow's `load` would hold two more copies of a WebP, for the frames that might follow."""
-    from PIL import Image, WebPImagePlugin
-
-    if not isinstance(image, WebPImagePlugin.WebPImageFile):
-        image.load()
-        return image
-    frame, _ = vars(image).pop("_decoder").get_next()
-    return Image.frombuffer(image.rawmode, image.size, frame, "raw", image.rawmode, 0, 1)
-
-
 def _scaled_down(image: "Picture", most_pixels: int) -> "Picture":
     """Pixels are averaged in RGB, since scaling a palette drops thin lines. A strip at a time saves memory."""
     from PIL import Image
 
     factor = ceil(max(max(image.size) / LONGEST_SIDE, sqrt(image.width * image.height / most_pixels)))
-    whole = _pixels(image)
+    image.load()
     small = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)))
     rows = factor * ceil(_STRIP_PIXELS / image.width / factor)
     for top in range(0, image.height, rows):
-        strip = whole.crop((0, top, image.width, min(top + rows, image.height)))
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
         small.paste(on_white(strip).reduce(factor), (0, top // factor))
     small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
     return small
@@ -88,9 +79,15 @@ def opened(name: str, content: bytes) -> Iterator["Picture"]:
                     f"{name} has over {MOST_WEBP_PIXELS // 10**6} million pixels, which is the most for WebP. "
                     "Scale it down, or save it as PNG or JPEG."
                 )
-            if image.info.get("progressive") and image.width * image.height > MOST_PROGRESSIVE_PIXELS:
+            if image.format == "WEBP" and len(content) > MOST_WEBP_BYTES:
                 raise RulesError(
-                    f"{name} has over {MOST_PROGRESSIVE_PIXELS // 10**6} million pixels, which is the most for a "
+                    f"{name} is {len(content) / 1e6:.1f} MB, and a WebP can be at most {MOST_WEBP_BYTES // 10**6} MB. "
+                    "Save it at a lower quality, or as JPEG."
+                )
+            most = MOST_PROGRESSIVE_CMYK_PIXELS if image.mode == "CMYK" else MOST_PROGRESSIVE_PIXELS
+            if image.info.get("progressive") and image.width * image.height > most:
+                raise RulesError(
+                    f"{name} has over {most // 10**6} million pixels, which is the most for such a "
                     "progressive JPEG. Scale it down, or save it as a plain JPEG."
                 )
             yield image
@@ -114,7 +111,10 @@ def _upright(name: str, content: bytes, most_pixels: int) -> tuple["Picture", tu
     from PIL import ImageOps
 
     with opened(name, content) as image:
-        drawing, (width, height) = _scaled_down(image, most_pixels), image.size
+        width, height = image.size
+        if image.info.get("progressive") and width * height > MOST_WHOLE_PROGRESSIVE_PIXELS:
+            image.draft(None, (width // 2, height // 2))
+        drawing = _scaled_down(image, most_pixels)
         image.close()
     sideways = drawing.getexif()[_ORIENTATION] in _SIDEWAYS
     ImageOps.exif_transpose(drawing, in_place=True)
