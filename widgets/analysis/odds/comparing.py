@@ -1,6 +1,6 @@
 """Rulesets side by side: their odds, the largest effects, and what one number does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import fmean
@@ -94,6 +94,7 @@ def side_by_side(
     play: "Habit" = "best",
     attempts: int = 1,
     character: Character | None = None,
+    odds_of: Callable[..., dict[str, list[Outlook]]] = skill_odds,
 ) -> SideBySide:
     if not rulesets:
         raise RulesError("Give at least one ruleset to compare.")
@@ -105,7 +106,7 @@ def side_by_side(
     skills: dict[str, str] = {}
     for rules in (named[baseline], *rulesets):
         skills |= {key: skill.name for key, skill in rules.skills.items() if key not in skills}
-    odds = {name: skill_odds(rules, levels, play, attempts, character) for name, rules in named.items()}
+    odds = {name: odds_of(rules, levels, play, attempts, character) for name, rules in named.items()}
     own_levels, how = {name: rules.levels for name, rules in named.items()}, method(rulesets, play, attempts, character)
     return SideBySide(odds, skills, own_levels, baseline, how, range(1, levels + 1))
 

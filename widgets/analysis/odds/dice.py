@@ -72,4 +72,7 @@ def as_odds(odds: Mapping[int, float]) -> Odds:
 
 
 def added(first: Spread, second: Spread) -> Spread:
+    if len(first) == 1:
+        ((certain, weight),) = first.items()
+        return {certain + total: weight * chance for total, chance in sorted(second.items())}
     return _as_spread(plus(as_odds(first), as_odds(second), Effort("That damage")))

@@ -10,6 +10,7 @@ from ...rules.model.character import MOST_LEVEL
 from .sheets import Cell
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
+_ORDINAL = re.compile(rf"\b(?:{_ORDINALS.replace(' ', '|')})\b")
 _MONTH = r"(?:jan|feb|mar|mär|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(rf"\d\d?[-./ ]+{_MONTH}.*|{_MONTH}[-/ ]\d+.*|\d+([-./])\d\d?\1\d+(?:[ t].*)?")
 _NUMBER = r"[+-]? ?(?:\d{1,6}(?:[.,]\d{1,20})?|[.,]\d{1,20})"
@@ -77,8 +78,7 @@ def read_levels(cell: Cell) -> range | None:
     """One level or a band of them. None if the cell is something else."""
     _refuse_dates(cell)
     text = re.sub(r"\b(?:levels?|lvl|lev|lv|l|hd|hit di(?:c?e))(?![a-z])\.?|\(.*\)|#|:", "", cell.text.lower()).strip()
-    for n, word in enumerate(_ORDINALS.split(), 1):
-        text = re.sub(rf"\b{word}\b", str(n), text)
+    text = _ORDINAL.sub(lambda word: str(_ORDINALS.split().index(word[0]) + 1), text)
     onward = r"(?: ?(?:\+|(?:and|or|&) (?:up|above|higher|more|over)))?"
     if not (found := re.fullmatch(rf"{_LEVEL}(?: ?(-|to|&|and|,|/) ?{_LEVEL})?{onward}", text)):
         return None

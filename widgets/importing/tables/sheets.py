@@ -47,7 +47,7 @@ class Cell:
         text = " ".join(text.split()).removeprefix("'")
         return f"{float(text):.10g}" if _EXPONENT.fullmatch(text) else text
 
-    @property
+    @cached_property
     def words(self) -> str:
         """As the user wrote it."""
         return re.sub(r"^'(?=['=+@-])", "", self.raw).replace("\xa0", " ")

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...analysis.odds.comparing import SideBySide
 from ...analysis.odds.estimates import Estimate
-from .look import GRID, LEGEND, SERIES, SYMBOLS, Caption, Figure, axis, figure, line, short, text
+from .look import GRID, INK, LEGEND, SERIES, SYMBOLS, Caption, Figure, axis, figure, line, short, text
 
 _PERCENT = {"tickformat": ".0%", "range": [-0.03, 1.03], "dtick": 0.25}
 _DIVERGING = [[0, "rgba(217,96,59,0.85)"], [0.5, "rgba(128,128,128,0.06)"], [1, "rgba(47,143,221,0.85)"]]
@@ -99,7 +99,8 @@ def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
         "ygap": 1,
         "text": [[_points(each) for each in gap] if gap else [""] * table.levels for gap in gaps],
         "texttemplate": "%{text}",
-        "textfont": {"size": 11},
+        # Without a colour, plotly works one out for each cell, which the stylesheet then overrides.
+        "textfont": {"size": 11, "color": INK},
         "hoverongaps": False,
         "hovertemplate": "level %{x}: %{z:+.1f} points<extra></extra>",
     }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 Figure = dict[str, Any]
 
 GRID = "rgba(128,128,128,0.22)"
+INK = "#27221c"
 DANGER = "#d9603b"
 PARTY = "#2f8fdd"
 SAFE = "#2f9e6e"
@@ -65,7 +66,7 @@ def _alone(caption: Caption, layout: dict[str, Any]) -> dict[str, Any]:
         "yaxis": {"title": {"text": text(caption.y), "standoff": 8}, "automargin": True},
         "margin": {"t": above + max(layout["margin"]["t"], 44 if layout["showlegend"] else 0), "b": 16},
         "paper_bgcolor": "#fffdf8",
-        "font": {"color": "#27221c"},
+        "font": {"color": INK},
     }
     return {"name": text(caption.title), "method": text(caption.method), "alone": alone, "taller": above + 60}
 

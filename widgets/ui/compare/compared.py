@@ -1,19 +1,30 @@
 """What is being compared at this moment. Every figure on a page or in an export is worked out from one of these."""
 
+from collections import deque
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
 from ...analysis.hands.targets import HABITS, Habit
-from ...analysis.odds.comparing import SideBySide, side_by_side
-from ...analysis.odds.skills import decided_by_traps, hand_rules
+from ...analysis.odds.comparing import MOST_RULESETS, SideBySide, side_by_side
+from ...analysis.odds.skills import Outlook, decided_by_traps, hand_rules, skill_odds
 from ...rules.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
+from ...rules.ruleset import Ruleset
 from ..base.solving import Solving
 from .selection import Selection
 
 T = TypeVar("T", bound=str)
+# Most choices, such as the baseline, change no ruleset's odds.
+_recent: deque[tuple[object, dict[str, list[Outlook]]]] = deque(maxlen=2 * MOST_RULESETS)
+
+
+def _remembered(rules: Ruleset, levels: int, play: Habit, attempts: int, who: Character) -> dict[str, list[Outlook]]:
+    question = rules.name, levels, play, attempts, who, rules
+    if (odds := next((odds for asked, odds in _recent if asked == question), None)) is None:
+        _recent.append((question, odds := skill_odds(rules, levels, play, attempts, who)))
+    return odds
 
 
 class Compared:
@@ -52,7 +63,7 @@ class Compared:
         """None while the hands are being solved."""
         if not self.solving.ready(self.rulesets.values(), self.play, self.attempts):
             return None
-        return side_by_side(list(self.rulesets.values()), self.baseline, *self.way)
+        return side_by_side(list(self.rulesets.values()), self.baseline, *self.way, odds_of=_remembered)
 
     @property
     def solved(self) -> SideBySide:
