@@ -26,6 +26,11 @@ def test_one_try_at_a_lock_is_its_chance():
     assert set(runs.query("not won")[["outcome", "cause"]].itertuples(index=False, name=None)) == {("stuck", "A – B")}
 
 
+def test_one_character_is_a_party_of_one():
+    heist = site("AB", {"AB": {"lock": True}}, goal=REACH_B)
+    assert rw.simulate(heist, WREN, BX, runs=20).equals(rw.simulate(heist, [WREN], BX, runs=20))
+
+
 def test_retries_are_geometric_and_stop_at_the_round_limit():
     runs = rw.simulate(site("AB", {"AB": {"lock": True}}, goal=REACH_B), [WREN], "odnd", runs=3000, round_limit=3)
     assert near((runs["outcome"] == "too long").mean(), 0.65**3) and near((runs["rounds"] == 2).mean(), 0.65 * 0.35)

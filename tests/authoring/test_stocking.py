@@ -85,3 +85,8 @@ def test_a_patrol_that_tuning_adds_is_like_the_others():
 def test_tuning_locks_no_open_way_or_stair():
     locked = {way.sign for each in tweaked(imported(house()), "locks") for way in each.links if way.lock}
     assert locked == {"door", "window"}
+
+
+def test_an_empty_party_is_not_taken_for_the_sample_one():
+    with pytest.raises(rw.RulesError, match="The party is empty"):
+        rw.stock("manor", party=[])

@@ -85,3 +85,9 @@ def test_a_lost_site_stays_closed_when_it_and_the_character_are_renamed():
     desk.heists.rename("Test site", "The Mint")
     with pytest.raises(rw.RulesError, match="lost at The Mint"):
         desk.start("The Mint", "odnd")
+
+
+def test_a_seed_has_at_most_one_sign():
+    assert rw.Game(seed="-5").state.seed == -5
+    with pytest.raises(errors.RulesError, match="A seed is a whole number"):
+        rw.Game(seed="--5")

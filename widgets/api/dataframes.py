@@ -14,7 +14,6 @@ from ..analysis.hands.criticals import HANDS, critical_odds
 from ..analysis.hands.targets import check_attempts, read_habit, target_odds
 from ..analysis.heists import simulation
 from ..analysis.heists.jobs import Progress, unwatched
-from ..analysis.heists.plans import read_plan
 from ..analysis.heists.runs import Run
 from ..analysis.heists.simulating import side_by_side
 from ..analysis.heists.sweeps import VARIES, sweeping, varied
@@ -24,7 +23,7 @@ from ..analysis.odds.rebalance import rebalanced
 from ..analysis.odds.skills import hand_rules, skill_odds
 from ..analysis.odds.traps import harm_odds
 from ..importing.tables.table_export import table_rows
-from ..live.game import Game, playable
+from ..live.game import Game
 from ..live.replay import replay
 from ..rules.engine.harm import danger_named
 from ..rules.engine.site import read_pace
@@ -35,8 +34,8 @@ from ..rules.model.heist import Heist
 from ..rules.model.notation import read_dice
 from ..rules.model.records import whole_number
 from ..rules.ruleset import Ruleset
-from ..storage.heists import as_heist
 from ..storage.rulesets import as_ruleset
+from .simulators import simulator_for
 
 
 def _series(odds: Spread, index: str) -> "pd.Series[float]":
@@ -88,7 +87,8 @@ def hand_odds(
     rows: dict[int, dict[str, Any]] = {
         t: row._asdict() for t, row in target_odds(hand, targets, habit, attempts).items()
     }
-    for target, pair in critical_odds(hand, targets, habit, attempts).items() if criticals else ():
+    simulated = critical_odds(hand, targets, habit, attempts) if criticals else {}
+    for target, pair in simulated.items():
         for name, found in zip(("critical_success", "critical_bust"), pair, strict=True):
             rows[target] |= {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
         rows[target]["criticals"] = f"simulated, {HANDS} hands"
@@ -174,16 +174,9 @@ def sweep(
     return pd.DataFrame(rows, columns=[number, "level", "success", "short", "bust"])
 
 
-def _simulator(
-    heist: Heist | str, party: Iterable[Character], rules: Ruleset | str, seed: int, plan: str, round_limit: int
-) -> simulation.Simulator:
-    limit, seed = (whole_number(round_limit, "round_limit", 1, 1000), whole_number(seed, "seed", -(10**18), 10**18))
-    return simulation.Simulator(playable(as_heist(heist), as_ruleset(rules)), list(party), seed, read_plan(plan), limit)
-
-
 def simulate(
     heist: Heist | str,
-    party: Iterable[Character],
+    party: Iterable[Character] | Character,
     rules: Ruleset | str,
     runs: int = 1000,
     seed: int = 1,
@@ -196,7 +189,7 @@ def simulate(
 
     `progress` is called with the share that is done, and can stop the work by raising.
     """
-    simulator = _simulator(heist, party, rules, seed, plan, round_limit)
+    simulator = simulator_for(heist, party, rules, seed, plan, round_limit)
     count = whole_number(runs, "runs", 1, simulation.MOST_RUNS)
     return pd.DataFrame([run for (run,) in side_by_side([simulator], count, progress)])
 
@@ -219,7 +212,7 @@ def summarise(runs: pd.DataFrame, against: pd.DataFrame | None = None) -> pd.Dat
 
 def sweep_heist(
     heist: Heist | str,
-    party: Iterable[Character],
+    party: Iterable[Character] | Character,
     rules: Ruleset | str,
     over: str,
     values: Iterable[int],
@@ -229,7 +222,7 @@ def sweep_heist(
     round_limit: int = simulation.ROUND_LIMIT,
 ) -> pd.DataFrame:
     """The wins, with their 95% interval, as every character's "level" or the number of "patrols" varies."""
-    simulator = _simulator(heist, party, rules, seed, plan, round_limit)
+    simulator = simulator_for(heist, party, rules, seed, plan, round_limit)
     count, over = whole_number(runs, "runs", 1, simulation.MOST_RUNS), pick(over, VARIES, "thing to vary")
     points = {n: varied(simulator, over, n) for n in values}
     wins = dict(zip(points, sweeping(list(points.values()), count), strict=True))
@@ -238,7 +231,7 @@ def sweep_heist(
 
 def simulated_game(
     heist: Heist | str,
-    party: Iterable[Character],
+    party: Iterable[Character] | Character,
     rules: Ruleset | str,
     run: int,
     seed: int = 1,
@@ -247,5 +240,5 @@ def simulated_game(
 ) -> Game:
     """One run of `simulate`, played to its end in a live game that can be stepped through."""
     number = whole_number(run, "run", 0, simulation.MOST_RUNS - 1)
-    simulator = _simulator(heist, party, rules, seed, plan, round_limit)
+    simulator = simulator_for(heist, party, rules, seed, plan, round_limit)
     return replay(simulator, *simulator.recorded(number))

@@ -6,24 +6,15 @@ from collections.abc import Iterable
 from ..analysis.heists import difficulty
 from ..analysis.heists.dials import DIALS
 from ..analysis.heists.jobs import Progress, unwatched
-from ..analysis.heists.simulation import ROUND_LIMIT, Simulator
+from ..analysis.heists.simulation import ROUND_LIMIT
 from ..analysis.heists.tuning import Tuned, Tuner
-from ..live.game import playable
 from ..rules.errors import pick
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
-from ..rules.model.records import whole_number
 from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
-from ..storage.rulesets import BASE, as_ruleset
-
-
-def _simulator(
-    heist: Heist | str, party: Iterable[Character] | Character, rules: Ruleset | str, seed: int, round_limit: int
-) -> Simulator:
-    limit, seed = whole_number(round_limit, "round_limit", 1, 1000), whole_number(seed, "seed", -(10**18), 10**18)
-    sheets = [party] if isinstance(party, Character) else list(party)
-    return Simulator(playable(as_heist(heist), as_ruleset(rules)), sheets, seed, round_limit=limit)
+from ..storage.rulesets import BASE
+from .simulators import simulator_for
 
 
 def best_chance(
@@ -39,7 +30,7 @@ def best_chance(
 
     `plain_orders` holds a lone thief to one a round: to sneak, wait, hide or pick a lock, with or without the prize.
     """
-    simulator = _simulator(heist, party, rules, 1, round_limit).playing("best")
+    simulator = simulator_for(heist, party, rules, 1, "best", round_limit)
     return (difficulty.plain_chance if plain_orders else difficulty.best_chance)(simulator, progress)
 
 
@@ -56,7 +47,7 @@ def tuning(
 ) -> Tuned:
     """As `tune`, with the `heist`, its `changes` in words, its `wins`, and whether the rate was `reached`."""
     dials = [pick(name, DIALS, "thing to change") for name in ([change] if isinstance(change, str) else change)]
-    tuned = Tuner(_simulator(heist, party, rules, seed, round_limit), wins, dials).tune(progress)
+    tuned = Tuner(simulator_for(heist, party, rules, seed, "careful", round_limit), wins, dials).tune(progress)
     return tuned._replace(heist=tuned.heist.but(traps=as_heist(heist).traps))
 
 

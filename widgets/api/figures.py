@@ -19,7 +19,7 @@ from ..ui.charts.comparison import curves_chart, differences_chart, skill_rows, 
 from ..ui.charts.dice import dice_chart
 from ..ui.charts.harm import harm_chart
 from ..ui.charts.look import Figure
-from . import dataframes as frames
+from . import dataframes
 
 
 def _figure(figure: Figure, height: int) -> go.Figure:
@@ -54,7 +54,7 @@ def plot_skills(
     character: Character | None = None,
 ) -> go.Figure:
     """A small chart for each skill: "success" or "bust" by level. `levels` is a list, or how many from the first."""
-    table = _cut(frames.compared(rulesets, "", play, attempts, character), skills, levels)
+    table = _cut(dataframes.compared(rulesets, "", play, attempts, character), skills, levels)
     return _figure(skills_chart(table, pick(measure, ("success", "bust"), "measure")), 40 + 170 * skill_rows(table, 4))
 
 
@@ -68,7 +68,7 @@ def plot_differences(
     character: Character | None = None,
 ) -> go.Figure:
     """A heat map of percentage points above or below the baseline, which is the first unless named."""
-    table = _cut(frames.compared(rulesets, baseline, play, attempts, character), skills, levels)
+    table = _cut(dataframes.compared(rulesets, baseline, play, attempts, character), skills, levels)
     return _figure(differences_chart(table), 40 + 22 * len(table.skills) * max(1, len(table.odds) - 1))
 
 
@@ -82,7 +82,7 @@ def plot_traps(
     """The distribution of one trap's harm under each ruleset."""
     spreads: dict[str, dict[int, float]] = {}
     for rules in map(as_ruleset, rulesets):
-        odds = frames.trap_odds(rules, trap, character, pace, skilled_setter)
+        odds = dataframes.trap_odds(rules, trap, character, pace, skilled_setter)
         spreads[free_name(rules.name, spreads)] = dict(zip(odds.index.tolist(), odds.tolist(), strict=True))
     return _figure(harm_chart(spreads, f"Wounds from {trap}"), 300)
 
@@ -98,7 +98,7 @@ def plot_sweep(
     character: Character | None = None,
 ) -> go.Figure:
     """The curves of `sweep`."""
-    swept = frames.sweep(rules, number, values, skill, levels, play, attempts, character)
+    swept = dataframes.sweep(rules, number, values, skill, levels, play, attempts, character)
     curves = {
         f"level {level}": dict(zip(rows.iloc[:, 0], rows["success"], strict=True))
         for level, rows in swept.groupby("level")

@@ -11,7 +11,7 @@ from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
-from ..storage.parties import sample_party
+from ..storage.parties import as_party
 from ..storage.rulesets import BASE, as_ruleset
 
 
@@ -22,7 +22,7 @@ def roll_heist(
     expected: bool = False,
     *,
     difficulty: str = "",
-    party: Iterable[Character] | None = None,
+    party: Iterable[Character] | Character | None = None,
 ) -> Heist:
     """A connected, playable site. The same seed and settings give the same heist.
 
@@ -33,9 +33,7 @@ def roll_heist(
         return heist
     from .difficulty import tune  # numpy loads only for tuning
 
-    return tune(
-        heist, sample_party() if party is None else party, rules, LEVELS[pick(difficulty, LEVELS, "difficulty")]
-    )
+    return tune(heist, as_party(party), rules, LEVELS[pick(difficulty, LEVELS, "difficulty")])
 
 
 def reroll(heist: Heist, part: str, seed: object, rules: Ruleset | str = BASE) -> Heist:

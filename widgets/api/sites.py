@@ -16,7 +16,7 @@ from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
-from ..storage.parties import sample_party
+from ..storage.parties import as_party
 from ..storage.rulesets import BASE, as_ruleset
 from ..storage.toml_files import read_bytes
 
@@ -81,6 +81,5 @@ def stock(
     rolled = stocking.stock(bare, rules, seed)
     if difficulty is None:
         return rolled
-    sheets = [party] if isinstance(party, Character) else list(party or sample_party())
     wins = LEVELS[pick(difficulty, LEVELS, "difficulty")]
-    return tune_stock(bare, playable(rolled, rules), sheets, wins).heist
+    return tune_stock(bare, playable(rolled, rules), as_party(party), wins).heist

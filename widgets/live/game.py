@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..rules.actions import steps
-from ..rules.actions.answers import Answer
+from ..rules.actions.answers import Answer, Choose, Enter, Hurry
 from ..rules.actions.base import Action, read_action
 from ..rules.actions.corrections import Overrule
 from ..rules.engine.position import Defeat
@@ -22,7 +22,7 @@ from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage import heists, rulesets, toml_files
 from ..storage.folders import write_file
-from ..storage.parties import sample_party
+from ..storage.parties import as_party
 from ..storage.saves import Head, Overtaken, Save, Step, check_state
 from .focus import Focus
 from .watchers import LOCK, Watched
@@ -58,7 +58,7 @@ class Game(Watched):
     def __init__(
         self,
         heist: Heist | str | None = None,
-        party: Iterable[Character] | None = None,
+        party: Iterable[Character] | Character | None = None,
         ruleset: Ruleset | str | None = None,
         seed: int | None = None,
         *,
@@ -69,8 +69,7 @@ class Game(Watched):
     ) -> None:
         heist = heists.as_heist(heist or heists.SAMPLE)
         site = playable(heist, rulesets.as_ruleset(ruleset or rulesets.BASE))
-        sheets = sample_party() if party is None else [party] if isinstance(party, Character) else list(party)
-        state, events = steps.begin(site, sheets, secrets.randbits(62) if seed is None else _whole(seed))
+        state, events = steps.begin(site, as_party(party), secrets.randbits(62) if seed is None else _whole(seed))
         state.beaten, state.replay = list(beaten), replay
         narrate(site, state, events)
         save = Save.in_memory(name or heist.name, {state.edition: heist})
@@ -128,8 +127,13 @@ class Game(Watched):
         return self.site.goal.win if self.site.goal.met(self.state) else ""
 
     @property
+    def _so_far(self) -> list[Event]:
+        """What a paused action has done, which is in no step yet."""
+        return self.state.pause.so_far if self.state.pause else []
+
+    @property
     def last_events(self) -> list[Event]:
-        return (self.state.pause.so_far if self.state.pause else []) or self._step.events
+        return self._so_far or self._step.events
 
     @property
     def last_action(self) -> str:
@@ -137,9 +141,9 @@ class Game(Watched):
         if not self._step.actions:
             return ""
         kind: str = self._step.actions[-1]["kind"]
-        pause = self.state.pause or (
-            kind in ("enter", "choose", "hurry") and self.save.step(self._step.base).state.pause
-        )
+        pause = self.state.pause
+        if not pause and kind in (Enter.kind, Choose.kind, Hurry.kind):
+            pause = self.save.step(self._step.base).state.pause
         return pause.action["kind"] if pause else kind
 
     @property
@@ -156,13 +160,15 @@ class Game(Watched):
             return self._play(self.head.at, self._step, [action.data() for action in actions], again=False)
 
     def _play(self, base: int, start: Step, actions: list[dict[str, Any]], again: bool) -> list[Event]:
-        (_, site), state, done, events = self._site(start), start.state, [], []
+        _, site = self._site(start)
+        state, done, events = start.state, [], []
         if again:
             # The first overrule may let a paused turn finish, so the others must be in force by then.
             state = state.copy()
             state.verdicts |= {each["key"]: each["verdict"] for each in actions if each["kind"] == Overrule.kind}
         for action in map(read_action, actions):
-            action = action.bound(state) if isinstance(action, Answer) and not again else action
+            if isinstance(action, Answer) and not again:
+                action = action.bound(state)
             state, happened = steps.step(site, state, action, best_play, self._dice)
             narrate(site, state, happened)
             done.append(action.data())
@@ -242,7 +248,7 @@ class Game(Watched):
         """Turn a verdict the other way, and play everything since again with the same dice."""
         key = event if isinstance(event, str) else event.key
         with LOCK:
-            for so_far in self.state.pause.so_far if self.state.pause else ():
+            for so_far in self._so_far:
                 if key and so_far.key == key:
                     return self.act(Overrule(key, not so_far.verdict))
             step = self._step
@@ -264,7 +270,7 @@ class Game(Watched):
 
     def recent(self) -> Iterator[Event]:
         """The log, newest first, with what a paused action has done so far."""
-        yield from reversed(self.state.pause.so_far if self.state.pause else ())
+        yield from reversed(self._so_far)
         yield from self.save.log(self.head.at)
 
     def log(self, newest: int | None = None) -> list[Event]:
@@ -283,6 +289,6 @@ class Game(Watched):
 
 
 def _whole(seed: object) -> int:
-    if not str(seed).lstrip("-").isdecimal():
+    if not str(seed).removeprefix("-").isdecimal():
         raise RulesError(f"A seed is a whole number, not {seed!r}.")
     return int(str(seed))

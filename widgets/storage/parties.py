@@ -1,5 +1,6 @@
 """The party, stored apart from any heist or game."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..rules.errors import RulesError
@@ -24,6 +25,13 @@ def _party(data: dict[str, object]) -> list[Character]:
 
 def sample_party() -> list[Character]:
     return _party(toml_files.read_shipped("samples/party.toml"))
+
+
+def as_party(party: Iterable[Character] | Character | None) -> list[Character]:
+    """One character is a party of one, and None is the sample party."""
+    if party is None:
+        return sample_party()
+    return [party] if isinstance(party, Character) else list(party)
 
 
 class PartyFile:
