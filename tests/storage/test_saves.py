@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import shutil
 import sqlite3
@@ -17,6 +18,7 @@ from table import DATA, WREN, site, turn, walk
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.storage.game_files import pack, unpack
+from referee_widgets.storage.games import Games
 from referee_widgets.storage.saves import Overtaken
 
 
@@ -240,3 +242,19 @@ def test_what_a_released_version_stored_still_opens_and_plays(version, tmp_path)
         game.act(a.Hurry(all=True))
         assert game.state.round == expected["round"] + 1
     assert not desk.problem
+
+
+def test_games_are_listed_while_another_tab_deletes_one(tmp_path, monkeypatch):
+    games = Games(tmp_path)
+    kept, gone = (games.add(rw.Game().save) for _ in range(2))
+    gone.close()
+    scandir = os.scandir
+
+    def scan_then_delete(folder):
+        found = list(scandir(folder))
+        gone.path.unlink()
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", scan_then_delete)
+        assert games.ids()[0] == kept.path.stem

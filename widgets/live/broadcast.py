@@ -7,8 +7,9 @@ from itertools import count
 from threading import Event, Thread
 
 from ..rules.errors import RulesError
+from ..storage.folders import stamp_of
 from ..storage.following import Following
-from ..storage.noticeboard import Noticeboard, Request, encoded, stamp_of
+from ..storage.noticeboard import Noticeboard, Request, encoded
 from .desk import Desk, game_of
 from .game import Game
 from .players_map import players_map

@@ -7,6 +7,7 @@ from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.ruleset import HEADER, Ruleset
 from ..storage.heists import Heists
+from ..storage.library import copy_name
 from ..storage.rulesets import Rulesets
 
 Edited = TypeVar("Edited", Heist, Ruleset)
@@ -17,7 +18,7 @@ def _own_name(store: Heists | Rulesets, name: str) -> str:
     name = store.current_name(name)
     if not store.files.is_shipped(name):
         return name
-    first = store.current_name(copy := f"My {name}")
+    first = store.current_name(copy := copy_name(name))
 
     def is_a_copy(other: str) -> bool:
         return other == first or (other.startswith(copy) and other.removeprefix(copy).strip().isdecimal())

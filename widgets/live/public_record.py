@@ -91,7 +91,8 @@ def public_record(site: Site, state: State, told: Sequence[tuple[int, str]] = ()
     ]
     marks = [("patrol", guard.name, guard.at) for guard in guards if not guard.removed]
     marks += [("hazard", name, site.hazards[name].area) for what, name in shown if what == "hazard"]
-    dealt = (_shown(site, each) for each in state.hands.values() if _shown(site, state.dealing))
+    hand = _shown(site, state.dealing)
+    dealt = [_shown(site, each) for each in state.hands.values()] if hand else []
     played = {each.who: each for each in dealt if each and each.hand.ending}
     last = state.last_face_up
     choosing = not (state.up or state.over) and any(seat.to_act for seat in party)
@@ -107,7 +108,7 @@ def public_record(site: Site, state: State, told: Sequence[tuple[int, str]] = ()
         revealed=tuple(revealed),
         room=next(((name, site.areas[name].text) for what, name in shown if what == "text"), None),
         told=tuple(told or state.told),
-        hand=_shown(site, state.dealing),
+        hand=hand,
         last_hand=_shown(site, last if last and last.round >= state.round - 1 else None),
         players_act=state.players_act,
         played=tuple(played.values()),

@@ -23,8 +23,9 @@ def replay(simulator: Simulator, run: Run, record: Record) -> Game:
         game.act(Note(f"This run gets stuck. {record.stuck}"[:2000]))
     for actions, hands in zip(record.rounds, record.hands, strict=True):
         for action in actions:
-            for key, (deal, ending) in hands.items() if isinstance(action, RefereeTurn) else ():
-                game.act(Shuffle(key, _shuffle_for(run.seed, key, deal, ending)))
+            if isinstance(action, RefereeTurn):
+                for key, (deal, ending) in hands.items():
+                    game.act(Shuffle(key, _shuffle_for(run.seed, key, deal, ending)))
             game.act(action)
             if game.state.pause:
                 game.act(Hurry(all=True))

@@ -20,7 +20,7 @@ DEFAULT_PORT = 8866
 MOST_PAGES = 8
 # Clear of the ports that the referee's own server moves on to first.
 PLAYERS_PORTS_AWAY = 10
-# Saves use RETURNING, from 3.35, and serialize(), which is built in from 3.36.
+# Saves use serialize(), which is built in from 3.36.
 LEAST_SQLITE = (3, 36)
 
 

@@ -92,6 +92,10 @@ class PlayersServer:
         shutil.rmtree(self.board.folder, ignore_errors=True)
 
 
+def _tell_parent(**news: object) -> None:
+    print(json.dumps(news), flush=True)
+
+
 def serve(port: int, lan: bool) -> None:
     from .voila_app import LOOPBACK, Server
 
@@ -103,12 +107,9 @@ def serve(port: int, lan: bool) -> None:
     ip = "0.0.0.0" if lan else LOOPBACK
     server = Server(NOTEBOOKS / "players.ipynb", ip, port, token, MOST_PAGES, for_players=True)
 
-    def say_ready() -> None:
-        print(json.dumps({"port": server.port}), flush=True)
-
     async def change_token(token: str) -> None:
         await server.change_token(token)
-        say_ready()
+        _tell_parent(port=server.port)
 
     def obey_parent() -> None:
         for token in tokens:
@@ -118,16 +119,13 @@ def serve(port: int, lan: bool) -> None:
         server.ioloop.add_callback(server.ioloop.stop)
 
     def announce() -> None:
-        say_ready()
+        _tell_parent(port=server.port)
         Thread(target=obey_parent, daemon=True).start()
 
     try:
         server.serve(announce)
     except (OSError, SystemExit) as error:
-        print(
-            json.dumps({"problem": "no port was free" if isinstance(error, SystemExit) else str(error).rstrip(".")}),
-            flush=True,
-        )
+        _tell_parent(problem="no port was free" if isinstance(error, SystemExit) else str(error).rstrip("."))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,9 @@ _APP = "referee-widgets"
 NOTEBOOKS = Path(str(files("referee_widgets.notebooks")))
 RULESETS = Path(str(files("referee_widgets.rulesets")))
 
+# Its time comes first, so the greatest is the newest.
+Stamp = tuple[int, ...]
+
 
 def data_folder() -> Path:
     return Path(os.environ.get(DATA_VARIABLE) or platformdirs.user_data_dir(_APP, False)).expanduser().absolute()
@@ -42,6 +45,15 @@ def slug(name: str) -> str:
 def file_stem(name: str) -> str:
     """Safe on every system, and different for different names."""
     return f"{slug(name)}-{sha256(name.encode()).hexdigest()[:6]}"
+
+
+def stamp_of(path: str | os.PathLike[str]) -> Stamp:
+    """Differs whenever a file is written, or a folder gains or loses one. It is empty if nothing is there."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 @contextmanager

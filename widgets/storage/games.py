@@ -11,7 +11,7 @@ from time import time_ns
 from ..rules.engine.state import State
 from ..rules.errors import RulesError
 from . import pictures
-from .folders import data_folder, saving, write_file
+from .folders import Stamp, data_folder, saving, stamp_of, write_file
 from .saves import Save
 
 # Some disks keep a file's time only to the nearest two seconds.
@@ -31,20 +31,17 @@ class Listing:
     problem: str = ""
 
 
-def _mark(path: Path) -> object:
-    """It changes with every write. A file that was written a moment ago has none yet."""
-    with suppress(OSError):
-        status = path.stat()
-        if abs(time_ns() - status.st_mtime_ns) > _TICK_NS:
-            return status.st_mtime_ns, status.st_size, status.st_ino
-    return None
+def _settled_stamp(path: Path) -> Stamp:
+    """Empty for a file that was written a moment ago, whose next write might not show."""
+    stamp = stamp_of(path)
+    return stamp if stamp and abs(time_ns() - stamp[0]) > _TICK_NS else ()
 
 
 class Games:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or data_folder()) / "games"
         pictures.look_in(self.folder.parent)
-        self._listed: dict[str, tuple[object, Listing]] = {}
+        self._listed: dict[str, tuple[Stamp, Listing]] = {}
 
     def _files(self) -> dict[str, os.DirEntry[str]]:
         try:
@@ -57,7 +54,7 @@ class Games:
     def ids(self) -> list[str]:
         """The one played last comes first."""
         files = self._files()
-        return sorted(files, key=lambda game_id: files[game_id].stat().st_mtime_ns, reverse=True)
+        return sorted(files, key=lambda game_id: stamp_of(files[game_id]), reverse=True)
 
     def _path(self, game_id: str) -> Path:
         if game_id not in self._files():
@@ -91,9 +88,9 @@ class Games:
 
     def listing(self, game_id: str) -> Listing:
         """A game is read again only if it has changed, or would not open."""
-        mark, listing = self._listed.get(game_id, (None, None))
-        now = _mark(self.folder / f"{game_id}.sqlite")
-        if not listing or listing.problem or not now or mark != now:
+        then, listing = self._listed.get(game_id, ((), None))
+        now = _settled_stamp(self.folder / f"{game_id}.sqlite")
+        if not listing or listing.problem or not now or then != now:
             listing = self._listing(game_id)
             self._listed[game_id] = now, listing
         return listing

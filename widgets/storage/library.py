@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -10,11 +10,10 @@ from typing import Any
 
 from ..rules.errors import RulesError, free_name, pick, plain
 from . import toml_files
-from .folders import clear_drafts, file_stem, one_writer, saving, write_file
+from .folders import Stamp, clear_drafts, file_stem, one_writer, saving, stamp_of, write_file
 from .former_names import FormerNames
 from .upgrades import Kind
 
-Stamp = tuple[int, int, int]
 # Past so many files, the rest are opened only when they are wanted.
 OPENED_AT_ONCE = 12
 
@@ -27,7 +26,7 @@ class Entry:
     path: Path
     opened: dict[str, Any] | None
     shipped: bool = False
-    stamp: Stamp = (0, 0, 0)
+    stamp: Stamp = ()
     what: Kind = "heist"
     problem: str = ""
 
@@ -81,7 +80,7 @@ class Library:
 
     def stamps(self) -> list[Stamp]:
         """These change when any file does."""
-        return stamps(*[os.path.join(self.folder, name) for name in self._file_names()])
+        return [stamp_of(os.path.join(self.folder, name)) for name in self._file_names()]
 
     def _own(self) -> dict[str, Entry]:
         """The referee's own, by their plain names."""
@@ -141,7 +140,7 @@ class Library:
             write_file(path, content)
 
     def _entry(self, file: str, glance: bool) -> Entry:
-        stamp, entry = _stamp(file), self._read.get(file)
+        stamp, entry = stamp_of(file), self._read.get(file)
         if not entry or entry.stamp != stamp or entry.problem:
             path = Path(file)
             if glance and not (entry and entry.problem) and (name := toml_files.name_at_a_glance(path)):
@@ -212,7 +211,7 @@ class Library:
         if old and old.name != data["name"]:
             self._former.note(old.name, path.name)
         toml_files.save(path, data, over)
-        entry = self._read[str(path)] = Entry(data["name"], path, data, stamp=_stamp(path))
+        entry = self._read[str(path)] = Entry(data["name"], path, data, stamp=stamp_of(path))
         return entry
 
     def _free_path(self, name: str) -> Path:
@@ -227,6 +226,11 @@ class Library:
         self._former.forget(entry.path.name)
 
 
+def copy_name(name: str) -> str:
+    """What the referee's own version of it is first called."""
+    return f"My {name}"
+
+
 def _parsed(path: Path, content: bytes, kind: Kind) -> Entry:
     with toml_files.in_file(str(path)):
         return _as_entry(path, content, kind)
@@ -235,20 +239,3 @@ def _parsed(path: Path, content: bytes, kind: Kind) -> Entry:
 def _as_entry(path: Path, content: bytes, kind: Kind) -> Entry:
     data = toml_files.parse(content, kind)
     return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)
-
-
-def stamps(*paths: Path | str) -> list[Stamp]:
-    """Of those that are there."""
-    found = []
-    for path in paths:
-        with suppress(RulesError):
-            found.append(_stamp(path))
-    return found
-
-
-def _stamp(path: Path | str) -> Stamp:
-    try:
-        status = os.stat(path)
-    except OSError as error:
-        raise RulesError(f"{path} cannot be read: {error.strerror}.") from None
-    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -15,7 +15,7 @@ from pathlib import Path
 from time import time, time_ns
 from typing import Any, Literal
 
-from .folders import write_file
+from .folders import Stamp, stamp_of, write_file
 from .seats import Seats
 
 VARIABLE = "REFEREE_NOTICEBOARD"
@@ -27,15 +27,6 @@ Answer = Literal["granted", "refused", "unheard"]
 
 def encoded(record: dict[str, Any]) -> bytes:
     return json.dumps({"version": VERSION, **record}, sort_keys=True).encode()
-
-
-def stamp_of(path: Path) -> tuple[int, ...]:
-    """Differs whenever a file has been replaced, or a folder has gained or lost one."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_ino, status.st_size
 
 
 @dataclass(frozen=True)
@@ -106,7 +97,7 @@ class Noticeboard:
     def read(self) -> bytes:
         return self.posting().content
 
-    def stamp(self) -> tuple[int, ...]:
+    def stamp(self) -> Stamp:
         return stamp_of(self._record)
 
     def publish(self, content: bytes, pictures: Mapping[str, bytes] | None = None) -> None:

@@ -341,10 +341,9 @@ class Save:
 
     def _keep(self, table: str, data: str) -> int:
         """The number of the row that has this data, which is added if none has."""
-        known = self._db.execute(f"SELECT rowid FROM {table} WHERE data = ?", (data,)).fetchone()
-        return int(
-            known[0] if known else self._db.execute(f"INSERT INTO {table} (data) VALUES (?)", (data,)).lastrowid or 0
-        )
+        if known := self._db.execute(f"SELECT rowid FROM {table} WHERE data = ?", (data,)).fetchone():
+            return int(known[0])
+        return self._db.execute(f"INSERT INTO {table} (data) VALUES (?)", (data,)).lastrowid or 0
 
     def go_to(self, head: Head, number: int) -> None:
         with self._writing(head):

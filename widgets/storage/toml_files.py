@@ -47,8 +47,6 @@ def _parse(content: bytes | str) -> tuple[dict[str, Any], int]:
     try:
         data = tomllib.loads(content if isinstance(content, str) else decode(content))
     except (ValueError, RecursionError) as error:
-        if isinstance(error, RulesError):
-            raise
         raise RulesError(f"This is not valid TOML. {error}.") from None
     return data, read_version(data.pop("version", VERSION), "The file")
 

@@ -7,7 +7,7 @@ import ipywidgets
 
 from ..live.desk import Desk
 from ..rules.errors import RulesError
-from ..storage.library import stamps
+from ..storage.folders import stamp_of
 from .base.panel import Notice
 from .base.tabs import Page, TabBar, Tabs
 from .base.traits import StateWidget, trait
@@ -23,7 +23,7 @@ class TopBar(TabBar):
         desk.library.watch(self._note_files)
 
     def _files_now(self) -> object:
-        return self.desk.heists.files.stamps(), self.desk.rulesets.files.stamps(), stamps(self.desk.party.path)
+        return self.desk.heists.files.stamps(), self.desk.rulesets.files.stamps(), stamp_of(self.desk.party.path)
 
     def _note_files(self) -> None:
         self._files = self._files_now()

@@ -12,7 +12,7 @@ from ...rules.model.heist import Heist
 from ...rules.ruleset import Ruleset
 from ...storage import toml_files
 from ...storage.folders import one_writer, slug
-from ...storage.library import Entry, Library
+from ...storage.library import Entry, Library, copy_name
 from .file_panel import FilePanel
 from .leisure import Leisure
 from .panel import Download, Notice
@@ -144,7 +144,7 @@ class Editor(FilePanel[T]):
             old = self.saved
             new = self.merge(seen, mine, old)
             if self._entry.shipped:
-                name = self.store.files.free_name(f"My {old.name}")
+                name = self.store.files.free_name(copy_name(old.name))
                 told = f"{old.name} stays as it came. Your changes are saved as “{name}”."
                 old, new = self.copy_of(old, old, name), self.copy_of(new, old, name)
                 self._move_to_copy(new)
@@ -198,7 +198,7 @@ class Editor(FilePanel[T]):
         self.announce()
 
     def handle_copy(self) -> None:
-        self.create(self.copy_of(self.saved, self.saved, self.store.files.free_name(f"My {self.name}")))
+        self.create(self.copy_of(self.saved, self.saved, self.store.files.free_name(copy_name(self.name))))
 
     def handle_ask_delete(self, sure: bool) -> None:
         self.deleting = sure

@@ -6,7 +6,8 @@ from threading import Event, Thread
 from typing import Any
 
 from ...live.watchers import one_redraw
-from ...storage.noticeboard import Noticeboard, Request, Ticket, stamp_of
+from ...storage.folders import stamp_of
+from ...storage.noticeboard import Noticeboard, Request, Ticket
 from ..base.panel import Panel
 from ..base.traits import trait
 from .known_map import known_map
