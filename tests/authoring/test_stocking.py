@@ -7,8 +7,9 @@ from site_files import GRIDS, KEYED, donjon, house, one_page_grid, universal
 
 import referee_widgets as rw
 from referee_widgets.analysis.heists.tweaks import Tweaks
+from referee_widgets.authoring.catalogue import catalogue
 from referee_widgets.authoring.heist_review import warnings
-from referee_widgets.authoring.roll_heist import catalogue, reroll
+from referee_widgets.authoring.roll_heist import reroll
 from referee_widgets.rules.engine.site import Site
 
 AWKWARD = "graph TD\nA -- one-way --> B\nB -- barred --- C\nC -. secret .- A\nA -- climb --- D\nA --- E\nE --- F\n"

@@ -1,75 +1,33 @@
 """Roll a heist by the rules. Each part has dice of its own, so one can be rolled again alone."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import pairwise
 from random import Random
 from typing import Any
 
+from ..basics.graphs import flood
 from ..rules.engine.site import Site
 from ..rules.errors import RulesError, free_name, pick, plain
 from ..rules.model.heist import (
     MOST_AREAS,
     MOST_CIRCUIT,
-    OFF_SITE,
     PRIZE,
-    Area,
     Goal,
     Hazard,
     Heist,
     Link,
     Thing,
-    Wanderer,
 )
 from ..rules.model.notation import read_dice
-from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
-from ..storage.toml_files import read_shipped
 from . import heist_edits
-from .heist_review import blocked_by, cuts_the_site, has_way_round, keys_behind_their_doors, patrol_steps
+from .catalogue import catalogue, placed, theme_of
+from .heist_review import blocked_by, has_way_round, keys_behind_their_doors, patrol_steps
 from .plans.survey import drawn_out, undrawn
 
 _TRIES = 40
 # A goal lies this many areas in, if the site is large enough. A party that is seen outruns the alarm to a nearer one.
 _DEEP = 6
-
-
-class Theme(Record):
-    names: tuple[str, ...]
-    areas: tuple[Area, ...]
-    patrols: tuple[str, ...]
-    prizes: tuple[str, ...]
-    targets: tuple[str, ...]
-    things: tuple[Thing, ...]
-    wandering: tuple[Wanderer, ...]
-
-
-class Catalogue(Record):
-    """The words and stat blocks that heists are rolled from. A “?” stands for an area or a patrol."""
-
-    themes: tuple[Theme, ...]
-    rewards: tuple[str, ...]
-    room_notes: tuple[str, ...]
-    hazards: tuple[Hazard, ...]
-
-    def offers(self, rules: Ruleset) -> dict[str, Hazard]:
-        """The stat blocks, then a hazard for each row of the trap table."""
-        traps = [
-            Hazard(name=trap.name, area="?", trap=key, description=trap.notes, trigger="door" if trap.booby else "slab")
-            for key, trap in rules.traps.table.items()
-        ]
-        return {hazard.name: hazard for hazard in (*self.hazards, *traps)}
-
-
-@cache
-def catalogue() -> Catalogue:
-    return Catalogue.read(read_shipped("catalogue/catalogue.toml"))
-
-
-def theme_of(heist: Heist) -> Theme:
-    """The one that its areas and patrols are most like."""
-    names = {each.name for each in heist.areas} | {each.name for each in heist.patrols}
-    return max(catalogue().themes, key=lambda theme: len(names & {*theme.patrols, *(a.name for a in theme.areas)}))
 
 
 def patrol_names(heist: Heist) -> tuple[str, ...]:
@@ -106,7 +64,8 @@ class _Roll:
 
     def _link(self, a: str, b: str, shortcut: bool) -> Link:
         """Only a shortcut is ever more than locked, so that anyone can go everywhere, and come back."""
-        random, kind = self.random, "lock" if self.random.random() < 0.2 else ""
+        random = self.random
+        kind = "lock" if random.random() < 0.2 else ""
         if shortcut:
             kind = random.choice(("climb", "climb", "secret", "secret", "one_way", "barred", kind, kind))
             a, b = random.sample((a, b), 2)
@@ -152,10 +111,10 @@ class _Roll:
         count = self.dice(rules.count) + (self.dice(rules.expected) if self.heist.expected else 0)
         patrols: list[dict[str, Any]] = []
         posts = [a.name for a in self.heist.areas if not (a.entrance or a.name == self.heist.start)] or self.names
-        for _ in range(max(count, bool(goal.patrol))):
+        for _ in range(max(count, 1 if goal.patrol else 0)):
             circuit = min(max(1, self.dice(rules.circuit)), MOST_CIRCUIT)
             walk = [random.choice(self.names)]
-            for _ in range(random.randint(circuit > 1, (circuit + 1) // 2)):
+            for _ in range(random.randint(1 if circuit > 1 else 0, (circuit + 1) // 2)):
                 if onward := [end for end in patrol_steps(self.site, walk[-1]) if end not in walk]:
                     walk.append(random.choice(onward))
             route = walk if walk[0] in patrol_steps(self.site, walk[-1]) else walk + walk[-2:0:-1]
@@ -268,22 +227,17 @@ def _beside(heist: Heist) -> dict[str, list[str]]:
 def _straight_way(heist: Heist) -> set[str]:
     """The entrances, and the areas on any shortest way between them and the goal or the start."""
     depths, beside = _depths(heist), _beside(heist)
-    way = [area for area in (heist.goal.area, heist.start) if area in depths]
-    for area in way:
-        way += [end for end in beside[area] if depths[end] < depths[area] and end not in way]
+    starts = [area for area in (heist.goal.area, heist.start) if area in depths]
+    way = flood(starts, lambda area: (end for end in beside[area] if depths[end] < depths[area]))
     return {*way, *(area.name for area in heist.areas if area.entrance)}
 
 
 def _depths(heist: Heist) -> dict[str, int]:
     """How many areas in from the nearest entrance each one is."""
-    beside = _beside(heist)
-    reached = [area.name for area in heist.areas if area.entrance] or [heist.areas[0].name]
-    depths = dict.fromkeys(reached, 1)
-    for area in reached:
-        for end in beside[area]:
-            if end not in depths:
-                depths[end] = depths[area] + 1
-                reached.append(end)
+    entrances = [area.name for area in heist.areas if area.entrance] or [heist.areas[0].name]
+    depths: dict[str, int] = {}
+    for area, before in flood(entrances, _beside(heist).__getitem__).items():
+        depths[area] = depths.get(before, 0) + 1
     return depths
 
 
@@ -294,21 +248,6 @@ def _keys(links: Iterable[Link]) -> set[str]:
 def _with_keys_in_reach(heist: Heist, rules: Ruleset, random: Random) -> Heist:
     moved = keys_behind_their_doors(Site(heist, rules), random.choice)
     return heist.but(things=[t.but(area=moved.get(t.name, t.area)) for t in heist.things]) if moved else heist
-
-
-def placed(offer: Hazard, site: Site, area: str, taken: list[str], choose: Callable[[list[str]], str] = min) -> Hazard:
-    """A catalogue entry set in an area, with a link for it if it needs one."""
-    ends, trap = [end for end in site.ways[area] if end != OFF_SITE], site.trap(offer)
-    changes: dict[str, Any] = {"name": free_name(offer.name, taken), "area": area, "rolls_through": ()}
-    if ends:
-        if offer.blocks or offer.trigger in ("door", "trip_wire") or (trap and trap.blocks):
-            spare = [end for end in ends if not cuts_the_site(site, offer.but(area=area, toward=end))]
-            changes["toward"] = choose(spare or ends)
-        if offer.rolls_through:
-            changes["rolls_through"] = [choose([end for end in ends if end != changes.get("toward")] or ends)]
-        if trap and trap.chute:
-            changes["chute_to"] = choose(ends)
-    return offer.but(**changes)
 
 
 def reroll(heist: Heist, part: str, rules: Ruleset, seed: object) -> Heist:

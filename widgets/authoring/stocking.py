@@ -10,8 +10,9 @@ from ..rules.errors import RulesError, free_name
 from ..rules.model.heist import OFF_SITE, Goal, Heist
 from ..rules.ruleset import Ruleset
 from . import heist_edits
+from .catalogue import Theme, catalogue
 from .heist_review import sure_ways
-from .roll_heist import Theme, catalogue, reroll
+from .roll_heist import reroll
 
 # On a large site, a goal any further in than this would take several evenings.
 FURTHEST_ROUNDS = 10

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...authoring import roll_heist
+from ...authoring.catalogue import catalogue, placed
 from ...rules.engine.harm import dangers
 from ...rules.engine.senses import is_audible
 from ...rules.engine.site import Site
@@ -16,7 +16,7 @@ def new_hazard(site: Site, offer: str, area: str) -> dict[str, Any]:
     """A row from the catalogue, or with no `offer` a blank stat block."""
     taken = [hazard.name for hazard in site.heist.hazards]
     if offer:
-        return roll_heist.placed(roll_heist.catalogue().offers(site.rules)[offer], site, area, taken).data()
+        return placed(catalogue().offers(site.rules)[offer], site, area, taken).data()
     return {"name": free_name("New hazard", taken), "area": area, "harm": "standard"}
 
 
@@ -30,7 +30,7 @@ class HazardsPage(Page):
         own_traps = {key: trap.name for key, trap in site.heist.traps.items()}
         return {
             "harms": {"": "no damage", "dice": "its own dice"} | own_traps | dangers(site.rules),
-            "catalogue": list(roll_heist.catalogue().offers(site.rules)),
+            "catalogue": list(catalogue().offers(site.rules)),
             "triggers": TRIGGERS,
             "usually_heard": lambda hazard: is_audible(site, hazard.but(audible=None)),
         }

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ...authoring import drawing, roll_heist
+from ...authoring import drawing
 from ...authoring import heist_edits as edits
+from ...authoring.catalogue import catalogue
 from ...authoring.plans import geometry
 from ...authoring.plans.geometry import Shape
 from ...authoring.plans.survey import drawn_out, plan_of
@@ -101,7 +102,7 @@ class MapPage(Page):
             "rectangle": geometry.rectangle,
             "signs": SIGNS,
             "triggers": TRIGGERS,
-            "catalogue": list(roll_heist.catalogue().offers(editor.rules)),
+            "catalogue": list(catalogue().offers(editor.rules)),
             "most_image": map_images.MOST_BYTES,
         }
 
