@@ -4,7 +4,7 @@ A kept pixel depends on nothing outside its own small block of the original, so 
 carries no trace of its neighbours. That is why a large one is a JPEG without chroma subsampling, and not a WebP.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from math import ceil, sqrt
@@ -46,17 +46,29 @@ def on_white(strip: "Picture") -> "Picture":
     return Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA")).convert("RGB")
 
 
-def _scaled_down(image: "Picture", most_pixels: int) -> "Picture":
-    """Pixels are averaged in RGB, since scaling a palette drops thin lines. A strip at a time saves memory."""
+def shrunk(size: tuple[int, int], most_pixels: int, strips: Callable[[int], Iterable["Picture"]]) -> "Picture":
+    """`strips` gives a picture from the top, so many rows at a time, which saves memory.
+
+    Pixels are averaged in RGB, since scaling a palette drops thin lines.
+    """
     from PIL import Image
 
-    factor = ceil(max(max(image.size) / LONGEST_SIDE, sqrt(image.width * image.height / most_pixels)))
+    width, height = size
+    factor = ceil(max(max(size) / LONGEST_SIDE, sqrt(width * height / most_pixels)))
+    small = Image.new("RGB", (ceil(width / factor), ceil(height / factor)))
+    small_rows = ceil(_STRIP_PIXELS / width / factor)
+    for n, strip in enumerate(strips(small_rows * factor)):
+        small.paste(on_white(strip).reduce(factor), (0, n * small_rows))
+    return small
+
+
+def _scaled_down(image: "Picture", most_pixels: int) -> "Picture":
+    def strips(rows: int) -> Iterator["Picture"]:
+        for top in range(0, image.height, rows):
+            yield image.crop((0, top, image.width, min(top + rows, image.height)))
+
     image.load()
-    small = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)))
-    rows = factor * ceil(_STRIP_PIXELS / image.width / factor)
-    for top in range(0, image.height, rows):
-        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
-        small.paste(on_white(strip).reduce(factor), (0, top // factor))
+    small = shrunk(image.size, most_pixels, strips)
     small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
     return small
 

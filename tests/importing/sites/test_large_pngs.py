@@ -8,12 +8,13 @@ from site_files import as_bytes, cottage, picture
 
 import referee_widgets as rw
 from referee_widgets.importing.sites import large_pngs
+from referee_widgets.storage import map_images
 
 
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     monkeypatch.setattr(large_pngs, "MOST_KEPT_PIXELS", 3000)
-    monkeypatch.setattr(large_pngs, "_STRIP_PIXELS", 900)
+    monkeypatch.setattr(map_images, "_STRIP_PIXELS", 900)
 
 
 @pytest.mark.parametrize("mode", ["RGB", "RGBA"])

@@ -3,19 +3,19 @@
 import struct
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from io import BytesIO
-from math import ceil, sqrt
 
 from PIL import Image
 
 from ...rules.errors import RulesError
-from ...storage.map_images import LONGEST_SIDE, on_white
+from ...storage.map_images import shrunk
 from .limits import MOST_KEPT_PIXELS, MOST_PNG_PIXELS
 
 _HEADER = struct.Struct(">16sIIBBxxB")
 _OPENING = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 _MODES = {2: "RGB", 6: "RGBA"}
-_STRIP_PIXELS, _PIECE_BYTES, _LONGEST_PNG_SIDE = 1_000_000, 65_536, 65_000
+_PIECE_BYTES, _LONGEST_PNG_SIDE = 65_536, 65_000
 
 
 def _packed(content: bytes) -> Iterator[memoryview]:
@@ -28,7 +28,9 @@ def _packed(content: bytes) -> Iterator[memoryview]:
         at += length + 12
 
 
-def _strips(content: bytes, mode: str, width: int, height: int, rows: int) -> Iterator[Image.Image]:
+def _strips(
+    content: bytes, mode: str, width: int, height: int, progress: Callable[[float], None], rows: int
+) -> Iterator[Image.Image]:
     """Each row is coded against the one above, so each strip is decoded under the last row of the one before."""
     pieces, unpacker, stride = _packed(content), zlib.decompressobj(), 1 + width * len(mode)
     above = bytes(stride)
@@ -43,6 +45,7 @@ def _strips(content: bytes, mode: str, width: int, height: int, rows: int) -> It
         strip = Image.frombytes(mode, (width, count + 1), zlib.compress(coded, 0), "zip", mode)
         above = b"\0" + strip.crop((0, count, width, count + 1)).tobytes()
         yield strip.crop((0, 1, width, count + 1))
+        progress(top / height)
 
 
 def scaled_down(content: bytes, progress: Callable[[float], None]) -> bytes:
@@ -55,13 +58,9 @@ def scaled_down(content: bytes, progress: Callable[[float], None]) -> bytes:
             f"Its picture is {width:,} by {height:,} pixels, and the most is {MOST_PNG_PIXELS // 10**6} million, "
             f"or {_LONGEST_PNG_SIDE:,} a side. Export it with fewer pixels to a square."
         )
-    factor = ceil(max(max(width, height) / LONGEST_SIDE, sqrt(width * height / MOST_KEPT_PIXELS)))
-    rows = factor * ceil(_STRIP_PIXELS / width / factor)
-    small = Image.new("RGB", (ceil(width / factor), ceil(height / factor)))
+    strips = partial(_strips, content, _MODES[colour], width, height, progress)
     try:
-        for n, strip in enumerate(_strips(content, _MODES[colour], width, height, rows)):
-            small.paste(on_white(strip).reduce(factor), (0, n * rows // factor))
-            progress(n * rows / height)
+        small = shrunk((width, height), MOST_KEPT_PIXELS, strips)
     except (ValueError, zlib.error):
         raise RulesError("Its picture is damaged or cut short. Export the map again.") from None
     # As with a kept picture, no subsampling, so that no block holds a trace of the next.
