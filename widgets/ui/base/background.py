@@ -5,12 +5,12 @@ from threading import Thread
 from time import monotonic
 from typing import Generic, TypeVar
 
+from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import beside_a_page
 from ...live.watchers import LOCK
 from .panel import in_plain_words
 
 T = TypeVar("T")
-Progress = Callable[[float], None]
 _REDRAW_SECONDS = 0.2
 
 

@@ -5,9 +5,9 @@ from threading import Thread
 from time import monotonic, sleep
 from typing import Generic, TypeVar
 
+from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import beside_a_page
 from ...live.watchers import LOCK
-from .background import Progress
 from .panel import in_plain_words
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 from time import sleep
 
+from ...analysis.heists.jobs import Progress
 from ...live.watchers import LOCK
 from ...rules.errors import RulesError
-from .background import Progress
 from .job import Job
 
 Chore = Callable[[], object]

@@ -1,20 +1,15 @@
 """Have the odds of dealt skills solved in the background before a panel shows them."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
+from ...analysis.heists.jobs import Progress, part
 from ...analysis.odds.skills import hand_rules, is_ready, prepare
 from ...rules.ruleset import Ruleset
-from .background import Background, Progress
+from .background import Background
 
 if TYPE_CHECKING:
     from ...analysis.hands.targets import Habit
-
-
-def share(progress: Progress, done: int, jobs: int, part: float) -> None:
-    """Report one job's progress as a part of several."""
-    progress((done + part) / jobs)
 
 
 class Solving(Background[bool]):
@@ -26,7 +21,7 @@ class Solving(Background[bool]):
 
         def solve(progress: Progress) -> bool:
             for n, rules in enumerate(dealt):
-                prepare(rules, play, attempts, partial(share, progress, n, len(dealt)))
+                prepare(rules, play, attempts, part(progress, n / len(dealt), (n + 1) / len(dealt)))
             return True
 
         self.answer((frozenset(hand for rules in dealt for hand in hand_rules(rules)), play, attempts), solve)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import answer_apart
 from ...live.game import Game, best_play
 from ...live.wording import narrate
@@ -12,7 +13,6 @@ from ...rules.actions.steps import step
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.errors import RulesError
-from ..base.background import Progress
 from ..base.job import Job
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, cast
 
 from ...analysis.hands.advice import time_for, wandering_risk
+from ...analysis.heists.jobs import Progress
 from ...rules.actions.orders import Declare
 from ...rules.actions.steps import RefereeTurn
 from ...rules.engine.attempts import obstacles
@@ -11,7 +12,7 @@ from ...rules.errors import RulesError
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...rules.model.heist import PRIZE
 from ...rules.model.records import whole_number
-from ..base.background import Background, Progress
+from ..base.background import Background
 from ..base.markup import render
 from ..base.panel import Download
 from ..base.traits import setting, trait, yes_or_no

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import answer_apart
 from ...basics.words import counted
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import OFF_SITE
-from ..base.background import Progress
 from ..base.job import Job
 from ..base.markup import percent
 from ..maps.overlay import SiteMap

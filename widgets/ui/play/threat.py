@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from time import sleep
 
+from ...analysis.heists.jobs import Progress
 from ...analysis.odds.answers import (
     ANSWERS,
     Answer,
@@ -24,7 +25,7 @@ from ...rules.engine.position import Guard
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE
-from ..base.background import Background, Progress
+from ..base.background import Background
 
 TITLES: dict[Answer, str] = {"fight": "Take it out", "flee": "Get out", "hide": "Hide"}
 _HOPELESS: dict[Answer, str] = {"fight": "out of reach", "flee": "no exit in reach", "hide": "nowhere to go"}

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...analysis.heists.dials import DIALS
+from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import answer_apart, apart
 from ...live.watchers import one_redraw
 from ...rules.engine.goals import Left
@@ -13,7 +14,6 @@ from ...rules.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
 from ...rules.model.records import whole_number
-from ..base.background import Progress
 from ..base.job import Job
 from .page import Page
 

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from ...analysis.heists.dials import LEVELS
+from ...analysis.heists.jobs import Progress
 from ...authoring import heist_edits
 from ...authoring.heist_review import warnings
 from ...authoring.stocking import stock
@@ -21,7 +22,7 @@ from ...rules.model.heist import Heist
 from ...rules.model.plan import XY
 from ...rules.model.records import whole_number
 from ...storage import pictures
-from ..base.background import Background, Progress
+from ..base.background import Background
 from ..base.panel import Notice
 from ..maps.site_map import site_map
 
