@@ -5,7 +5,20 @@ import platform
 import sys
 import tempfile
 
-from . import dice, endurance, full_folder, importing, in_python, in_the_page, jobs, maps, pictures, solving
+from . import (
+    dice,
+    endurance,
+    full_disk,
+    full_folder,
+    importing,
+    in_python,
+    in_the_page,
+    jobs,
+    limits,
+    maps,
+    pictures,
+    solving,
+)
 
 PARTS = {
     "python": in_python.run,
@@ -17,6 +30,8 @@ PARTS = {
     "importing": importing.run,
     "pictures": pictures.run,
     "endurance": endurance.run,
+    "full_disk": full_disk.run,
+    "limits": limits.run,
     "solving": solving.speed,
     "plans": solving.plans,
     "tuning": solving.tuning,
