@@ -12,7 +12,7 @@ from handlers import do
 from table import DATA
 
 import referee_widgets as rw
-from referee_widgets.storage import pictures
+from referee_widgets.storage import game_files, pictures
 from referee_widgets.storage.addresses import Addresses, AddressFile
 from referee_widgets.storage.following import Following
 
@@ -86,3 +86,18 @@ def test_a_damaged_side_file_is_started_afresh(desk, damage):
     assert names.leads_to("Robin") is None
     names.note("Version", "Wren")
     assert names.leads_to("version") == "Wren"
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"), [("MOST_STEPS", "at most 2 steps, and this has"), ("MOST_UNPACKED", "can unpack to at most")]
+)
+def test_a_game_file_past_a_limit_is_not_called_damaged(monkeypatch, limit, message):
+    monkeypatch.setattr(game_files, limit, 2)
+    with pytest.raises(rw.RulesError, match=message):
+        rw.Game.load(KEPT / "kept.thiefgame")
+
+
+@pytest.mark.parametrize("cut", [4, 200])
+def test_a_game_file_that_was_cut_short_is_refused(cut):
+    with pytest.raises(rw.RulesError, match="damaged"):
+        game_files.unpack((KEPT / "kept.thiefgame").read_bytes()[:-cut])

@@ -112,18 +112,24 @@ def one_writer(folder: Path) -> Iterator[None]:
                 _held.remove(folder)
 
 
-def write_file(path: Path, content: bytes, durable: bool = True) -> None:
-    """Readers see the old file or the new one. `durable` also waits for the disk."""
+@contextmanager
+def drafting(path: Path, durable: bool = True) -> Iterator[Path]:
+    """An empty file to fill, which then takes the place of `path`. `durable` also waits for the disk."""
     with saving(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         clear_drafts(path.parent)
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix="tmp", suffix=".part")
         try:
-            with open(handle, "wb") as file:
-                file.write(content)
+            with open(handle, "wb"):
+                yield Path(draft)
                 if durable:
-                    file.flush()
                     _reach_disk(handle)
             os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: bytes, durable: bool = True) -> None:
+    """Readers see the old file or the new one."""
+    with drafting(path, durable) as draft:
+        draft.write_bytes(content)

@@ -3,11 +3,11 @@
 import gzip
 import json
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from io import BytesIO
-from itertools import islice
 from typing import Any
 
 from pydantic import Field
@@ -26,7 +26,9 @@ SUFFIX = ".thiefgame"
 MOST_BYTES = 80_000_000
 MOST_UNPACKED = 300_000_000
 MOST_STEPS = 100_000
-_PIECE = 1_000_000
+# The cover has the pictures, which are a third longer as text.
+_LONGEST_LINE = MOST_BYTES * 3 // 2
+_NO_GAME = f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}."
 _FORMAT = "referee-widgets game"
 
 
@@ -64,32 +66,54 @@ def pack(save: Save) -> bytes:
     return gzip.compress(b"\n".join([cover.model_dump_json().encode(), *lines]), compresslevel=6, mtime=0)
 
 
-def _opened(content: bytes) -> tuple[dict[str, Any], list[bytes]]:
-    """The cover's data, and the line of each step."""
-    if len(content) > MOST_BYTES:
-        raise RulesError(f"A game file can be at most {MOST_BYTES // 1_000_000} MB.")
-    with suppress(OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, RecursionError):
-        # In pieces, so that a small file that unpacks to gigabytes is stopped at the limit.
+def _lines(content: bytes) -> Iterator[bytes]:
+    """One at a time, so that a small file that unpacks to gigabytes takes little memory and is stopped at the limit."""
+    try:
         with gzip.GzipFile(fileobj=BytesIO(content)) as file:
-            text = b"".join(islice(iter(lambda: file.read(_PIECE), b""), MOST_UNPACKED // _PIECE))
-        first, *lines = text.split(b"\n", MOST_STEPS)
-        if (data := json.loads(first))["format"] == _FORMAT:
-            return data, lines
-    raise RulesError(f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}.")
+            while line := file.readline(_LONGEST_LINE):
+                if file.tell() > MOST_UNPACKED:
+                    raise RulesError(f"A game file can unpack to at most {MOST_UNPACKED // 1_000_000} MB.")
+                yield line
+    except (OSError, EOFError, zlib.error):
+        raise RulesError(_NO_GAME) from None
+
+
+def _cover_data(line: bytes) -> dict[str, Any]:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        if (data := dict(json.loads(line)))["format"] == _FORMAT:
+            return data
+    raise RulesError(_NO_GAME)
+
+
+def _steps(data: dict[str, Any], lines: Iterator[bytes]) -> Iterator[bytes]:
+    """As many as the cover says that there are."""
+    missing = RulesError("This game file is damaged: some of its steps are missing.")
+    if data["steps"] > MOST_STEPS:
+        raise RulesError(f"A game file can have at most {MOST_STEPS:,} steps, and this has {data['steps']:,}.")
+    if data["at"] not in range(data["steps"]):
+        raise missing
+    for _ in range(data["steps"]):
+        if not (line := next(lines, None)):
+            raise missing
+        yield line
+    if next(lines, None):
+        raise missing
 
 
 def unpack(content: bytes) -> Save:
-    """Into memory, with every step checked."""
-    data, lines = _opened(content)
+    """As a game that is not stored yet, with every step checked."""
+    if len(content) > MOST_BYTES:
+        raise RulesError(f"A game file can be at most {MOST_BYTES // 1_000_000} MB.")
+    data = _cover_data(next(lines := _lines(content), b""))
     version = read_version(data.get("version"), "This game")
-    if len(lines) != data.get("steps") or data.get("at") not in range(len(lines)):
-        raise RulesError("This game file is damaged: some of its steps are missing, or it is past the size limit.")
     with reading("This game file"):
+        lines = _steps(data, lines)
         if version < VERSION:
             data = upgraded("game", data | {"steps": [json.loads(line) for line in lines]}, version)
-            lines = [json.dumps(step).encode() for step in data["steps"]]
+            lines = (json.dumps(step).encode() for step in data["steps"])
+            data = data | {"steps": len(data["steps"])}
         rulesets = {key: stored_ruleset(rules) for key, rules in data["rulesets"].items()}
-        cover = _Cover.read(data | {"steps": len(lines), "rulesets": rulesets})
+        cover = _Cover.read(data | {"rulesets": rulesets})
         save, keys = Save.in_memory(cover.name, cover.heists), dict[int, int]()
         site_of = cache(lambda edition, key: Site(cover.heists[edition], cover.rulesets[key]))
         for number, line in enumerate(lines):

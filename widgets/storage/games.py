@@ -11,7 +11,7 @@ from time import time_ns
 from ..rules.engine.state import State
 from ..rules.errors import RulesError
 from . import pictures
-from .folders import Stamp, data_folder, saving, stamp_of, write_file
+from .folders import Stamp, data_folder, saving, stamp_of
 from .saves import Save
 
 # Some disks keep a file's time only to the nearest two seconds.
@@ -68,7 +68,7 @@ class Games:
         """Store a game that was in memory. Its file appears whole or not at all."""
         path = self.folder / f"{secrets.token_hex(6)}.sqlite"
         pictures.copy_to(self.folder.parent, *save.heists())
-        write_file(path, save.image())
+        save.copy_to(path)
         return Save.open(path)
 
     def touch(self, game_id: str) -> None:

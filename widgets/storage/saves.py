@@ -9,7 +9,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -23,7 +23,7 @@ from ..rules.engine.state import Event, State, Trail
 from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
-from .folders import saving
+from .folders import drafting, saving
 from .rulesets import stored_ruleset
 from .upgrades import VERSION, keep_original, read_version, upgraded
 
@@ -144,14 +144,15 @@ class Save:
     def __init__(self, path: Path | None, patience: float = _PATIENCE) -> None:
         self.path, self._patience = path, patience
         self._label = f"The saved game {path}" if path else "This game"
-        self._db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        # With no name, it stays in memory unless it grows large.
+        self._db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         self._file = 0
         self._refusal = ""
 
     @classmethod
     def in_memory(cls, name: str, heists: dict[int, Heist]) -> "Save":
         save = cls(None)
-        save._db.executescript(f"{_SCHEMA} PRAGMA user_version = {VERSION};")
+        save._db.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA} PRAGMA user_version = {VERSION};")
         save._db.execute("INSERT INTO head VALUES (?, -1, 0, ?)", (name, time()))
         rows = [(edition, heist.model_dump_json(exclude_defaults=True)) for edition, heist in heists.items()]
         save._db.executemany("INSERT INTO heist (rowid, data) VALUES (?, ?)", rows)
@@ -229,15 +230,22 @@ class Save:
     def refuse_writes(self, why: str) -> None:
         self._refusal = why
 
-    def image(self) -> bytes:
-        return self._db.serialize()
+    def copy_to(self, path: Path) -> None:
+        with drafting(path) as draft, closing(sqlite3.connect(draft)) as copy:
+            copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            self._db.backup(copy)
 
     def _reading(self) -> AbstractContextManager[None]:
         return reading(self._label)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with self._reading(), saving(self.path), _unless_busy(self._label), self._db:
+        with (
+            self._reading(),
+            saving(self.path or "the folder for temporary files"),
+            _unless_busy(self._label),
+            self._db,
+        ):
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
