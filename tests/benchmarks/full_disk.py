@@ -1,6 +1,6 @@
 """Every kind of write, on a disk that is really full or nearly so.
 
-REFEREE_SMALL_DISK names an empty folder on a disk of a few megabytes, such as a tmpfs.
+REFEREE_SMALL_DISK names an empty folder on a disk of a few megabytes, such as a tmpfs with `size=8m,nr_inodes=500`.
 """
 
 import logging
@@ -22,9 +22,10 @@ from referee_widgets.storage.noticeboard import Noticeboard
 
 from .measuring import heading, row
 
-MOST_DISK = 64_000_000
-# Some room lets the first files of a change be written, and not the last.
-ROOMS = (0, 4096, 8192, 16384, 32768, 65536)
+MOST_DISK, MOST_FILES = 64_000_000, 1000
+# With None, no file can even be named. Some room lets the first files of a change be written, and not the last.
+ROOMS = (None, 0, 4096, 8192, 16384, 32768, 65536, 131072)
+ELSEWHERE = tempfile.gettempdir()
 KEPT = DATA / "formats"
 
 
@@ -35,7 +36,7 @@ class Table:
         self.disk, self.desk = disk, rw.Desk()
         self.desk.heists.save(rw.heist("mill").but(name="Mine"))
         self.desk.rulesets.save(rw.ruleset("bx").variant("House", lights={"torch": 2}))
-        self.desk.rulesets.save(self.desk.rulesets.get("House").variant("Annexe", lights={"lantern": 3}))
+        self.desk.rulesets.save(self.desk.rulesets.get("House").variant("Annexe", about="Long. " * 900))
         self.desk.party.save(rw.sample_party())
         self.desk.start("Mine", "House", seed=1)
         self.desk.game.act(a.Switch(players_act=True))
@@ -105,16 +106,21 @@ def seating(table):
     phone.close()
 
     def sit():
-        phone.handle_pick("Wren")
-        return phone.view()["not_done"] or ("" if phone.view()["me"] == "Wren" else "Nothing was said.")
+        said = calling(phone.handle_pick, "Wren")()
+        return said or ("" if phone.view()["me"] == "Wren" else phone.view()["not_done"])
 
-    return lambda: calling(phone.handle_pick, "Wren")() or sit()
+    return sit
 
 
 def tapping(table):
     phone = rw.PlayersScreen(table.broadcast.board)
     phone.close()
     return calling(phone.handle_ask, "", "Odo")
+
+
+def carrying_over(table):
+    table.desk.game.act(a.Wound("Wren", "-2"), a.End(won=True))
+    return clicking(rw.RoundTracker(table.desk), "carry_over")
 
 
 def exporting(table):
@@ -152,6 +158,7 @@ WRITES = {
     "Renaming one that another extends": lambda t: clicking(rw.RulesEditor(t.desk, "House"), "rename", value="Ours"),
     "Deleting one that another extends": lambda t: calling(t.desk.rulesets.delete, "House"),
     "Renaming a character": lambda t: clicking(rw.PartySheet(t.desk), "edit", who="Wren", field="name", value="Jay"),
+    "Carrying wounds over": carrying_over,
     "Compare's choices": lambda t: clicking(rw.Comparison(t.desk, "bx", "odnd"), "page", page="Dice"),
     "The cache": lambda t: calling(cache.remember, "question", [0.5] * 2000),
     "The players' screen": posting,
@@ -180,20 +187,21 @@ def work_in(folder):
         }
 
 
-ELSEWHERE = tempfile.gettempdir()
-
-
 @contextmanager
 def filled(disk, room):
-    with open(ballast := disk / "ballast", "wb", buffering=0) as file:
+    (ballast := disk / "ballast").mkdir()
+    with open(ballast / "bytes", "wb", buffering=0) as file:
         with suppress(OSError):
             while file.write(bytes(65536)):
                 pass
-        file.truncate(max(0, file.tell() - room))
+        file.truncate(max(0, file.tell() - (room or 0)))
+    with suppress(OSError):
+        for n in range(MOST_FILES if room is None else 0):
+            (ballast / str(n)).touch()
     try:
         yield
     finally:
-        ballast.unlink()
+        shutil.rmtree(ballast)
 
 
 def fault_in(ready, disk, room):
@@ -230,7 +238,7 @@ def run():
                 tempfile.tempdir = None
             faults.setdefault(fault, room)
             refusals += refused
-            if not refused:
+            if room and not refused:
                 break
-        told = "; ".join(f"with {room} bytes free, {fault}" for fault, room in faults.items() if fault)
+        told = "; ".join(f"with room for {room}, {fault}" for fault, room in faults.items() if fault)
         row(what, f"refused {refusals} times", told, "a plain message, and nothing lost", not told)

@@ -165,10 +165,10 @@ class Rulesets:
         with one_writer(self.files.folder):
             entry, children = self.files.locate(name), self._children(name)
             renamed = self.build(entry).but(name=new_name)
-            # If this stops halfway, the children find their parent by its former name.
             self.files.save(entry.data | {"name": renamed.name}, entry.name)
             for child, keys in children.items():
-                self.files.save(self.files.locate(child).data | dict.fromkeys(keys, renamed.name), child)
+                with suppress(RulesError):  # One that cannot be saved finds its parent by its former name.
+                    self.files.save(self.files.locate(child).data | dict.fromkeys(keys, renamed.name), child)
         return renamed
 
     def delete(self, name: str) -> None:

@@ -4,7 +4,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from .folders import file_stem
+from ..rules.errors import RulesError
+from .folders import file_stem, saving
 
 
 class Seats:
@@ -22,15 +23,22 @@ class Seats:
 
     def take(self, name: str, phone: str) -> bool:
         """Of two phones that ask at once, one gets it."""
-        with suppress(OSError):
+        with saving(self.folder), suppress(FileExistsError):
             self.folder.mkdir(exist_ok=True)
-            with self._path(name).open("xb") as file:
-                file.write(_mark(phone))
+            (path := self._path(name)).touch(exist_ok=False)
+            try:
+                path.write_bytes(_mark(phone))
+            except OSError:  # An empty file would keep the seat from everyone.
+                path.unlink()
+                raise
         return self.holds(name, phone)
 
     def take_again(self, name: str, phone: str) -> bool:
         """For a phone that comes back, as after a restart. One that was unseated has to pick for itself."""
-        return self.holds(name, phone) or (not _is_marked(self._path(name, "freed"), phone) and self.take(name, phone))
+        if not self.holds(name, phone) and not _is_marked(self._path(name, "freed"), phone):
+            with suppress(RulesError):
+                self.take(name, phone)
+        return self.holds(name, phone)
 
     def free(self, name: str) -> None:
         with suppress(OSError):

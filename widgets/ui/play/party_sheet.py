@@ -108,9 +108,9 @@ class PartySheet(FilePanel[Party]):
         with one_writer(self._desk.folder) if self._desk else nullcontext():
             party = check_party(list(self.merge(seen, mine, self.saved).characters))
             if self._desk:
-                self._desk.party.save(party)
                 for _, old, new in renames(seen, mine):
                     self._desk.party.former_names.note(old, new)
+                self._desk.party.save(party)
         self._party = party
         self.versions.edited(seen, mine)
         self.announce()
