@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from pydantic import ValidationError
 from site_files import GRIDS, KEYED, as_bytes, cottage, donjon, house, one_page, one_page_grid, picture, universal
 
 import referee_widgets as rw
@@ -181,3 +182,12 @@ def test_the_contents_tell_the_format_and_the_site_saves_whole(kind, tmp_path):
     reading = rw.read_site(path)
     rw.save_heist(reading.heist)
     assert reading.format == kind and rw.heist(reading.heist.name) == reading.heist
+
+
+def test_only_the_first_of_many_bad_rows_is_looked_at():
+    with pytest.raises(rw.RulesError, match=r"lights › no\. 1 › position") as refusal:
+        imported(cottage(lights=[{}] * 1000))
+    cause = refusal.value
+    while not isinstance(cause, ValidationError):
+        cause = cause.__context__
+    assert cause.error_count() == 1

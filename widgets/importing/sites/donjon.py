@@ -13,7 +13,7 @@ from ...rules.model.heist import Lighting
 from ...rules.model.notation import read_dice
 from .corridors import Dungeon, Gate, Mark
 from .squares import MOST_SQUARES, SIDES, Cell, beside
-from .survey import Foreign, Leaf, Names, Options, Snare, Space, Survey, check_size, whole_text
+from .survey import Foreign, Leaf, Many, Names, Options, Snare, Space, Survey, check_size, whole_text
 
 _FEET = 10
 _USUAL_BITS = {
@@ -65,7 +65,7 @@ class _Contents(Foreign):
 class _Room(Foreign):
     id: int
     contents: Annotated[_Contents, _Table] = _Contents.model_construct()
-    doors: Annotated[dict[str, list[_Door]], _Table] = Field(default_factory=dict)
+    doors: Annotated[dict[str, Many[_Door]], _Table] = Field(default_factory=dict)
 
 
 class _Stairs(_Place):
@@ -79,7 +79,7 @@ class _Egress(_Place):
 class _Feature(Foreign):
     summary: Any = None
     detail: Any = None
-    marks: Annotated[list[_Place], _List] = Field(default_factory=list)
+    marks: Annotated[Many[_Place], _List] = Field(default_factory=list)
 
 
 class _Settings(Foreign):
@@ -90,12 +90,12 @@ class _Settings(Foreign):
 
 class _File(Foreign):
     cell_bit: dict[str, Annotated[int, Field(ge=0)]] = Field(default_factory=dict)
-    cells: list[list[Annotated[int, Field(ge=0)]]]
-    rooms: list[_Room | None]
+    cells: Many[Many[Annotated[int, Field(ge=0)]]]
+    rooms: Many[_Room | None]
     settings: Annotated[_Settings, _Table] = _Settings.model_construct()
     details: Annotated[dict[str, Any], _Table] = Field(default_factory=dict)
-    stairs: Annotated[list[_Stairs], _List] = Field(default_factory=list)
-    egress: Annotated[list[_Egress], _List] = Field(default_factory=list)
+    stairs: Annotated[Many[_Stairs], _List] = Field(default_factory=list)
+    egress: Annotated[Many[_Egress], _List] = Field(default_factory=list)
     corridor_features: Annotated[dict[str, _Feature], _Table] = Field(default_factory=dict)
     wandering_monsters: Annotated[dict[str, Any], _Table] = Field(default_factory=dict)
 

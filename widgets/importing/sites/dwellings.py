@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 from ...basics.words import capitalised, counted
 from ...rules.model.plan import MOST_FLOORS, Floor, Level
 from .squares import MOST_SQUARES, Cell, Coordinate, beside, cells_shape, middle_of
-from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size
+from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_size
 
 _Side = Annotated[Literal["n", "e", "s", "w"], BeforeValidator(lambda word: str(word).lower()[:1])]
 
@@ -48,19 +48,19 @@ class _Door(Foreign):
 
 class _Room(Foreign):
     name: str = ""
-    cells: list[_Cell]
+    cells: Many[_Cell]
 
 
 class _Floor(Foreign):
     level: Level
-    rooms: list[_Room]
-    doors: list[_Door] = Field(default_factory=list)
-    windows: list[_Edge] = Field(default_factory=list)
-    stairs: list[_Stairs] = Field(default_factory=list)
+    rooms: Many[_Room]
+    doors: Many[_Door] = Field(default_factory=list)
+    windows: Many[_Edge] = Field(default_factory=list)
+    stairs: Many[_Stairs] = Field(default_factory=list)
 
 
 class _File(Foreign):
-    floors: list[_Floor] = Field(max_length=MOST_FLOORS)
+    floors: Many[_Floor] = Field(max_length=MOST_FLOORS)
     exit: _Edge | None = None
     spiral: _Edge | None = None
 

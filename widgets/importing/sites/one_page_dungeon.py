@@ -12,7 +12,7 @@ from pydantic import Field
 from ...basics.words import counted
 from .corridors import Dungeon, Gate, Mark
 from .squares import MOST_SQUARES, Cell, Coordinate
-from .survey import Foreign, Leaf, Options, Space, Survey, check_size
+from .survey import Foreign, Leaf, Many, Options, Space, Survey, check_size
 
 _Span = Annotated[int, Field(ge=1, le=2000)]
 _NO_DOOR, _ENTRANCE, _GATE, _STAIRS_DOWN = 0, 3, 5, 8
@@ -60,11 +60,11 @@ class _Note(Foreign):
 class _File(Foreign):
     title: str = ""
     story: str = ""
-    rects: list[_Rect]
-    doors: list[_Door] = Field(default_factory=list)
-    notes: list[_Note] = Field(default_factory=list)
-    columns: list[object] = Field(default_factory=list)
-    water: list[_Place] = Field(default_factory=list)
+    rects: Many[_Rect]
+    doors: Many[_Door] = Field(default_factory=list)
+    notes: Many[_Note] = Field(default_factory=list)
+    columns: Many[object] = Field(default_factory=list)
+    water: Many[_Place] = Field(default_factory=list)
 
 
 def _cell(note: _Note) -> Cell:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any, TypeVar
 from unicodedata import normalize
 
 import shapely
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, FailFast, model_validator
 
 from ...basics.words import counted, listed
 from ...rules.errors import RulesError, plain
@@ -19,6 +19,11 @@ from .outlines import Shape, inner_point, outline
 
 _LONGEST_NAME, _LONGEST_NOTES = 80, 20_000
 _LONGEST_LINK = 5000
+
+
+T = TypeVar("T")
+# Only the first mistake is told, and describing a million takes over a gigabyte.
+Many = Annotated[list[T], FailFast()]
 
 
 class Foreign(Record):

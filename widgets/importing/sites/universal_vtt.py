@@ -16,7 +16,7 @@ from ...rules.model.heist import Lighting
 from ...rules.model.plan import XY, Floor
 from . import walls
 from .outlines import Shape, inner_point, polygons
-from .survey import Door, Foreign, Leaf, Options, Space, Survey, check_size
+from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_size
 from .walls import Line
 
 _Squares = Annotated[float, Field(ge=-100_000, le=100_000)]
@@ -59,10 +59,10 @@ class _Environment(Foreign):
 
 class _File(Foreign):
     resolution: _Resolution
-    line_of_sight: list[list[_Point]] = Field(default_factory=list)
-    objects_line_of_sight: list[object] = Field(default_factory=list)
-    portals: list[_Portal] = Field(default_factory=list)
-    lights: list[_Light] = Field(default_factory=list)
+    line_of_sight: Many[Many[_Point]] = Field(default_factory=list)
+    objects_line_of_sight: Many[object] = Field(default_factory=list)
+    portals: Many[_Portal] = Field(default_factory=list)
+    lights: Many[_Light] = Field(default_factory=list)
     environment: _Environment = _Environment.model_construct()
 
     def place(self, point: _Point) -> XY:

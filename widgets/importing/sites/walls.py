@@ -93,6 +93,7 @@ def _openings(free: list[Line], walls: shapely.STRtree) -> list[Line]:
 
 def faces(lines: Sequence[Line]) -> list[Shape]:
     """From the top left, row by row."""
-    noded = shapely.union_all(_drawn(lines), grid_size=_GRAIN)
+    # Snapping a long wall's segments one by one takes time that grows as their square.
+    noded = shapely.union_all(shapely.line_merge(shapely.multilinestrings(_drawn(lines))), grid_size=_GRAIN)
     found = [face for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(noded))) if face.area >= _SMALLEST]
     return sorted(found, key=lambda face: (round(face.bounds[1]), face.bounds[0]))
