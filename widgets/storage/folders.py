@@ -19,6 +19,7 @@ from ..rules.errors import RulesError
 
 DATA_VARIABLE = "REFEREE_DATA_DIR"
 CACHE_VARIABLE = "REFEREE_CACHE_DIR"
+TEMPORARY = "the folder for temporary files"
 # No write takes this long, so an older draft was left by a process that was killed.
 _DRAFT_SECONDS = 60
 _TURN_SECONDS = 10

@@ -23,7 +23,7 @@ from ..rules.engine.state import Event, State, Trail
 from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
-from .folders import drafting, saving
+from .folders import TEMPORARY, drafting, saving
 from .rulesets import stored_ruleset
 from .upgrades import VERSION, keep_original, read_version, upgraded
 
@@ -240,12 +240,7 @@ class Save:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with (
-            self._reading(),
-            saving(self.path or "the folder for temporary files"),
-            _unless_busy(self._label),
-            self._db,
-        ):
+        with self._reading(), saving(self.path or TEMPORARY), _unless_busy(self._label), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 

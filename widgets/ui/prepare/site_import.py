@@ -22,7 +22,7 @@ from ...rules.model.heist import Heist
 from ...rules.model.plan import XY
 from ...rules.model.records import whole_number
 from ...storage import pictures
-from ...storage.folders import saving
+from ...storage.folders import TEMPORARY, saving
 from ..base.background import Background
 from ..base.panel import Notice
 from ..maps.site_map import site_map
@@ -131,7 +131,7 @@ class SiteImport:
     def _pictures(self) -> Path:
         """Saving a heist copies its pictures from here to the data folder."""
         if not self._scratch:
-            with saving("the folder for temporary files"):
+            with saving(TEMPORARY):
                 self._scratch = TemporaryDirectory(prefix="referee-import-")
             pictures.look_in(Path(self._scratch.name))
         return Path(self._scratch.name)
