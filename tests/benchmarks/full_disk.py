@@ -36,7 +36,9 @@ class Table:
         self.disk, self.desk = disk, rw.Desk()
         self.desk.heists.save(rw.heist("mill").but(name="Mine"))
         self.desk.rulesets.save(rw.ruleset("bx").variant("House", lights={"torch": 2}))
-        self.desk.rulesets.save(self.desk.rulesets.get("House").variant("Annexe", about="Long. " * 900))
+        self.desk.rulesets.save(self.desk.rulesets.get("House").variant("Annexe", about="More."))
+        with self.desk.rulesets.files.locate("Annexe").path.open("a") as larger_than_its_parent:
+            larger_than_its_parent.write("# A comment.\n" * 900)
         self.desk.party.save(rw.sample_party())
         self.desk.start("Mine", "House", seed=1)
         self.desk.game.act(a.Switch(players_act=True))
