@@ -284,7 +284,7 @@ LIMITS = {
         90_000_000,
     ),
     "Site: values": Limit(
-        lambda n: as_bytes(cottage(lights=[{"position": {"x": 2, "y": 2}}] * (n // 2 - 500))),
+        lambda n: as_bytes(cottage(objects_line_of_sight=[[{"x": 2, "y": 2}] * (n // 2 - 500)])),
         import_site,
         1_000_000,
         1_001_001,
@@ -301,6 +301,13 @@ LIMITS = {
     "Site: floors": Limit(tower, import_site, 40),
     "Site: squares": Limit(one_room, import_site, 200_000, 200_400),
     "Site: corners of wall": Limit(walls, import_site, 100_000),
+    "Site: lights": Limit(
+        lambda n: as_bytes(
+            cottage(lights=[{"position": {"x": 2 + k % 100 / 50, "y": 2 + k / n}, "range": 3} for k in range(n)])
+        ),
+        import_site,
+        10_000,
+    ),
     "Site: portals": Limit(lambda n: walls(portals=n), import_site, 5000),
     "Compare: runs, until Cancel": Limit(int, simulate, 100_000),
 }

@@ -15,6 +15,8 @@ __all__ = ["Shape", "inner_point", "outline", "polygons", "shape_of"]
 
 # A heist keeps hundredths of a foot.
 _GRAIN = 0.01
+# Simplifying a saw-toothed ring recurses once for each corner, and too many overflow the stack.
+_MOST_SIMPLIFIED = 2 * MOST_POINTS
 
 
 def polygons(shape: Shape) -> list[shapely.Polygon]:
@@ -35,10 +37,21 @@ def _bridged(ring: list[XY], other: list[XY]) -> list[XY]:
     return [*ring[: here + 1], *other[there:], *other[: there + 1], *ring[here:]]
 
 
+def _thinned(ring: shapely.LinearRing) -> list[XY]:
+    """Without the corners that are nearest to the one before, if it has too many."""
+    line, gap = shapely.LineString(ring.coords), _GRAIN
+    while len(line.coords) > _MOST_SIMPLIFIED:
+        line = shapely.remove_repeated_points(line, gap := 1.5 * gap)
+    return [(x, y) for x, y in line.coords]
+
+
 def outline(shape: Shape | None) -> list[XY]:
     """One ring of corners, which takes in any holes and detached parts. Detail goes only if there is too much."""
     if shape is None:
         return []
+    if shapely.get_num_coordinates(shape) > _MOST_SIMPLIFIED:
+        thin = [shapely.Polygon(_thinned(p.exterior), list(map(_thinned, p.interiors))) for p in polygons(shape)]
+        shape = shapely.make_valid(shapely.MultiPolygon(thin))
     tolerance = 0.0
     while True:
         simpler = shapely.set_precision(shape.simplify(tolerance), _GRAIN)

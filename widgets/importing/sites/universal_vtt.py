@@ -20,7 +20,7 @@ from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_siz
 from .walls import Line
 
 _Squares = Annotated[float, Field(ge=-100_000, le=100_000)]
-_MOST_PORTALS = 5000
+_MOST_PORTALS, _MOST_LIGHTS = 5000, 10_000
 _NARROWEST_DOOR, _DOUBLE_DOOR = 0.9, 1.6
 # How far from a portal its rooms are looked for. A wall may be drawn as two lines.
 _PROBES = (0.05, 0.3, 0.6)
@@ -62,7 +62,7 @@ class _File(Foreign):
     line_of_sight: Many[Many[_Point]] = Field(default_factory=list)
     objects_line_of_sight: Many[object] = Field(default_factory=list)
     portals: Many[_Portal] = Field(default_factory=list)
-    lights: Many[_Light] = Field(default_factory=list)
+    lights: Many[_Light] = Field(default_factory=list, max_length=_MOST_LIGHTS)
     environment: _Environment = _Environment.model_construct()
 
     def place(self, point: _Point) -> XY:
