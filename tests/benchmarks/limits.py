@@ -251,7 +251,7 @@ LIMITS = {
     "Picture: pixels of progressive JPEG": Limit(
         lambda n: image("JPEG", n, progressive=True, subsampling=0), keep_picture, 39_996_000, 40_000_001
     ),
-    "Picture: pixels of WebP": Limit(lambda n: image("WEBP", n), keep_picture, 24_000_000),
+    "Picture: pixels of WebP": Limit(lambda n: image("WEBP", n), keep_picture, 16_998_000, 17_000_001),
     "Picture: bytes": Limit(
         lambda n: image("PNG", 39_996_000, noisy_bytes=n - 2_000_000).ljust(n, b"\0"), keep_picture, 60_000_000
     ),
