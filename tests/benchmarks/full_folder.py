@@ -38,7 +38,9 @@ def openings(page, url):
         found[name] = paint(page, button(page, name), watched)
     button(page, "Play").click()
     page.wait_for_timeout(2000)
-    return found | {"Play's turn": turns(page, 9)}
+    found["Play's turn"] = turns(page, 9)
+    page.goto("about:blank")  # Or it would go on asking for its server.
+    return found
 
 
 def run():
