@@ -26,7 +26,8 @@ class Token(NamedTuple):
 
     @property
     def width(self) -> float:
-        return max(_ROW, round(16 + _LETTER * len(self.text))) if self.text else _ROW
+        wide = sum(letter in "mwMW" for letter in self.text)
+        return max(_ROW, round(15 + _LETTER * (len(self.text) + wide / 2)))
 
 
 class Stand(NamedTuple):
