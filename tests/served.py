@@ -10,13 +10,22 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
 
 LAPTOP = {"width": 1366, "height": 768}
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# The command or path of a Firefox to test in, in place of Chromium.
+FIREFOX = os.environ.get("FIREFOX")
+FIREFOX_DOWNLOADS = TemporaryDirectory(prefix="referee-downloads-") if FIREFOX else None
+
+
+def chromium_only(what):
+    return pytest.mark.skipif(bool(FIREFOX), reason=f"Playwright cannot {what} in a stock Firefox.")
 
 
 def chromium_path(playwright):
@@ -120,6 +129,11 @@ def open_dashboard(page, url):
 
 
 def download(page, name, folder):
+    if FIREFOX:  # There, Playwright hears of no download.
+        click(page, name)
+        saved = Path(FIREFOX_DOWNLOADS.name)
+        until(lambda: [path.suffix != ".part" and path.stat().st_size > 0 for path in saved.iterdir()] == [True])
+        return Path(shutil.move(path := next(saved.iterdir()), folder / path.name))
     with page.expect_download() as started:
         click(page, name)
     started.value.save_as(path := folder / started.value.suggested_filename)
@@ -133,7 +147,7 @@ def paste(page, label, text, html=""):
             clipboardData.setData("text/plain", text);
             if (html) clipboardData.setData("text/html", html);
             cell.focus();
-            cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+            cell.dispatchEvent(Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }));
         }""",
         [text, html],
     )

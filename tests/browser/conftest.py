@@ -2,8 +2,8 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from served import LAPTOP, OFFLINE, chromium_path, open_dashboard, referee
+from playwright.sync_api import Locator, expect, sync_playwright
+from served import FIREFOX, FIREFOX_DOWNLOADS, LAPTOP, OFFLINE, chromium_path, open_dashboard, referee
 
 # On a busy machine, the usual five seconds can pass before the kernel has had its turn.
 expect.set_options(timeout=20_000)
@@ -17,14 +17,28 @@ def pytest_itemcollected(item):
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        if firefox := os.environ.get("FIREFOX"):
+        if FIREFOX:
             # This channel drives a stock Firefox, over WebDriver BiDi.
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=shutil.which(firefox) or firefox)
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=shutil.which(FIREFOX), downloads_path=FIREFOX_DOWNLOADS.name
+            )
         elif path := chromium_path(playwright):
             yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
         else:
             reason = "Chromium was not found. Put it on PATH, set CHROMIUM, or run `playwright install chromium`."
             pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def typing_in_firefox(monkeypatch):
+    """There, Playwright's fill() is never followed by a change event, as typing is."""
+
+    def fill(field, text):
+        field.select_text()
+        field.press_sequentially(text) if text else field.press("Delete")
+
+    if FIREFOX:
+        monkeypatch.setattr(Locator, "fill", fill)
 
 
 @pytest.fixture
@@ -50,7 +64,8 @@ def new_page(browser):
     for context in contexts:
         context.close()
     # Voilà fetches parts of itself late, which fails if the test has stopped the server by then.
-    assert not [fault for fault in faults if not fault.startswith("Loading chunk")]
+    # Firefox also counts a socket that cannot connect as a script error.
+    assert not [fault for fault in faults if not fault.startswith(("Loading chunk", "Firefox can’t establish"))]
 
 
 @pytest.fixture

@@ -2,9 +2,10 @@
 
 from PIL import Image
 from playwright.sync_api import expect
-from served import choose, click, download, fill, until
+from served import choose, chromium_only, click, download, fill, until
 
 
+@chromium_only("read the clipboard")
 def test_a_dice_skill_is_picked_edited_and_copied_as_markdown(page):
     page.context.grant_permissions(["clipboard-read"])
     click(page, "Rules")

@@ -2,7 +2,7 @@
 
 from PIL import Image
 from playwright.sync_api import expect
-from served import choose, click, fill, open_dashboard, settled, until
+from served import choose, chromium_only, click, fill, open_dashboard, settled, until
 
 import referee_widgets as rw
 
@@ -117,6 +117,7 @@ def test_a_five_room_house_is_drawn_and_played(page):
     expect(page.locator(".way[data-id='Hall']")).to_be_visible()
 
 
+@chromium_only("touch")
 def test_a_picture_is_traced_by_touch_with_stairs_to_another_floor(server, new_page, tmp_path):
     page = open_dashboard(new_page(has_touch=True, color_scheme="dark"), server.url)
     fingers = page.context.new_cdp_session(page)

@@ -4,7 +4,7 @@ import re
 
 from PIL import Image
 from playwright.sync_api import expect
-from served import choose, click, download, fill, go, open_dashboard, paste, settled, tick, until
+from served import FIREFOX, choose, click, download, fill, go, open_dashboard, paste, settled, tick, until
 
 import referee_widgets as rw
 
@@ -51,7 +51,8 @@ def test_a_heist_is_built_from_nothing_and_played(page, server, new_page, tmp_pa
     expect(page.locator(".drawing image[href]")).to_be_visible(timeout=60_000)
     sheet = new_page()
     sheet.goto(download(page, "Save sheet", tmp_path).as_uri())
-    assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf())) == 2  # The overview, and the room key.
+    if not FIREFOX:  # Its PDF has the list of pages compressed.
+        assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf())) == 2  # The overview, and the room key.
     assert rw.heist(download(page, "Export", tmp_path)) == rw.heist("The Mint")
 
     click(page, "Play it")

@@ -3,7 +3,7 @@
 import pytest
 from house import open_house
 from playwright.sync_api import expect
-from served import click, eventually, open_dashboard, settled, until
+from served import chromium_only, click, eventually, open_dashboard, settled, until
 
 import referee_widgets as rw
 
@@ -125,6 +125,7 @@ def test_pointing_at_a_round_shows_it(play):
     expect(page.locator("[data-chart=timeline]")).to_contain_text("Pantry")
 
 
+@chromium_only("touch")
 def test_it_fits_each_screen_and_takes_taps(play):
     page, widths = play(has_touch=True), {}
     for width, height in ((1366, 768), (1920, 1080), (1024, 768), (820, 1180)):
@@ -146,6 +147,7 @@ def test_it_fits_each_screen_and_takes_taps(play):
     expect(page.locator(".other-round .map-said")).to_contain_text("Round 3")
 
 
+@chromium_only("touch")
 def test_two_fingers_zoom_the_plan_and_its_tokens_together_and_give_no_order(play):
     page = play(has_touch=True)
     room, token = on_map(page, "room", rw.Game(COTTAGE).state.guards[0].at), on_map(page, "patrol", "Cook")

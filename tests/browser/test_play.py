@@ -1,7 +1,7 @@
 """Play, in the page that the real command serves."""
 
 from playwright.sync_api import expect
-from served import choose, click, download, fill, go, open_dashboard, settled, tick
+from served import choose, chromium_only, click, download, fill, go, open_dashboard, settled, tick
 
 import referee_widgets as rw
 
@@ -109,6 +109,7 @@ def test_text_stays_text_and_a_redraw_keeps_half_typed_words(page):
     assert page.locator("img").count() == 0
 
 
+@chromium_only("double-click")
 def test_a_double_click_takes_one_turn_and_a_second_tab_follows(page, server, new_page):
     other = open_dashboard(new_page(), server.url)
     page.get_by_role("button", name="Referee's turn").dblclick(delay=60)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import psutil
 from PIL import Image
 from playwright.sync_api import expect
-from served import Cable, click, fill, go, open_dashboard, tick, until
+from served import Cable, chromium_only, click, fill, go, open_dashboard, tick, until
 from table import ODO, WREN, patrol, site
 
 import referee_widgets as rw
@@ -28,6 +28,7 @@ def listened_to(page, heard):
     return page
 
 
+@chromium_only("read a socket's frames")
 def test_no_planted_secret_is_in_any_byte_sent_to_two_players(server, new_page):
     heist = site(
         "ABC",
@@ -91,6 +92,7 @@ def test_no_planted_secret_is_in_any_byte_sent_to_two_players(server, new_page):
     assert [secret for secret in secrets if secret.encode() in everything] == []
 
 
+@chromium_only("read a socket's frames")
 def test_no_planted_colour_or_name_is_in_anything_that_a_tv_receives(server, new_page):
     image = Image.new("RGB", (2400, 1600), "magenta")
     image.paste("green", (0, 0, 1200, 600))

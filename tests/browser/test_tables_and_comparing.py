@@ -12,7 +12,7 @@ PASTE = """(box, html) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", "Level\\tPick\\nPockets\\tClimb\\nWalls\\n1\\t20%\\t87%\\n2\\t25%\\t88%");
     clipboardData.setData("text/html", html);
-    box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    box.dispatchEvent(Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }));
 }"""
 
 

@@ -2,7 +2,7 @@
 
 from clipboards import EXCEL, SHEETS, WEB_PAGE
 from playwright.sync_api import expect
-from served import choose, click, fill, open_dashboard, paste, settled
+from served import choose, chromium_only, click, fill, open_dashboard, paste, settled
 
 import referee_widgets as rw
 
@@ -11,6 +11,7 @@ def field(page, label):
     return page.get_by_label(label, exact=True)
 
 
+@chromium_only("type in two windows at once")
 def test_two_tabs_keep_each_others_edits_and_catch_up(page, server, new_page):
     rw.save_heist(rw.heist("manor").but(name="Inn", announcement="It is dark."))
     rw.save_ruleset(rw.ruleset("odnd").variant("Ours"))
