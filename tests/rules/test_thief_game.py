@@ -494,3 +494,17 @@ def test_a_modifier_in_percent_is_turned_into_pips_and_a_bare_one_is_pips():
         assert played.state.member("Wren").checks[0].modifier == pips
     with pytest.raises(rw.RulesError, match="too high"):
         played.act(a.Declare(["Wren"], "hear_noise", modifier="300%"))
+
+
+@pytest.mark.parametrize(("rules", "thiefs"), [("adnd", 50), ("cards", 10)])
+def test_a_modifier_in_percent_is_in_the_unit_of_what_each_character_rolls(rules, thiefs):
+    played = rw.Game(party=[WREN, ODO.but(skill_level=0)], ruleset=rules)
+    played.act(a.Declare(skill="hear_noise", modifier="+50%"))
+    # With no skills, Odo listens on a d6.
+    assert [member.checks[0].modifier for member in played.state.party] == [thiefs, 3]
+
+
+def test_a_modifier_in_percent_does_nothing_to_a_deed_that_takes_no_roll():
+    played = game(site(patrols=[patrol("A")]))
+    played.act(a.TakeOut("Guard"), a.CheckNow(skill="hide_a_body", modifier="+20%"))
+    assert played.state.guard("Guard").body == "hidden"

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field, PlainValidator, TypeAdapter
 
 from ..engine.attempts import AIMED, has_check_left, obstacles, ruled_out, unable
-from ..engine.chances import chance_for
+from ..engine.chances import chance_for, skill_of
 from ..engine.draft import Draft
 from ..engine.passage import passage
 from ..engine.position import Check, Member, Position
@@ -16,7 +16,7 @@ from ..errors import Forbidden, RulesError, pick, plain
 from ..mechanics.contract import Roll
 from ..model.heist import PRIZE
 from ..model.records import Words
-from ..ruleset import AMBUSH, HIDE, OTHER_CHECKS
+from ..ruleset import AMBUSH, HIDE, HIDE_BODY, OTHER_CHECKS
 from .base import Action, Modifier, Order, Short, acts, names
 
 _MODIFIER = TypeAdapter[int](Modifier, config={"defer_build": True})
@@ -70,8 +70,9 @@ class Attempt(Order):
             obstacle = known.get(obstacle) or next((known[n] for n in known if plain(n) == plain(obstacle)), obstacle)
         elif skill not in AIMED and len(only := obstacles(site, state, member.area, skill)) == 1 and only != [PRIZE]:
             obstacle = only[0]
-        if isinstance(points := _points_or_percent(self.modifier), str):
-            points = site.rules.played(skill).how.points(int(points.removesuffix("%")), site.rules.hand)
+        points = 0 if skill == HIDE_BODY else _points_or_percent(self.modifier)  # That takes no roll.
+        if isinstance(points, str):
+            points = skill_of(site.rules, member.sheet, skill).how.points(int(points[:-1]), site.rules.hand)
         return Check(skill, obstacle, points, self.victim, self.allow, rolled)
 
     def objection(self, site: Site, state: Position, member: Member, check: Check) -> str:

@@ -26,12 +26,16 @@ def _row(rules: Ruleset, skill: Skill, level: int) -> tuple[float, str]:
     return number, f"{skill.base} + {counted} {word} × {skill.per_level}{cap}"
 
 
+def skill_of(rules: Ruleset, character: Character, skill_id: str) -> Skill:
+    """The one that is checked. Someone with no skills can still put an ear to a door."""
+    return rules.played(LOOK if skill_id == LISTEN and not character.skilled_as else skill_id)
+
+
 def skill_chance(
     rules: Ruleset, character: Character, skill_id: str, modifier: int = 0, victim: int = 0, helps: Helps = ()
 ) -> Chance:
     """A positive modifier, in the mechanic's own unit, always helps."""
-    # Someone with no skills can still put an ear to a door.
-    skill = rules.played(LOOK if skill_id == LISTEN and not character.skilled_as else skill_id)
+    skill = skill_of(rules, character, skill_id)
     how, in_percent = skill.how, ((character.bonuses.get(skill_id, 0), "bonus"), *helps)
     bonuses = (*((how.points(percent, rules.hand), why) for percent, why in in_percent), (modifier, "modifier"))
     pockets = rules.pockets if skill_id == PICK_POCKETS else None
