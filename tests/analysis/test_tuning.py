@@ -7,6 +7,7 @@ import referee_widgets as rw
 from referee_widgets.analysis.heists import tuning
 from referee_widgets.analysis.heists.difficulty import assess
 from referee_widgets.analysis.heists.simulation import Simulator
+from referee_widgets.analysis.heists.tweaks import changes
 from referee_widgets.live.game import playable
 
 REACH_C = {"kind": "reach", "area": "C"}
@@ -30,6 +31,28 @@ def test_one_change_is_preferred_and_listed():
     assert tuned.reached and tuned.heist == LOCKED.but(deadline=3)
     assert tuned.changes == ["The deadline is round 3 (it was none)."]
     assert rw.tune(tuned.heist, WREN, wins=0.58) == tuned.heist
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ({}, {"notices": 3}, "Guard notices on 3-in-6 (before: notices on 6-in-6)."),
+        ({"notices": 3}, {}, "Guard notices on 6-in-6 (before: notices on 3-in-6)."),
+        (
+            {"asleep": True},
+            {"asleep": True, "route": ["B", "C"]},
+            "Guard sleeps in B and, once woken, walks B, C every round (before: sleeps in A).",
+        ),
+        (
+            {"asleep": True},
+            {"notices": 1},
+            "Guard is gone. A new patrol of that name stands in A; it notices on 1-in-6.",
+        ),
+    ],
+)
+def test_a_change_to_a_patrol_says_what_it_was(old, new, said):
+    before, after = (site("ABC", patrols=[patrol("A") | each]) for each in (old, new))
+    assert changes(before, after, rw.ruleset().patrols) == [said]
 
 
 def test_it_changes_only_what_is_allowed():

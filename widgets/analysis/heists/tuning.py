@@ -55,7 +55,7 @@ class Tuned(NamedTuple):
             return f"{self.wanted:.0%} could not be reached. The nearest that it came was {self.wins.value:.0%}."
         if not self.changes:
             return f"It needs no change: the party wins {self.wins.value:.0%}."
-        return f"The party now wins {self.wins.value:.0%}, where it won {self.before.value:.0%}."
+        return f"The party now wins {self.wins.value:.0%}, where it won about {self.before.value:.0%}."
 
 
 class _Idea(NamedTuple):
@@ -129,7 +129,7 @@ class Tuner:
         return not self._found and self._spent + kept_back <= MOST_TUNING_RUNS and monotonic() < self._until
 
     def _changes(self, heist: Heist) -> list[str]:
-        return changes(self.careful.site.heist, heist, self.careful.site.rules.patrols.sides)
+        return changes(self.careful.site.heist, heist, self.careful.site.rules.patrols)
 
     def _too_easy(self, trial: _Trial) -> bool:
         return trial.rate > self.wanted

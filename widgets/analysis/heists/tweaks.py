@@ -11,6 +11,7 @@ from ...authoring.roll_heist import patrol_names
 from ...rules.engine.site import Site
 from ...rules.errors import free_name
 from ...rules.model.heist import Heist, Link, Patrol
+from ...rules.model.settings import Patrols
 from .runs import Run
 
 # Heists that differ from one by more and more of the same thing.
@@ -156,8 +157,8 @@ class Tweaks:
                     yield [_with(self.heist, "patrols", patrol.name, patrol.but(circuit=circuit, split=()))]
 
 
-def changes(before: Heist, after: Heist, sides: int) -> list[str]:
-    """Those that tweaks can make, where a patrol's die has so many `sides`."""
+def changes(before: Heist, after: Heist, rules: Patrols) -> list[str]:
+    """Those that tweaks can make: a line for the deadline, and for each link and patrol."""
     said = []
     if before.deadline != after.deadline:
         was = f"round {before.deadline}" if before.deadline else "none"
@@ -170,20 +171,35 @@ def changes(before: Heist, after: Heist, sides: int) -> list[str]:
     known = {patrol.name: patrol for patrol in before.patrols}
     for patrol in after.patrols:
         if (earlier := known.pop(patrol.name, None)) != patrol:
-            said.append(_patrol_change(earlier, patrol, sides))
+            said.append(_patrol_change(earlier, patrol, rules))
     return said + [f"{name} is gone." for name in known]
 
 
-def _patrol_change(old: Patrol | None, new: Patrol, sides: int) -> str:
-    said = []
-    if not old or (old.route, old.circuit, old.split) != (new.route, new.circuit, new.split):
-        rounds = "every round" if new.circuit == 1 else f"in {new.circuit} rounds"
-        said.append(f"walks {', '.join(new.route)} {rounds}" if len(new.route) > 1 else f"stands in {new.route[0]}")
-    if new.start != (old.start if old else 1):
-        said.append(f"starts its circuit in round {new.start}")
-    if new.notices != (old.notices if old else None):
-        said.append("is as watchful as most" if new.notices is None else f"notices on {new.notices}-in-{sides}")
-    if new.ambush != (old.ambush if old else None):
-        words = {0: "is too wary to ambush once it has seen them", None: "is as easy to ambush as most"}
-        said.append(words.get(new.ambush, f"is ambushed on {new.ambush}-in-{sides}"))
-    return f"{new.name if old else f'A new patrol, {new.name},'} {' and '.join(said) or 'is an ordinary patrol'}."
+def _patrol_change(old: Patrol | None, new: Patrol, rules: Patrols) -> str:
+    now = _habits(new, rules)
+    if not old or (old.asleep, old.notes) != (new.asleep, new.notes):
+        # A new patrol can take the name of one that was removed.
+        usual = _habits(Patrol(name=new.name, route=new.route), rules)
+        said = [habit for n, habit in enumerate(now) if not n or habit != usual[n]]
+        who = f"{old.name} is gone. A new patrol of that name" if old else f"A new patrol, {new.name},"
+        return f"{who} {'; it '.join(said)}."
+    said = [f"{habit} (before: {was})" for habit, was in zip(now, _habits(old, rules), strict=True) if habit != was]
+    return f"{new.name} {'; it '.join(said) or 'is as it was in play'}."
+
+
+def _habits(patrol: Patrol, rules: Patrols) -> tuple[str, ...]:
+    """Its beat first, and then all else that a tweak can change."""
+    first, rounds = patrol.route[0], "every round" if patrol.circuit == 1 else f"in {patrol.circuit} rounds"
+    beat = f"walks {', '.join(patrol.route)} {rounds}" if patrol.route[1:] else f"stands in {first}"
+    if patrol.split:
+        beat += f", split {'-'.join(map(str, patrol.split))}"
+    if patrol.asleep:
+        beat = f"sleeps in {first} and, once woken, {beat}" if patrol.route[1:] else f"sleeps in {first}"
+    notices = rules.notices if patrol.notices is None else patrol.notices
+    ambush = rules.ambush if patrol.ambush is None else patrol.ambush
+    return (
+        beat,
+        f"starts its circuit in round {patrol.start}",
+        f"notices on {notices}-in-{rules.sides}",
+        f"is ambushed on {ambush}-in-{rules.sides}" if ambush else "is too wary to ambush once it has seen them",
+    )
