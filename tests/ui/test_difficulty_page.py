@@ -1,5 +1,6 @@
 """The Difficulty page: its figures follow the edits, and a tuning is one step."""
 
+import pytest
 from handlers import do
 from table import WREN, site
 
@@ -59,6 +60,42 @@ def test_a_tuning_that_is_cancelled_or_overtaken_changes_nothing():
     editor.difficulty.tuning.wait()
     assert editor.saved.deadline == 2 and "Tune it again" in editor.html
     figures(editor)
+
+
+def test_a_tuning_starts_from_the_figure_that_the_page_showed():
+    shown = figures(editor := opened()).careful.figures["wins"]
+    do(editor, "tune", wins="73", deadline=True)
+    editor.difficulty.tuning.wait()
+    assert editor.difficulty.tuning.result.before == shown
+    do(editor, "cancel_difficulty")
+
+
+def other_rules(editor):
+    do(editor, "look", what="rules_name", value="bx")
+
+
+def other_party(editor):
+    editor.desk.party.save([WREN.but(level=9)])
+    editor.desk.library.changed()
+
+
+@pytest.mark.parametrize("change", [other_rules, other_party])
+def test_a_tuning_holds_only_for_its_own_rules_and_party(change):
+    do(editor := opened(), "tune", wins="73", deadline=True)
+    editor.difficulty.tuning.wait()
+    assert "The party now wins" in editor.html
+    change(editor)
+    assert "The party now wins" not in editor.html
+
+    with LOCK:
+        editor.desk.party.save([WREN])
+        do(editor, "look", what="rules_name", value="odnd")
+        do(editor, "undo")
+        do(editor, "tune", wins="73", deadline=True)
+        change(editor)
+    editor.difficulty.tuning.wait()
+    assert editor.saved == LOCKED and "Tune it again" in editor.html
+    do(editor, "cancel_difficulty")
 
 
 def test_a_heist_is_rolled_to_a_difficulty():

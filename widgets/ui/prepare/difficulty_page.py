@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from functools import partial
+from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...analysis.heists.dials import DIALS
-from ...analysis.heists.jobs import Progress
+from ...analysis.heists.jobs import Progress, part
 from ...analysis.workers.apart import answer_apart, apart
-from ...live.watchers import one_redraw
+from ...live.watchers import LOCK, one_redraw
 from ...rules.engine.goals import Left
 from ...rules.engine.site import Site
 from ...rules.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
 from ...rules.model.records import whole_number
+from ...rules.ruleset import Ruleset
 from ..base.job import Job
 from .page import Page
 
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from ...analysis.heists.tuning import Tuned
     from .heist_editor import HeistEditor
 
+# How often a tuning looks whether it has been overtaken by an edit.
+_LOOK_SECONDS = 0.5
+
 
 class _Question(NamedTuple):
     """What the figures depend on. Away from this page, only the careful chance is wanted."""
@@ -29,6 +34,14 @@ class _Question(NamedTuple):
     site: Site
     party: list[Character]
     in_full: bool
+
+
+class _Subject(NamedTuple):
+    """What a tuning speaks of."""
+
+    heist: Heist
+    rules: Ruleset
+    party: list[Character]
 
 
 def _assess(asked: _Question, progress: Progress) -> Iterator["Difficulty"]:
@@ -41,6 +54,17 @@ def _assess(asked: _Question, progress: Progress) -> Iterator["Difficulty"]:
     )
 
 
+def _tune(site: Site, party: list[Character], wanted: float, dials: list[str], progress: Progress) -> "Tuned":
+    from ...analysis.heists.difficulty import RUNS
+    from ...analysis.heists.simulation import Simulator, summarise
+    from ...analysis.heists.tuning import Tuner
+
+    careful = Simulator(site, party, 1)
+    tuned = Tuner(careful, wanted, dials).tune(part(progress, 0, 0.9))
+    # The tuner's own figure is from few runs, and would not be the one that this page has shown.
+    return tuned._replace(before=summarise(careful.runs(RUNS, part(progress, 0.9, 1))).figures["wins"])
+
+
 class DifficultyPage(Page):
     title = "Difficulty"
     template = "difficulty_page"
@@ -51,7 +75,10 @@ class DifficultyPage(Page):
         self.tuning: Job[Tuned] | None = None
         self.wanted, self.allowed = 55, list(DIALS)
         self._asked: _Question | None = None
-        self._tuned: Heist | None = None
+        self._tuned: _Subject | None = None
+
+    def _subject(self) -> _Subject:
+        return _Subject(self.editor.saved, self.editor.rules, self.editor.desk.party.read())
 
     def _why_not(self) -> str:
         site = self.editor.site
@@ -82,8 +109,8 @@ class DifficultyPage(Page):
             "party": [character.name for character in self.editor.desk.party.read()],
             "dials": DIALS,
             "tuning": tuning if tuning and (tuning.running or tuning.problem) else None,
-            # What a tuning says is shown for as long as it describes the heist.
-            "tuned": tuning.result if tuning and self._tuned == self.editor.saved else None,
+            # What a tuning says is shown for as long as it describes this heist, these rules and this party.
+            "tuned": tuning.result if tuning and self._tuned == self._subject() else None,
         }
 
     def handle_cancel_difficulty(self) -> None:
@@ -101,19 +128,28 @@ class DifficultyPage(Page):
             raise RulesError(why)
         self.handle_cancel_difficulty()
         editor, wanted, dials = self.editor, self.wanted / 100, self.allowed
-        seen, site, party = editor.saved, editor.site, editor.desk.party.read()
+        seen, looked = self._subject(), monotonic()
+        work = partial(_tune, editor.site, seen.party, wanted, dials)
+
+        def check() -> None:
+            with LOCK:
+                if self._subject() != seen:
+                    raise RulesError("The heist, its rules or the party changed during the tuning. Tune it again.")
 
         def tune(progress: Progress) -> Iterator["Tuned"]:
-            from ...analysis.heists.simulation import Simulator
-            from ...analysis.heists.tuning import Tuner
+            def watch(done: float) -> None:
+                nonlocal looked
+                progress(done)
+                if monotonic() - looked > _LOOK_SECONDS:
+                    check()
+                    looked = monotonic()
 
-            tuned = answer_apart(Tuner(Simulator(site, party, 1), wanted, dials).tune, progress, patience=0)
+            tuned = answer_apart(work, watch, patience=0)
             with one_redraw():
                 progress(1)
-                if editor.saved != seen:
-                    raise RulesError("The heist was changed or closed while it was being tuned. Tune it again.")
-                editor.commit(tuned.heist.but(traps=seen.traps), seen)
-                self._tuned = editor.saved
+                check()
+                editor.commit(tuned.heist.but(traps=seen.heist.traps), seen.heist)
+                self._tuned = self._subject()
             yield tuned
 
         self.tuning, self._tuned = Job(tune, self._tuning_news), None
