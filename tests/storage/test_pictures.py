@@ -125,3 +125,24 @@ def test_a_picture_is_deleted_only_once_nothing_has_needed_it_for_a_month(pictur
     damaged.unlink()
     assert left_after(0) == set(heists) - {"gold"}
     assert left_after(31) == {"red", "green", "blue"}
+
+
+@pytest.mark.parametrize("how", ["saved as UTF-16", "filed in a folder", "on a drive that is away"])
+def test_a_picture_is_kept_for_a_heist_that_is(how, pictured, data_dir, tmp_path):
+    Heists().save(pictured)
+    path, picture = next(data_dir.glob("heists/*.toml")), data_dir / "pictures" / pictured.floor(0).picture
+    if how == "saved as UTF-16":
+        path.write_text(path.read_text("utf-8"), "utf-16")
+        assert rw.heist(pictured.name) == pictured
+    elif how == "filed in a folder":
+        os.renames(path, path.parent / "last year" / path.name)
+    else:
+        shutil.rmtree(path.parent)
+        try:
+            path.parent.symlink_to(tmp_path / "away")
+        except OSError:
+            pytest.skip("This account cannot make links.")
+    (mark := pictures.unused_mark(picture)).touch()
+    os.utime(mark, (0, 0))
+    clear_unused(data_dir)
+    assert picture.exists()
