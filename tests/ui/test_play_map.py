@@ -148,6 +148,50 @@ def test_pointing_keeps_a_refusal_on_show_and_a_kept_round_lasts_until_the_game_
     assert not find(panel, ".pointed, .other-round")
 
 
+def test_a_click_on_a_kept_round_returns_to_now_and_gives_no_order():
+    game, panel = on_map(WALKED)
+    do(panel, "keep_round", round=3)
+    click(panel, "room", "Hall")
+    assert not game.can_undo and not find(panel, ".other-round")
+    click(panel, "room", "Hall")
+    assert game.state.party[0].route == ("Hall",)
+
+
+def test_a_past_round_has_patrols_as_they_were_then():
+    game, panel = on_map(WALKED)
+    game.act(a.Affect("drunk", patrol="Cook", heedless=True))
+    were = {}
+    for round in (1, 2):
+        game.act(a.RefereeTurn())
+        were[round] = {m.name: m.area for m in game.state.party} | {g.name: g.at for g in game.state.guards}
+    game.act(a.RemovePatrol("Dog"))
+    assert were[1]["Cook"] != were[2]["Cook"] and {round: ends(panel, round) for round in were} == were
+
+
+def test_a_patrol_that_keeps_no_watch_shades_no_room_in_any_round():
+    game, panel = on_map(WALKED)
+    game.act(a.Affect("drunk", patrol="Cook", heedless=True))
+    game.act(a.RefereeTurn())
+    for panel.pointed in (1, 2, 3):
+        assert len(find(panel, ".other-round .patrol-token.heedless")) == 2 and not find(panel, ".tint.danger")
+
+
+def test_past_rounds_follow_a_rename_and_lose_a_deleted_patrol():
+    game, panel = on_map(WALKED)
+    chart = rw.PatrolTimeline(game)
+    game.act(a.RefereeTurn())
+    was, swept = ends(panel, 1), len(find(panel, "td.past.swept"))
+    names = {"Porch": "Stoop", "Kitchen": "Scullery", "Cook": "Maid"}
+    text = WALKED.model_dump_json(exclude_defaults=True)
+    for old, new in names.items():
+        text = text.replace(f'"{old}"', f'"{new}"')
+    game.amend(renamed := rw.Heist.model_validate_json(text))
+    assert ends(panel, 1) == {names.get(who, who): names.get(area, area) for who, area in was.items()}
+    assert len(find(panel, "td.past.swept")) == swept > 0 and "Maid" in chart.figure.data[1].hovertext[0]
+    game.amend(renamed.but(patrols=renamed.patrols[1:]))
+    assert set(ends(panel, 1)) == set(was) - {"Cook"} and not chart.figure.data[1].hovertext
+
+
 def test_a_patrol_is_shown_walking_to_a_lure_that_has_just_been_thrown():
     lured = WALKED.but(start="Hall", things=[{"name": "Ham", "lures": "Cook"}, *HOUSE.things[:1]])
     game, panel = on_map(lured)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..rules.engine.position import Effects, Guard, Member
 from ..rules.engine.site import Site
-from ..rules.engine.state import State
+from ..rules.engine.state import State, Trail
 from ..rules.errors import RulesError
 from ..rules.model.heist import OFF_SITE, PRIZE
 from ..rules.ruleset import AMBUSH, OTHER_CHECKS
@@ -33,7 +33,7 @@ def _followed(old: Iterable[str], new: Iterable[str], alike: Callable[[str, str]
     return {name: name for name in kept} | {was: now for was, now in renamed if alike(was, now)}
 
 
-class _Refit:
+class Refit:
     def __init__(self, old: Site, new: Site, state: State) -> None:
         self.old, self.new, self.state = old, new, state.copy()
         # A row that was added after the last was deleted stands in its place too, and must not inherit its state.
@@ -104,11 +104,24 @@ class _Refit:
         start = guard.start + patrol.start - (before.start if before else 1)
         return replace(guard, name=patrol.name, legs=fresh.legs, start=start, at=self.areas.get(guard.at, fresh.at))
 
+    def guards(self) -> list[Guard]:
+        return list(filter(None, map(self.guard, self.state.guards)))
+
+    def trail(self, trail: Trail, now: State) -> Trail:
+        """Without the areas and patrols that are gone by `now`."""
+        areas, left = self.areas, {guard.name for guard in now.guards}
+        patrols = {
+            self.patrols[name]: kept
+            for name, stops in trail.patrols.items()
+            if self.patrols.get(name) in left and (kept := tuple(areas[stop] for stop in stops if stop in areas))
+        }
+        return Trail(trail.round, patrols, {name: areas[area] for name, area in trail.party.items() if area in areas})
+
     def done(self) -> State:
         state, areas, links, hazards, things = self.state, self.areas, self.links, self.hazards, self.things
         for member in state.party:
             self.member(member)
-        state.guards = list(filter(None, map(self.guard, state.guards)))
+        state.guards = self.guards()
         known, fresh = {guard.name for guard in state.guards}, self.new.empty()
         state.guards += [guard for guard in fresh.guards if guard.name not in known]
         if alarm := state.alarm:
@@ -150,4 +163,4 @@ def refitted(old: Site, new: Site, state: State) -> State:
         raise RulesError(f"Play is waiting for: {state.pause.asks}. Settle that first.")
     if problems := new.problems():
         raise RulesError(" ".join(problems))
-    return _Refit(old, new, state).done()
+    return Refit(old, new, state).done()

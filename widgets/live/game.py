@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, takewhile
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ..rules.actions import steps
 from ..rules.actions.answers import Answer, Choose, Enter, Hurry
 from ..rules.actions.base import Action, read_action
 from ..rules.actions.corrections import Overrule
-from ..rules.engine.position import Defeat
+from ..rules.engine.position import Defeat, Guard
 from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State, Trail
 from ..rules.errors import RulesError
@@ -27,6 +27,9 @@ from ..storage.saves import Head, Overtaken, Save, Step, check_state
 from .focus import Focus
 from .watchers import LOCK, Watched
 from .wording import narrate
+
+if TYPE_CHECKING:
+    from .amending import Refit
 
 
 def best_play(hand: Hand) -> Choice:
@@ -285,7 +288,25 @@ class Game(Watched):
         return log_markdown(self.name, self.log())
 
     def trails(self, first: int, last: int) -> list[Trail]:
-        return self.save.trails(self.head.at, first, last)
+        """The rounds that have been played, with areas and patrols under the names that they have now."""
+        return [
+            trail if edition == self.state.edition else self._since(self.save.step(number)).trail(trail, self.state)
+            for number, edition, trail in self.save.trails(self.head.at, first, last)
+        ]
+
+    def guards_in(self, round: int) -> tuple[list[Guard], list[Guard]]:
+        """The patrols before and after the referee's turn of a round that has been played."""
+        [(number, _, _)] = self.save.trails(self.head.at, round, round)
+        turn = self.save.step(number)
+        return self._guards_at(self.save.step(turn.base)), self._guards_at(turn)
+
+    def _guards_at(self, step: Step) -> list[Guard]:
+        return step.state.guards if step.state.edition == self.state.edition else self._since(step).guards()
+
+    def _since(self, step: Step) -> "Refit":
+        from .amending import Refit
+
+        return Refit(self._site(step)[1], self.site, step.state)
 
 
 def _whole(seed: object) -> int:

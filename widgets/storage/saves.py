@@ -316,14 +316,15 @@ class Save:
             rows = self._db.execute(query, {"at": at, "most": most}).fetchall()
             return [line for (events,) in reversed(rows) for line in _public_lines(events)][-most:]
 
-    def trails(self, at: int, first: int, last: int) -> list[Trail]:
+    def trails(self, at: int, first: int, last: int) -> list[tuple[int, int, Trail]]:
+        """Each with the number of the step that played it, and that step's edition of the heist."""
         query = (
-            "SELECT json_extract(state, '$.trail') FROM steps "
+            "SELECT number, json_extract(state, '$.edition'), json_extract(state, '$.trail') FROM steps "
             f"WHERE trail_round BETWEEN :first AND :last AND +{_LIVE} ORDER BY trail_round"
         )
         with self._reading():
             rows = self._db.execute(query, {"at": at, "first": first, "last": last}).fetchall()
-            return [_trails().validate_json(trail) for (trail,) in rows]
+            return [(number, edition or 1, _trails().validate_json(trail)) for number, edition, trail in rows]
 
     def append(self, head: Head, step: Step, rules: Ruleset | None = None, heist: Heist | None = None) -> None:
         """Put a step after the head, in place of any that were undone. `rules` and `heist` are new to this game."""

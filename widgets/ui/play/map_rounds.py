@@ -1,12 +1,13 @@
 """Another round of the timeline, as it looks on the map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from ...live.game import Game
 from ...rules.engine.passage import walks_of
 from ...rules.engine.patrols import Sweeps
-from ...rules.engine.position import Member, Route
+from ...rules.engine.position import Guard, Member, Route
 from ...rules.engine.site import Site
-from ...rules.engine.state import State
+from ...rules.engine.state import State, Trail
 from ..charts.timeline import Schedule
 from ..maps.overlay import SiteMap
 from .play_map import add_way
@@ -20,32 +21,41 @@ def _ordered(site: Site, member: Member, rounds_on: int) -> str:
     return walks[min(rounds_on, len(walks) - 1)][-1]
 
 
-def _party_in(site: Site, state: State, schedule: Schedule, round: int) -> dict[str, str]:
-    if round >= state.round:
-        return {member.name: _ordered(site, member, round - state.round) for member in state.party}
-    return next((trail.party for trail in schedule.trails if trail.round == round), {})
+def _foreseen(state: State, ahead: Sequence[Sweeps], round: int) -> Iterator[tuple[Guard, Route]]:
+    """Each patrol with its walk, from where it begins the round."""
+    *earlier, sweeps = ahead[: round - state.round + 1]
+    for guard in state.guards:
+        at = next((each[guard.name][-1] for each in reversed(earlier) if guard.name in each), guard.at)
+        yield guard, (at, *sweeps.get(guard.name, ()))
 
 
-def _walks_in(state: State, schedule: Schedule, ahead: Sequence[Sweeps], round: int) -> dict[str, Route]:
-    """Each patrol's, from where it began the round. One that keeps no watch has no sweep, and stays where it was."""
-    stops_in = schedule.sweeps | dict(enumerate(ahead, state.round))
-    foreseen = round >= state.round
-    at = {guard.name: guard.at for guard in state.guards if not guard.removed and (foreseen or guard.heedless)}
-    for earlier in range(state.round if foreseen else schedule.rounds.start, round):
-        at |= {name: stops[-1] for name, stops in stops_in.get(earlier, {}).items()}
-    still = {guard.name: (at[guard.name],) for guard in state.guards if guard.name in at and not guard.removed}
-    return still | {name: (at.get(name, stops[0]), *stops) for name, stops in stops_in.get(round, {}).items()}
+def _played(game: Game, trail: Trail) -> Iterator[tuple[Guard, Route]]:
+    """One that kept no watch left no trail, so only its place at the end is known."""
+    before, after = game.guards_in(trail.round)
+    began = {guard.name: guard.at for guard in before}
+    for guard in after:
+        stops = trail.patrols.get(guard.name)
+        yield guard, (began.get(guard.name, stops[0]), *stops) if stops else (guard.at,)
 
 
-def show_round(view: SiteMap, site: Site, state: State, schedule: Schedule, ahead: Sequence[Sweeps], round: int) -> str:
+def show_round(view: SiteMap, game: Game, schedule: Schedule, ahead: Sequence[Sweeps], round: int) -> str:
     """In place of who is where now. Returns a line that says what is drawn."""
+    state, sweeps = game.state, schedule.sweeps.get(round, {})
+    if trail := next((each for each in schedule.trails if each.round == round), None):
+        party, walks, how = trail.party, _played(game, trail), "as it was played"
+    elif round >= state.round:
+        party = {member.name: _ordered(game.site, member, round - state.round) for member in state.party}
+        walks, how = _foreseen(state, ahead, round), "with no new discovery"
+    else:
+        party, walks, how = {}, iter(()), "of which there is no record"
     view.keep_only_signs()
-    for name, area in _party_in(site, state, schedule, round).items():
+    for name, area in party.items():
         view.token("member", name, area, name)
-    walks = _walks_in(state, schedule, ahead, round)
-    for name, walk in walks.items():
-        view.token("patrol", name, walk[-1], name)
-        add_way(view, walk, "beat")
-    for area in dict.fromkeys(stop for walk in walks.values() for stop in walk[1:]):
+    for guard, walk in walks:
+        if guard.body or not guard.removed or guard.name in sweeps:
+            style = "down" if guard.body else "" if guard.name in sweeps else "heedless"
+            view.token("patrol", guard.name, walk[-1], guard.name, style)
+            add_way(view, walk, "beat")
+    for area in dict.fromkeys(stop for stops in sweeps.values() for stop in stops):
         view.tint(area, "danger")
-    return f"Round {round}, {'as it was played' if round < state.round else 'with no new discovery'}"
+    return f"Round {round}, {how}"

@@ -143,7 +143,9 @@ class PatrolTimeline(GamePanel):
         if self.caught.wanted and has_goal:
             said.append(draw_caught(self.caught, drawing, site, [member.sheet for member in state.party]))
         if other := next((each for each in (self.pointed, self._kept_round) if each in rounds), 0):
-            said = [show_round(drawing, site, state, schedule, ahead, other)]
+            said = [show_round(drawing, game, schedule, ahead, other)]
+            if other == self._kept_round:
+                said.append("Click the map to return to now")
         listed = state.guards
         if len(listed) > PATROLS_LISTED:
             lettered = {name for who in schedule.patrols.values() for name in who}
@@ -165,6 +167,9 @@ class PatrolTimeline(GamePanel):
 
     def handle_map_click(self, kind: str, name: str, allow: bool = False, **_: float) -> None:
         """A room that the chosen can reach is an order to go there. Anything else opens its menu."""
+        if self._kept_round in self._rounds():  # What was clicked is not how things stand, so it is no order.
+            self._kept_round = 0
+            return
         game = self.game
         routes = reach(game.site, game.state, game.focus)
         if kind == "entrance" and routes.get(OFF_SITE, ())[-2:-1] == (name,):
