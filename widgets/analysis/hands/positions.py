@@ -44,7 +44,9 @@ Position = tuple[Stage, int]
 
 def position(hand: Hand) -> Position:
     seen = hand.seen
-    deck = sum([1 << 3 * (12 - card % 13) for card in seen]) + (len(seen) << _SEEN) * (hand.rules.medium == "cards")
+    deck = sum([1 << 3 * (12 - card % 13) for card in seen])
+    if hand.rules.medium == "cards":
+        deck += len(seen) << _SEEN
     return Stage(hand.total, len(hand.kings)), deck
 
 
@@ -53,7 +55,7 @@ class Edge:
     """Where each deck of a layer goes. A deck that cannot take the step points at 0, with no weight."""
 
     stage: Stage
-    index: NDArray[np.int32] | None = None
+    index: NDArray[np.unsignedinteger[Any]] | None = None
 
 
 class _Arrival(NamedTuple):
@@ -67,7 +69,8 @@ class _Arrival(NamedTuple):
     def link(self, places: NDArray[np.intp]) -> int:
         """Point the edge at the first of these places, and say how many it took."""
         count = int(np.count_nonzero(self.possible))
-        self.edge.index = np.zeros(len(self.possible), np.int32)
+        # Most layers are small enough for two bytes a place.
+        self.edge.index = np.zeros(len(self.possible), np.min_scalar_type(places[:count].max()))
         self.edge.index[self.possible] = places[:count]
         return count
 

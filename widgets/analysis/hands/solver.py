@@ -97,7 +97,7 @@ class Solution:
             stage, at = self.positions.find(*position)
             column = (worths := self._worths(stage))[:, min(at, worths.shape[1] - 1)]
             result[: len(column)] = column
-            result[len(column) :] = column[-1] * bool(stage.kings)
+            result[len(column) :] = column[-1] if stage.kings else 0
         return result
 
     def _rows(self, stage: Stage) -> int:

@@ -18,8 +18,8 @@ from ..workers.apart import answer_apart
 from .solver import SHORT, Solution, Standing, chances
 from .strategy import Ahead, next_cards, positions_ahead
 
-# Positions × targets valued in one pass, which bounds a solve's memory.
-_PASS = 12_000_000
+# Positions × targets valued in one pass, which bounds a solve's memory. A position itself takes as much as 3 targets.
+_PASS, _OWN_SHARE = 15_000_000, 3
 # Once another attempt adds less than this, so will all the rest.
 _SETTLED = 1e-14
 # A solve takes memory quickly, and a page's kernel would keep it.
@@ -141,7 +141,7 @@ def _work_out(
 ) -> _Solved:
     solved, deal = {n: list(worths) for n, worths in known.items()}, Ahead(Hand(rules, 0))
     positions = positions_ahead(rules, [deal], _lacking(solved, needed, attempts)[0], partial(progress, 0))
-    width = max(1, _PASS // max(1, positions.count))
+    width = max(1, _PASS // max(1, positions.count) - _OWN_SHARE)
     standing: Standing | None = set() if attempts > 1 else None
     for attempt in range(attempts):
         progress(done := (attempt + 0.5) / (attempts + 0.5))
