@@ -1,5 +1,6 @@
 """Solving whole heists. Times are of the processor, so that a busy machine changes them little."""
 
+import os
 import resource
 from contextlib import suppress
 from itertools import pairwise
@@ -7,6 +8,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean
 from time import process_time
+from unittest.mock import patch
 
 from plain_search import plain_best
 from table import DATA
@@ -23,8 +25,10 @@ PLANS = ("careful", "bold", "best")
 
 
 def spent(job):
+    """On one core, since a worker's time would not be counted."""
     start = process_time()
-    result = job()
+    with patch.dict(os.environ, LOKY_MAX_CPU_COUNT="1"):
+        result = job()
     return process_time() - start, result
 
 

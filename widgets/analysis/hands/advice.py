@@ -1,5 +1,6 @@
 """Advice on a hand in a game: how many attempts there is time for, and what each choice is worth."""
 
+from ...basics.words import counted
 from ...rules.engine.attempts import AIMED
 from ...rules.engine.patrols import HORIZON, forecast, safe_rounds
 from ...rules.engine.site import Site
@@ -15,7 +16,7 @@ def time_for(site: Site, state: State, dealing: Dealing) -> tuple[int, str]:
     safe = safe_rounds(forecast(site, state, HORIZON)).get(area)
     if safe is None:
         return HORIZON // rules.hand.retry_rounds, f"No patrol is due in the next {HORIZON} rounds."
-    when = f"after {safe} safe round{'s' * (safe > 1)}" if safe else "this round"
+    when = f"after {counted(safe, 'safe round')}" if safe else "this round"
     return 1 + max(0, safe - 1) // rules.hand.retry_rounds, f"A patrol sweeps {area} {when}."
 
 

@@ -64,5 +64,5 @@ def _simulate(rules: HandRules, target: int, players: list[Player]) -> list[list
         # Play ignores suits, so given the ranks the chance of a flush is exact. That narrows the interval.
         flush = rules.critical_die ** (1 - len(hand.kept)) if hand.could_be_critical else 0
         for ending, found in samples.items():
-            found.append(flush * (hand.ending == ending))
+            found.append(flush if hand.ending == ending else 0)
     return [[each.value, each.low, each.high] for each in map(estimate_mean, samples.values())]

@@ -83,7 +83,7 @@ class Perils:
             danger = danger_of(self.site, block)
             upsets = block.holds or block.blocks or block.chute_to or danger.trap.holds or danger.trap.blocks
             self._costs[key] = min(
-                0.95, self.harm(danger, members, pace, 2 if block.holds else 1) + _UPSET * bool(upsets)
+                0.95, self.harm(danger, members, pace, 2 if block.holds else 1) + (_UPSET if upsets else 0)
             )
         return self._costs[key]
 

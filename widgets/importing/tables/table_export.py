@@ -31,7 +31,7 @@ def _heading(skill: Skill) -> str:
 def trap_cell(trap: Trap, field: str) -> str | int:
     value: str | int | None = getattr(trap, field)
     if isinstance(value, bool):
-        return "yes" * value
+        return "yes" if value else ""
     return "" if value is None or value == Trap.model_fields[field].default else value
 
 

@@ -25,7 +25,7 @@ def at(cell: Cell, what: str = "") -> Iterator[None]:
     try:
         yield
     except RulesError as error:
-        raise RulesError(f"Cell {cell.place}{f' ({what})' * bool(what)}: {error}") from None
+        raise RulesError(f"Cell {cell.place}{f' ({what})' if what else ''}: {error}") from None
 
 
 @dataclass

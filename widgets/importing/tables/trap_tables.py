@@ -97,7 +97,8 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
             columns[field] = n
         elif any(row[n].raw for row in layout.body):
             reading.notes.append(f"Left out: “{heading.text[:60]}” at {heading.place}.")
-            reading.unknown += [heading.words] * (not _field(heading, told))
+            if not _field(heading, told):
+                reading.unknown.append(heading.words)
         if heading.raw:
             reading.columns[heading.words] = field
     check_worked_out(layout, columns.values())

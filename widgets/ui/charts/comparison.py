@@ -29,7 +29,7 @@ def _frames(table: SideBySide, corners: Mapping[str, tuple[float, float]]) -> li
     marked = {table.shown[0], *table.shown[every - 1 :: every]}
     for skill, (left, bottom) in corners.items():
         missing = [short(name, 12) for name, odds in table.odds.items() if skill not in odds]
-        note = f"<br>missing in {', '.join(missing)}" * bool(missing)
+        note = f"<br>missing in {', '.join(missing)}" if missing else ""
         titles.append((left + 0.5, bottom + 1.04, f"<b>{short(table.skills[skill], 26)}</b>{note}"))
         lines += [(x, bottom + part, "") for part in _GRID for x in (left + 0.5, left + table.levels + 0.5, None)]
         ticks += [(left + n, bottom - 0.02, level) for n, level in enumerate(table.shown, 1) if level in marked]
@@ -83,10 +83,10 @@ def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
     names = names or [name for name in table.odds if name != table.baseline]
     rows = [(name, skill) for name in names for skill in table.skills]
     gaps = [table.difference(name, skill) for name, skill in rows]
-    labels = [
-        f"{short(name, 18)} · " * (len(names) > 1) + short(table.skills[skill], 22) + " (missing)" * (gap is None)
-        for (name, skill), gap in zip(rows, gaps, strict=True)
-    ]
+    labels = []
+    for (name, skill), gap in zip(rows, gaps, strict=True):
+        whose = f"{short(name, 18)} · " if len(names) > 1 else ""
+        labels.append(whose + short(table.skills[skill], 22) + (" (missing)" if gap is None else ""))
     heat = {
         "type": "heatmap",
         "z": [[round(100 * each, 1) + 0 for each in gap] if gap else [None] * table.levels for gap in gaps],

@@ -243,7 +243,10 @@ class RulesEditor(Editor[Ruleset]):
         self.converting.answer(object(), lambda _: (version, rules, with_mechanic(rules, keys, options)))
 
     def _converted(self) -> None:
-        self.do("converted")
+        if self.converting.busy:
+            self.redraw()
+        else:
+            self.do("converted")
 
     def handle_converted(self) -> None:
         if self.converting.problem or not self.converting.result:

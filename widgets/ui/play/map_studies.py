@@ -1,8 +1,7 @@
 """What the referee can have worked out and drawn on the map: the gap, and where simulated parties are caught."""
 
-from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import answer_apart
@@ -10,7 +9,7 @@ from ...basics.words import counted
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import OFF_SITE
-from ..base.job import Job
+from ..base.background import Background
 from ..base.markup import percent
 from ..maps.overlay import SiteMap
 from ..maps.site_map import add_gap
@@ -23,40 +22,27 @@ T = TypeVar("T")
 RUNS = 300
 
 
-class Study(Generic[T]):
-    """One question at a time. No turn changes it, so its answer is kept."""
+class Study(Background[T]):
+    """No turn changes its question, so its answer is kept."""
 
-    def __init__(self, show: Callable[[], None]) -> None:
-        self.wanted = False
-        self.job: Job[T] | None = None
-        self._show = show
-        self._question: object = None
+    wanted = False
 
     def want(self, wanted: bool) -> None:
         self.wanted = wanted
-        if not wanted and self.job and self.job.running:
-            self.job.cancel()
-            self.job = None
-
-    def ask(self, question: object, work: Callable[[Progress], Iterator[T]]) -> Job[T]:
-        if not self.job or question != self._question:
-            if self.job:
-                self.job.cancel()
-            self._question, self.job = question, Job(work, self._show)
-        return self.job
+        if not wanted:
+            self.stop()
 
 
-def _find(site: Site, progress: Progress) -> Iterator["Gap"]:
+def _find(site: Site, progress: Progress) -> "Gap | None":
     from ...analysis.heists.gaps import find_gap
 
-    if gap := answer_apart(partial(find_gap, site), progress):
-        yield gap
+    return answer_apart(partial(find_gap, site), progress)
 
 
-def _simulate(site: Site, party: list[Character], progress: Progress) -> Iterator["Summary"]:
+def _simulate(site: Site, party: list[Character], progress: Progress) -> "Summary":
     from ...analysis.heists.simulation import Simulator, summarise  # numpy loads only when it is asked for
 
-    yield summarise(answer_apart(partial(Simulator(site, party, seed=1).runs, RUNS), progress))
+    return summarise(answer_apart(partial(Simulator(site, party, seed=1).runs, RUNS), progress))
 
 
 def _spans(rounds: list[int]) -> str:
@@ -65,12 +51,11 @@ def _spans(rounds: list[int]) -> str:
     return ", ".join(str(a) if a == b else f"{a}–{b}" for a, b in zip(firsts, lasts, strict=True))
 
 
-def draw_gap(study: "Study[Gap]", view: SiteMap, site: Site) -> str:
+def draw_gap(study: "Study[Gap | None]", view: SiteMap, site: Site) -> str:
     """Returns a line that says what is drawn, or why nothing is."""
-    job = study.ask(site, partial(_find, site))
-    if not (gap := job.result):
-        return job.problem or (
-            f"Finding the gap… {job.progress:.0%}" if job.running else "No way leads in, to the goal and out."
+    if not (gap := study.answer(site, partial(_find, site))):
+        return study.problem or (
+            f"Finding the gap… {study.progress:.0%}" if study.busy else "No way leads in, to the goal and out."
         )
     add_gap(view, site, gap)
     rounds: dict[str, list[int]] = {}
@@ -84,9 +69,8 @@ def draw_gap(study: "Study[Gap]", view: SiteMap, site: Site) -> str:
 
 
 def draw_caught(study: "Study[Summary]", view: SiteMap, site: Site, party: list[Character]) -> str:
-    job = study.ask((site, party), partial(_simulate, site, party))
-    if not (summary := job.result):
-        return job.problem or f"Simulating… {job.progress:.0%}"
+    if not (summary := study.answer((site, party), partial(_simulate, site, party))):
+        return study.problem or f"Simulating… {study.progress:.0%}"
     for area, sightings in summary.by_area.items():
         if failed := sum(each.failed for each in sightings):
             by = "; ".join(f"by {each.patrol} in {each.runs}, of which {each.failed} fail" for each in sightings)

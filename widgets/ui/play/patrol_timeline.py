@@ -70,7 +70,7 @@ class PatrolTimeline(GamePanel):
 
     def __init__(self, game: Source = None, show_map: bool = False, **options: Any) -> None:
         self.show_map = show_map
-        self.gap: Study[Gap] = Study(self.redraw)
+        self.gap: Study[Gap | None] = Study(self.redraw)
         self.caught: Study[Summary] = Study(self.redraw)
         self._kept_round = 0
         super().__init__(game, **options)

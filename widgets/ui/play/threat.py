@@ -110,5 +110,5 @@ class ThreatWatch:
             rounds_to_attack(site, state),
             [each.name for each in state.guards if each.saw and each is not guard],
             list(self._choices(site, state)) if inside else [],
-            max(job.problem for job in self.odds.values()),
+            next((each.problem for each in self.odds.values() if each.problem), ""),
         )

@@ -55,7 +55,7 @@ class SiteImport:
 
     def __init__(self, editor: "HeistEditor") -> None:
         self.editor = editor
-        self.job: Background[Preview | None] = Background(self._heard)
+        self.job: Background[Preview] = Background(self._heard)
         self.level = "fair"
         self._scratch: TemporaryDirectory[str] | None = None
         self._close()
@@ -103,7 +103,7 @@ class SiteImport:
     def _stop(self) -> None:
         if self.working:
             self.working = ""
-            self.job.answer(object(), lambda _: None)
+            self.job.stop()
 
     def _heard(self) -> None:
         with LOCK:
