@@ -4,14 +4,17 @@ from random import Random
 import pytest
 from importing.sites.checks import area, imported, link
 from site_files import GRIDS, KEYED, donjon, house, one_page_grid, universal
+from table import WREN, site
 
 import referee_widgets as rw
+from referee_widgets.analysis.heists.stocked import nearest_stock
 from referee_widgets.analysis.heists.tweaks import Tweaks
 from referee_widgets.authoring.catalogue import catalogue
 from referee_widgets.authoring.heist_review import warnings
 from referee_widgets.authoring.roll_heist import reroll
 from referee_widgets.rules.engine.site import Site
 
+POSTED = [{"name": "Guard", "route": ["C"]}]
 AWKWARD = "graph TD\nA -- one-way --> B\nB -- barred --- C\nC -. secret .- A\nA -- climb --- D\nA --- E\nE --- F\n"
 
 
@@ -29,9 +32,8 @@ def test_it_rolls_by_the_rules_numbers_on_real_routes(file, rules):
     bare = imported(file)
     for seed in range(12):
         heist = rw.stock(bare, None, rules=rules, seed=seed)
-        site = Site(heist, rw.ruleset(rules))
         assert 1 <= len(heist.patrols) <= 6 and 2 <= len(heist.hazards) <= 10 and heist.reward
-        assert (heist.areas, heist.links) == (bare.areas, bare.links) and site.problems() == []
+        assert (heist.areas, heist.links) == (bare.areas, bare.links) and not Site(heist, rw.ruleset(rules)).problems()
         assert rw.find_gap(heist, rules)
         check_routes(heist)
 
@@ -58,6 +60,21 @@ def test_the_difficulty_is_the_one_asked_for():
         assert warnings(Site(heist, rw.ruleset())) == []
         check_routes(heist)
     assert wins == pytest.approx({"easy": 0.8, "hard": 0.3}, abs=0.12)
+
+
+def test_a_roll_that_cannot_be_tuned_gives_way_to_the_next():
+    bare = site("ABC", goal={"kind": "explore"})
+    at_the_door, behind_a_lock = (
+        Site(site("ABC", {"BC": {"lock": True}}, goal={"kind": "reach", "area": area}), rw.ruleset()) for area in "AC"
+    )
+    tuned = nearest_stock(bare.but(patrols=POSTED), [at_the_door, behind_a_lock], [WREN], 1 - 0.65**2)
+    assert (tuned.heist.goal.area, tuned.heist.deadline) == ("C", 3)
+
+
+def test_a_difficulty_that_is_out_of_reach_is_not_passed_off_as_reached():
+    certain = site("ABC", {"BC": {"lock": True}}, POSTED, goal={"kind": "reach", "area": "A"}, deadline=9)
+    with pytest.warns(UserWarning, match="30% could not be reached. The nearest that it came was 100%"):
+        rw.stock(certain.but(hazards=[{"name": "Pit", "area": "C"}]), "hard", WREN)
 
 
 def tweaked(heist, dial, seed=0):

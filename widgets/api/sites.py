@@ -1,7 +1,9 @@
 """Bringing in a map that a referee already has."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path
 
@@ -74,12 +76,17 @@ def stock(
     """With the goal, patrols, hazards and reward that it lacks, made "easy", "fair" or "hard" for the party.
 
     With no `difficulty` it is left as the dice fell. With no `party` it is for the sample one.
+    It warns if it could only come near.
     """
-    from ..analysis.heists.stocked import tune_stock
+    from ..analysis.heists.stocked import is_far_off, nearest_stock
 
     bare, rules = as_heist(site), as_ruleset(rules)
     rolled = stocking.stock(bare, rules, seed)
     if difficulty is None:
         return rolled
     wins = LEVELS[pick(difficulty, LEVELS, "difficulty")]
-    return tune_stock(bare, playable(rolled, rules), as_party(party), wins).heist
+    heists = chain([rolled], (stocking.stock(bare, rules, f"{seed}|{n}") for n in count(2)))
+    tuned = nearest_stock(bare, (playable(heist, rules) for heist in heists), as_party(party), wins)
+    if is_far_off(tuned):
+        warnings.warn(tuned.verdict, stacklevel=2)
+    return tuned.heist

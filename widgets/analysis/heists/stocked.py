@@ -1,5 +1,7 @@
 """Bring a site that has just been stocked to the difficulty that was asked for."""
 
+from collections.abc import Iterable
+from itertools import islice
 from time import monotonic
 
 from ...rules.engine.site import Site
@@ -14,6 +16,32 @@ from .tuning import Tuned, Tuner
 PATIENCE_SECONDS = 25
 # Enough to tell easy from fair, to within five points.
 _MOST_RUNS = 450
+_FAR_OFF, _MOST_ROLLS = 0.08, 5
+
+
+def _miss(tuned: Tuned) -> float:
+    return abs(tuned.wins.value - tuned.wanted)
+
+
+def is_far_off(tuned: Tuned) -> bool:
+    return _miss(tuned) > _FAR_OFF
+
+
+def nearest_stock(
+    bare: Heist,
+    rolls: Iterable[Site],
+    party: list[Character],
+    wins: float,
+    progress: Progress = unwatched,
+    seconds: float = float("inf"),
+) -> Tuned:
+    """Some rolls cannot be tuned, such as a prize behind no door, so the next is tried while they are far off."""
+    until, tried = monotonic() + seconds, []
+    for site in islice(rolls, _MOST_ROLLS):
+        tried.append(tuned := tune_stock(bare, site, party, wins, progress, seconds))
+        if not is_far_off(tuned) or (seconds := until - monotonic()) <= 0:
+            break
+    return min(tried, key=_miss)
 
 
 def tune_stock(

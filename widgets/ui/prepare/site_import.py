@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from ...analysis.heists.dials import LEVELS
@@ -28,13 +28,9 @@ from ..base.panel import Notice
 from ..maps.site_map import site_map
 
 if TYPE_CHECKING:
-    from ...analysis.heists.tuning import Tuned
     from ...importing.sites.site_files import SiteFile
     from ...importing.sites.survey import Options, Reading
     from .heist_editor import HeistEditor
-
-_FAR_OFF = 0.08
-_MORE_ROLLS = 4
 
 
 @dataclass(frozen=True)
@@ -239,7 +235,7 @@ class SiteImport:
 
     def handle_stock(self) -> None:
         """The rolled heist shows at once, and is tuned in the background."""
-        from ...analysis.heists.stocked import PATIENCE_SECONDS, tune_stock
+        from ...analysis.heists.stocked import PATIENCE_SECONDS, is_far_off, nearest_stock
 
         editor = self.editor
         first = self.now if self.steps else Preview(editor.saved, saved=editor.saved)
@@ -254,15 +250,11 @@ class SiteImport:
         self.chosen, level = "", self.level
 
         def work(progress: Progress) -> Preview:
-            until = monotonic() + PATIENCE_SECONDS
-            tuned = tune_stock(bare, playable(rolled.heist, rules), party, LEVELS[level], progress, PATIENCE_SECONDS)
-            # Some rolls cannot be tuned, such as a target who sits next to an open window.
-            for _ in range(_MORE_ROLLS):
-                if _miss(tuned) > _FAR_OFF and (seconds := until - monotonic()) > 0:
-                    site = playable(stock(bare, rules, secrets.randbits(32)), rules)
-                    tuned = min(tuned, tune_stock(bare, site, party, LEVELS[level], progress, seconds), key=_miss)
+            heists = chain([rolled.heist], (stock(bare, rules, secrets.randbits(32)) for _ in count()))
+            rolls = (playable(heist, rules) for heist in heists)
+            tuned = nearest_stock(bare, rolls, party, LEVELS[level], progress, PATIENCE_SECONDS)
             verdict = f"With careful play, your party wins about {tuned.wins.value:.0%} of games."
-            if _miss(tuned) > _FAR_OFF:
+            if is_far_off(tuned):
                 verdict += f" {level.capitalize()} would be {tuned.wanted:.0%}: stock it again for another try."
             return replace(rolled, heist=tuned.heist, verdict=verdict)
 
@@ -299,7 +291,3 @@ class SiteImport:
     def handle_site_discard(self) -> None:
         self._stop()
         self._close()
-
-
-def _miss(tuned: "Tuned") -> float:
-    return abs(tuned.wins.value - tuned.wanted)
