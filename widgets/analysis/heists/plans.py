@@ -12,9 +12,10 @@ from .memory import News
 Plan = Literal["careful", "bold", "best"]
 PLANS: dict[Plan, str] = {
     "careful": (
-        "Good players with the floor plan, who have to learn the patrols, hazards and secret doors. They leave outside "
-        "whoever would give them away, listen, peek, wait for gaps, and hurry when time is short. Once seen, they "
-        "ambush, hide or run, whichever is likeliest to work."
+        "Good players with the floor plan, who have to learn the patrols, hazards and secret doors. Unless all have to "
+        "get there, they leave outside whoever would give them away. They listen, peek, wait for gaps, and hurry when "
+        "time is short. They take no heed of a sleeper, and will risk an alarm that they can outrun. Once seen, they "
+        "ambush, hide or run, whichever seems likeliest to work."
     ),
     "bold": (
         "Everyone sneaks along the shortest way on the floor plan, and never waits, hides or fights. "
@@ -22,7 +23,7 @@ PLANS: dict[Plan, str] = {
     ),
     "best": (
         "They have cased the place: they know the schedule, the hazards, the keys and the secret doors, and how each "
-        "check went. They play whichever way wins most often."
+        "check went. They play the way that wins most often, of those that were tried."
     ),
 }
 EVERY_PLAN = (
