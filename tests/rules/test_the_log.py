@@ -5,6 +5,8 @@ from table import ODO, WREN, game, logged, patrol, said, site, turn, walk
 
 import referee_widgets as rw
 from referee_widgets import actions as a
+from referee_widgets.live.wording import alarm_outlook
+from referee_widgets.rules.engine.alarm import ladder
 
 
 def test_a_fall_in_the_middle_of_a_move_is_told_once():
@@ -53,3 +55,30 @@ def test_a_sleeper_is_said_to_be_asleep():
     (played := game()).act(a.Affect("asleep"))
     with pytest.raises(rw.RulesError, match="Wren is asleep"):
         played.act(a.Move(["Wren"], "B"))
+
+
+@pytest.mark.parametrize(
+    ("order", "gathering", "due"),
+    [
+        # Raised in round 2. Kept in E through round 8, it walks back in round 9.
+        (a.DivertPatrol("Guard", "E", 6), "Every patrol but Guard reaches A in round 4.", 10),
+        (a.DelayPatrol("Guard", 6), "Every patrol reaches A in round 4.", 9),
+    ],
+)
+def test_the_count_shows_the_round_in_which_a_patrol_that_is_kept_away_will_attack(order, gathering, due):
+    played = game(site(patrols=[patrol("A")]))
+    turn(played, times=2)
+    played.act(order)
+    assert alarm_outlook(played.site, played.state) == gathering
+    while not played.state.outcome:
+        assert ladder(played.site, played.state).rungs["combat"] == due
+        outlook = alarm_outlook(played.site, played.state)
+        turn(played)
+    assert (played.state.round, outlook) == (due, f"Guard attacks anyone not hidden, or in A, from round {due}.")
+    assert ladder(played.site, played.state).rungs["combat"] == due
+
+
+def test_an_attack_that_comes_before_the_gathering_is_what_the_count_warns_of():
+    played = game(site(patrols=[patrol("A")]), alarm={"attack_after": 1})
+    turn(played, times=2)
+    assert alarm_outlook(played.site, played.state) == "Guard attacks anyone not hidden, or in A, in round 3."

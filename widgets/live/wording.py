@@ -10,6 +10,7 @@ from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State
 from ..rules.model.heist import OFF_SITE
 from ..rules.ruleset import CLIMB, OPEN_LOCKS
+from .foresight import foreseen
 
 _LINES_IN_A_STATE = 12
 _CHECK = "{who} · {skill}[ · {obstacle}]"
@@ -270,13 +271,16 @@ def alarm_outlook(site: Site, state: State) -> str:
         return "All is quiet."
     if count.reached == 1:
         return f"{alarm.by} raises the alarm in round {alarm.round}, unless taken out."
-    if count.reached == 2:
-        return f"Every patrol reaches {alarm.area} in round {count.rungs['gathered']}."
+    if count.reached == 2 and site.rules.alarm.gather_after < site.rules.alarm.attack_after:
+        gathered = count.rungs["gathered"]
+        then = foreseen(site, state, gathered - state.round + 1)[-1]
+        away = [name for name, stops in then.items() if stops[-1] != alarm.area]
+        return f"Every patrol{' but ' + ', '.join(away) if away else ''} reaches {alarm.area} in round {gathered}."
     if count.reached == 4:
         return state.ending
     due = max(state.round, count.rungs["combat"])
     if state.guard(alarm.by).heedless:
         return f"The others search {alarm.area} in round {due}."
     who = "anyone not hidden, or" if site.rules.alarm.pursuit else "anyone"
-    when = f"in round {due}" if due == count.rungs["combat"] else "as soon as it can"
+    when = f"in round {due}" if due == alarm.round + site.rules.alarm.attack_after else f"from round {due}"
     return f"{alarm.by} attacks {who} in {alarm.area}{',' if site.rules.alarm.pursuit else ''} {when}."

@@ -99,6 +99,12 @@ class Ladder:
     reached: int
 
 
+def _back_by(state: Position, guard: Guard, area: str) -> int:
+    """The first round that a patrol can begin in an area and free to attack, if no door is shut against it."""
+    free = max([state.round, *(effect.until + 1 for effect in guard.effects if effect.post or effect.still)])
+    return free if (guard.post or guard.at) == area else free + 1
+
+
 def ladder(site: Site, state: Position) -> Ladder:
     delays = site.rules.alarm
     watcher = min((guard for guard in state.guards if guard.saw), key=lambda guard: guard.saw, default=None)
@@ -106,6 +112,9 @@ def ladder(site: Site, state: Position) -> Ladder:
     if not alarm:
         return Ladder(None, dict.fromkeys(("seen", "raised", "gathered", "combat"), 0), 0)
     gather, attack = alarm.round + delays.gather_after, alarm.round + delays.attack_after
+    for guard in state.guards if state.alarm and not state.playing_on else ():
+        if guard.name == alarm.by and not guard.heedless:
+            attack = max(attack, _back_by(state, guard, alarm.area))
     rungs = {"seen": alarm.round - delays.raise_after, "raised": alarm.round, "gathered": gather, "combat": attack}
     fought = state.outcome == "lost" and state.round >= attack
     return Ladder(alarm, rungs, 1 if not state.alarm else 4 if fought else 2 if state.round <= gather else 3)
