@@ -1,5 +1,6 @@
 """Drive a game with random actions, sensible or not."""
 
+import pickle
 from random import Random
 
 from hypothesis import settings
@@ -94,6 +95,11 @@ def random_action(game, dice):
     return pick(usual if dice.random() < 0.6 else rare)
 
 
+def snapshot(state):
+    """Not `State.copy`, since whatever that wrongly shared would change on both sides unseen."""
+    return pickle.loads(pickle.dumps(state))
+
+
 class RandomPlay(RuleBasedStateMachine):
     @initialize(seed=st.integers(0, 50), rules=st.sampled_from(RULESETS))
     def start(self, seed, rules):
@@ -105,13 +111,13 @@ class RandomPlay(RuleBasedStateMachine):
         self.panels[1].do("advice", value=False)
 
     def attempt(self, change):
-        game, before = self.game, self.game.state.copy()
+        game, before = self.game, snapshot(self.game.state)
         try:
             change()
         except rw.RulesError:
             assert game.state == before
         else:
-            self.states[game.head.at :] = [game.state.copy()]
+            self.states[game.head.at :] = [snapshot(game.state)]
 
     @rule(dice=st.randoms(use_true_random=True))
     def act(self, dice):
