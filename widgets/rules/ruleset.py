@@ -119,9 +119,7 @@ class Ruleset(Record):
     def numbers(self, skill: Skill) -> tuple[float, ...]:
         if skill.values:
             return skill.values
-        first = skill.base + skill.per_level * self.checks.first_level_counts
-        rows = 1 + (ceil(max(0, skill.most - first) / skill.per_level) if skill.per_level else 0)
-        return tuple(min(first + skill.per_level * row, skill.most) for row in range(min(rows, MOST_LEVEL)))
+        return _steps(skill.base, skill.per_level, skill.most, self.checks.first_level_counts)
 
     def value(self, skill_id: str, level: int) -> float:
         column = self.column(skill_id)
@@ -191,3 +189,10 @@ def _changed(mine: Any, theirs: Any) -> Any:
 def _without_empty(changes: dict[str, Any]) -> dict[str, Any]:
     inner = {key: _without_empty(value) if isinstance(value, dict) else value for key, value in changes.items()}
     return {key: value for key, value in inner.items() if value != {}}
+
+
+@lru_cache(maxsize=256, typed=True)
+def _steps(base: float, per_level: float, most: float, first_level_counts: bool) -> tuple[float, ...]:
+    first = base + per_level if first_level_counts else base
+    rows = 1 + (ceil(max(0, most - first) / per_level) if per_level else 0)
+    return tuple(min(first + per_level * row, most) for row in range(min(rows, MOST_LEVEL)))

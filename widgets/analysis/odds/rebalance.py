@@ -22,10 +22,11 @@ def nearest_values(
     trial = rules.model_copy(update={"skills": {key: rules.skills[key].model_copy(update={"values": tuple(values)})}})
     chances = [skill_chance(trial, anyone.model_copy(update={"level": n + 1}), key) for n in range(len(values))]
     worth = dict(zip(values, (each.success for each in outlooks(chances, play, attempts)), strict=True))
-    return [
-        min(values, key=lambda value: (round(abs(worth[value] - goal), 12), abs(value - rules.value(key, level))))
-        for level, goal in enumerate(goals, 1)
-    ]
+
+    def nearest(goal: float, today: float) -> float:
+        return min((round(abs(worth[value] - goal), 12), abs(value - today), value) for value in values)[2]
+
+    return [nearest(goal, rules.value(key, level)) for level, goal in enumerate(goals, 1)]
 
 
 def rebalanced(

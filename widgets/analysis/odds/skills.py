@@ -116,6 +116,11 @@ def odds_at(
 ) -> dict[str, list[Outlook]]:
     prepare(rules, play, attempts)
     anyone = character or Character("Anyone")
-    sheets = [anyone.model_copy(update={"level": level}) for level in levels]
-    found = outlooks((skill_chance(rules, s, skill) for skill in skills for s in sheets), play, attempts)
-    return {skill: found[n * len(sheets) : (n + 1) * len(sheets)] for n, skill in enumerate(skills)}
+    # Levels past the end of a table all use its last row.
+    levels, last = list(levels), {skill: len(rules.numbers(rules.played(skill))) for skill in skills}
+    rows = {skill: [min(level, last[skill]) for level in levels] for skill in skills}
+    asked = list(dict.fromkeys((skill, row) for skill in skills for row in rows[skill]))
+    sheets = {row: anyone.model_copy(update={"level": row}) for row in {row for _, row in asked}}
+    chances = (skill_chance(rules, sheets[row], skill) for skill, row in asked)
+    found = dict(zip(asked, outlooks(chances, play, attempts), strict=True))
+    return {skill: [found[skill, row] for row in rows[skill]] for skill in skills}

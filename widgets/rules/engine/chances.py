@@ -37,7 +37,8 @@ def skill_chance(
     """A positive modifier, in the mechanic's own unit, always helps."""
     skill = skill_of(rules, character, skill_id)
     how, in_percent = skill.how, ((character.bonuses.get(skill_id, 0), "bonus"), *helps)
-    bonuses = (*((how.points(percent, rules.hand), why) for percent, why in in_percent), (modifier, "modifier"))
+    points = [(how.points(percent, rules.hand), why) for percent, why in in_percent if percent]
+    bonuses = (*points, (modifier, "modifier"))
     pockets = rules.pockets if skill_id == PICK_POCKETS else None
     row, stat = partial(_row, rules, skill), partial(rules.stat, character)
     return how.chance(Trial(row, character.skilled_as or 1, bonuses, stat, rules.checks, rules.hand, pockets, victim))

@@ -7,7 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Set
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from ..errors import RulesError
 from ..model.dice import Dice
@@ -19,7 +19,7 @@ Term = tuple[float, str]
 
 
 def terms(*added: Term) -> str:
-    return "".join(f" {'−' if amount < 0 else '+'} {abs(amount):g} {why}" for amount, why in added if amount)
+    return "".join([f" {'−' if amount < 0 else '+'} {abs(amount):g} {why}" for amount, why in added if amount])
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,7 @@ class Column:
         return self.numbers[-1] < self.numbers[0]
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """One try at a skill. `row` gives its number at a level, and the words for where that came from.
 
     `bonuses` are in the mechanic's own unit, and always help. `pockets` is there only for picking one.
@@ -96,7 +95,7 @@ class Trial:
 
     @property
     def bonus(self) -> float:
-        return sum(amount for amount, _ in self.bonuses)
+        return sum([amount for amount, _ in self.bonuses])
 
     @property
     def victim_above(self) -> int:

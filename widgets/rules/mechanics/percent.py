@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from ..errors import RulesError
@@ -12,6 +13,7 @@ from .contract import Mechanic, Roll, Trial, terms
 MOST_PERCENT = 200
 
 
+@lru_cache(maxsize=2048)
 def percent_roll(total: float, working: str, most: int = 100) -> Roll:
     percent = round(min(max(total, 0), most), 2)
     if abs(percent - total) > 1e-6:
