@@ -98,6 +98,35 @@ def test_a_tuning_holds_only_for_its_own_rules_and_party(change):
     do(editor, "cancel_difficulty")
 
 
+def test_a_tuning_shows_on_other_pages_and_holds_back_play():
+    editor = opened()
+    with LOCK:
+        do(editor, "tune", wins="73", deadline=True)
+        do(editor, "page", page="Goal")
+        assert "Tuning. An edit stops it." in editor.html
+        for handler in ("play", "print"):
+            editor.notice = None
+            editor.do(handler)
+            assert "still being tuned" in editor.notice.text
+        do(editor, "set", field="reward", value="Gold")
+        do(editor, "play")
+    editor.difficulty.tuning.wait()
+    assert editor.desk.game.heist.deadline == 2 and "Tune it again" in editor.notice.text
+    editor.do("cancel_difficulty")
+
+
+def test_a_tuning_that_ends_on_another_page_says_so_and_the_chance_still_follows():
+    editor = opened()
+    with LOCK:
+        do(editor, "tune", wins="73", deadline=True)
+        do(editor, "page", page="Goal")
+        editor.do("play")
+    editor.difficulty.tuning.wait()
+    assert editor.notice.text.startswith("The party now wins 7")
+    assert figures(editor).careful.figures["wins"].value == pytest.approx(1 - 0.65**3, abs=0.04)
+    assert "this party wins" in editor.html
+
+
 def test_a_heist_is_rolled_to_a_difficulty():
     editor = opened()
     do(editor, "roll", seed="4", areas="3", expected=False, difficulty="easy")

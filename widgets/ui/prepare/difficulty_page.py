@@ -17,6 +17,7 @@ from ...rules.model.heist import Heist
 from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
 from ..base.job import Job
+from ..base.panel import Notice
 from .page import Page
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # How often a tuning looks whether it has been overtaken by an edit.
 _LOOK_SECONDS = 0.5
+_STILL_TUNING = Notice("This heist is still being tuned. Wait for that, or press Cancel to take it as it is.")
 
 
 class _Question(NamedTuple):
@@ -74,11 +76,22 @@ class DifficultyPage(Page):
         self.job: Job[Difficulty] | None = None
         self.tuning: Job[Tuned] | None = None
         self.wanted, self.allowed = 55, list(DIALS)
+        self._opened = False
         self._asked: _Question | None = None
+        self._tuning_of: _Subject | None = None
         self._tuned: _Subject | None = None
 
     def _subject(self) -> _Subject:
         return _Subject(self.editor.saved, self.editor.rules, self.editor.desk.party.read())
+
+    @property
+    def is_tuning(self) -> bool:
+        return bool(self.tuning and self.tuning.running) and self._tuning_of == self._subject()
+
+    def refuse_while_tuning(self) -> None:
+        """What is played or printed now would not be the heist that was asked for."""
+        if self.is_tuning:
+            raise RulesError(_STILL_TUNING.text)
 
     def _why_not(self) -> str:
         site = self.editor.site
@@ -92,7 +105,8 @@ class DifficultyPage(Page):
         """Once this page has been opened, they follow every edit."""
         editor, old = self.editor, self._asked
         asked = _Question(editor.site, editor.desk.party.read(), editor.page == self.title)
-        if (old or asked.in_full) and not (old and old[:2] == asked[:2] and old.in_full >= asked.in_full):
+        self._opened = self._opened or asked.in_full
+        if self._opened and not (old and old[:2] == asked[:2] and old.in_full >= asked.in_full):
             if self.job:
                 self.job.cancel()
             self._asked, self.job = asked, None
@@ -152,10 +166,17 @@ class DifficultyPage(Page):
                 self._tuned = self._subject()
             yield tuned
 
-        self.tuning, self._tuned = Job(tune, self._tuning_news), None
+        self.tuning, self._tuning_of, self._tuned = Job(tune, self._tuning_news), seen, None
 
     def _tuning_news(self) -> None:
         with one_redraw():
-            if self.tuning and not (self.tuning.running or self.tuning.cancelled):
+            editor, tuning = self.editor, self.tuning
+            if tuning and not (tuning.running or tuning.cancelled):
                 self._asked = None
-            self.editor.redraw()
+                if editor.notice == _STILL_TUNING:
+                    editor.notice = None
+                if editor.page != self.title and tuning.result:
+                    editor.tell(f"{tuning.result.verdict} Any changes are listed under {self.title}.")
+                elif editor.page != self.title:
+                    editor.notice = Notice(tuning.problem)
+            editor.redraw()

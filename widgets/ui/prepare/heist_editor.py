@@ -233,6 +233,7 @@ class HeistEditor(Editor[Heist]):
             self.commit(edits.remove(self.item, part, name))
 
     def handle_play(self, allow: bool = False) -> None:
+        self.difficulty.refuse_while_tuning()
         self.desk.start(self.saved, self.rules, allow=allow)
 
     def _gap_to_print(self) -> Gap | None:
@@ -243,6 +244,7 @@ class HeistEditor(Editor[Heist]):
         return finder.result
 
     def handle_print(self, save: bool = False) -> Download:
+        self.difficulty.refuse_while_tuning()
         sheet = heist_sheet(self.site, self.desk.party.read(), self._gap_to_print())
         return Download(f"{slug(self.name)}.html", sheet, print=not save)
 
