@@ -56,6 +56,17 @@ def test_a_room_in_reach_is_an_order_and_any_other_is_read():
     assert game.state.party[0].route == ("Hall", "Kitchen")
 
 
+def test_a_signpost_keeps_off_the_tokens_in_a_small_room_and_is_drawn_beneath_them():
+    game, panel = on_map(rw.heist("mill"))
+    game.act(a.Put([], "Stairs"))
+    drawing = panel.view()["map"]
+    floor = drawing.floors[(room := drawing.plan.rooms["Stairs"]).floor]
+    post = next(stand for stand, group in floor.named.items() if group[0].text == "↓ Meal floor")
+    assert post.box[1] + post.height < room.middle[1]
+    kinds = [token["data-kind"] for token in find(panel, f"[data-level='{room.floor}'] .named .token")]
+    assert kinds[:3] == ["room", "room", "member"] and "room" not in kinds[2:]
+
+
 def test_a_secret_door_is_no_way_until_it_is_found():
     game, panel = on_map()
     game.act(a.Put([], "Study"))

@@ -45,10 +45,9 @@ class FloorView:
 
     @property
     def tokens(self) -> Markup:
-        return joined(
-            drawn(clear_of(stand, tuple(self.beside.get(stand, ()))), tuple(group))
-            for stand, group in self.named.items()
-        )
+        """Signposts come first, so that none covers anyone."""
+        named = sorted(self.named.items(), key=lambda each: each[1][0].kind != "room")
+        return joined(drawn(clear_of(stand, tuple(self.beside.get(stand, ()))), tuple(group)) for stand, group in named)
 
 
 @lru_cache(maxsize=32)

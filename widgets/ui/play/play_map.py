@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
 
-from ...authoring.plans.plan import Door, Plan
+from ...authoring.plans.plan import Door, Plan, Room
 from ...authoring.plans.survey import plan_of
 from ...live.focus import Focus
 from ...rules.engine.passage import keys_of, moves
@@ -98,6 +98,13 @@ def _add_patrols(view: SiteMap, state: State, ahead: Sequence[Sweeps]) -> None:
         add_way(view, (guard.at, *walk), "beat later" if wait else "beat")
 
 
+def _by_stairs(plan: Plan, room: Room, stairs: Door) -> XY:
+    """Under them, since their own word is over them. Where the room's tokens hang there, it goes over the word."""
+    (x, y), (middle_x, middle_y), unit = stairs.at, room.middle, unit_of(plan)
+    among_tokens = y < middle_y < y + 7 * unit and abs(x - middle_x) < 14 * unit
+    return x, y + (-7.5 if among_tokens else 5.5) * unit
+
+
 def _add_signpost(view: SiteMap, start: str, end: str) -> None:
     """The way out, or a room on another floor, is named at its door, so that it too is one click away."""
     plan, room = view.plan, view.plan.rooms[start]
@@ -110,8 +117,7 @@ def _add_signpost(view: SiteMap, start: str, end: str) -> None:
         return
     rise = plan.rooms[end].floor - room.floor
     if rise and (door := plan.door(f"{start} – {end}", room.floor) or plan.door(f"{end} – {start}", room.floor)):
-        # Under the stairs, since their own word is over them.
-        at = door.at[0], door.at[1] + 5.5 * unit_of(plan)
+        at = _by_stairs(plan, room, door)
         view.token("room", end, start, f"{'↑' if rise > 0 else '↓'} {end}", title=f"Go to {end}", at=at)
 
 
