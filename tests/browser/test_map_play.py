@@ -121,8 +121,18 @@ def test_pointing_at_a_round_shows_it(play):
     expect(said).to_contain_text("Round 2")
     turn(page)
     expect(said).to_have_count(0)
+    page.locator("th[data-round='3']").press("Tab")
+    expect(said).to_contain_text("Round 4")
     page.keyboard.press("m")
     expect(page.locator("[data-chart=timeline]")).to_contain_text("Pantry")
+    # The card now has the keyboard's focus, and takes it again at each drawing.
+    page.keyboard.press("m")
+    expect(page.locator(".map-view:not(.other-round)")).to_be_visible()
+    for round in (5, 1):
+        page.locator(f"th[data-round='{round}']").hover()
+        expect(said).to_contain_text(f"Round {round}")
+        page.wait_for_timeout(300)  # It must also stay.
+        expect(said).to_contain_text(f"Round {round}")
 
 
 @chromium_only("touch")

@@ -10,7 +10,7 @@ function watchRounds(root, model, call) {
   };
   root.addEventListener("pointerover", ({ target }) => point(roundOf(target)));
   root.addEventListener("pointerleave", () => point(0));
-  root.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && point(roundOf(target)));
+  root.addEventListener("focusin", ({ target }) => roundOf(target) && target.matches(":focus-visible") && point(roundOf(target)));
   root.addEventListener("focusout", ({ target, relatedTarget }) => roundOf(target) && !roundOf(relatedTarget) && point(0));
   root.addEventListener("click", ({ target }) => roundOf(target) && call("keep_round", { round: roundOf(target) }));
   // A right click reads a room's key where a click would send the party.

@@ -198,6 +198,7 @@ class PatrolTimeline(GamePanel):
         self.whole_site = value
 
     def handle_map(self, value: bool) -> None:
+        self.pointed = self._kept_round = 0
         self.show_map = value
 
     def handle_gap(self, value: bool) -> None:
