@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from served import chromium_only, click, eventually, open_dashboard, settled, until
 
 import referee_widgets as rw
+from referee_widgets.ui.prepare.heist_sheet import heist_sheet
 
 
 def box(left, top):
@@ -191,3 +192,16 @@ def test_a_split_party_s_floors_are_side_by_side_on_a_tv_and_stacked_on_a_phone(
     eventually(lambda: adjoin("x", "width", "y"))
     screen.set_viewport_size({"width": 360, "height": 740})
     eventually(lambda: adjoin("y", "height", "x"))
+
+
+def test_a_crowded_schedule_stays_in_its_column_in_print(new_page):
+    crowd = [{"name": name, "route": ["Hall"]} for name in ("Maid", "Warden", "Geese", "Porter", "Old Wat")]
+    game, page = rw.Game(COTTAGE.but(patrols=crowd)), new_page()
+    page.set_content(heist_sheet(game.site, [member.sheet for member in game.state.party]))
+    expect(page.locator(".schedule")).to_contain_text("M W G P O")
+    until(
+        lambda: (
+            page.locator(".schedule").bounding_box()["width"] < page.locator(".overview").bounding_box()["width"] / 2
+        ),
+        5,
+    )
