@@ -20,9 +20,11 @@ PIXELS = 6000
 TURNS = 20
 # The milliseconds from pointing at a round until the frame that shows it.
 POINT = """async (cell) => {
+    await new Promise(done => setTimeout(done, 120));
     const start = performance.now();
+    const shown = new Promise(done => new MutationObserver(done).observe(cell, { attributeFilter: ['class'] }));
     cell.dispatchEvent(new PointerEvent('pointerover', { bubbles: true }));
-    while (!cell.matches('.pointed')) await new Promise(done => setTimeout(done));
+    await shown;
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - start;
 }"""
