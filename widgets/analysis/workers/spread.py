@@ -15,6 +15,8 @@ T = TypeVar("T")
 Piece = Callable[[int, Progress], T]
 # About what a worker takes to start, and the most memory that it may need.
 START_SECONDS, _WORKER_BYTES = 0.6, 500_000_000
+# How many of those starts the rest must look like taking. Runs get quicker as a simulator learns, so it takes less.
+_WORTH_IT = 10
 _BATCH_SECONDS = 0.05
 
 
@@ -43,7 +45,7 @@ def spread(piece: Piece[T], count: int, progress: Progress = unwatched, setting_
     for done in range(1, count + 1):
         yield here(done - 1)
         spent = thread_time() - start
-        if spent > START_SECONDS and spent / done * (count - done) > 2 * delay:
+        if spent > START_SECONDS and spent / done * (count - done) > _WORTH_IT * delay:
             break
     else:
         return
