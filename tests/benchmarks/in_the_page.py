@@ -153,8 +153,8 @@ def loading(browser, server, bare):
     base = median(theirs["usable"] for theirs, _ in loads)
     usable, chart = (median(ours[name] for _, ours in loads) for name in ("usable", "chart"))
     row("One-button page: load", amount(base))
-    within("Dashboard: controls usable", usable, base, "one button", 1.5)
-    within("Dashboard: map and timeline drawn", chart, base, "one button", 2)
+    within("Dashboard: controls usable", usable, base, "one button", 1)
+    within("Dashboard: map and timeline drawn", chart, base, "one button", 1.2)
     with baseline(FIGURE_WIDGETS) as stock:
         other = new_page(browser)
         figures = median([load(other, stock.url, "figures")["figures"] for _ in range(4)][1:])
