@@ -258,7 +258,7 @@ def test_the_gap_finder_agrees_with_trying_every_order(seed):
 
 def test_a_gap_played_through_the_real_rules_meets_no_patrol():
     sure, played = rw.Character("Wren", 16, hit_points=999), 0
-    for heist in [rw.heist("manor"), *(rw.roll_heist(seed, areas=14) for seed in range(36))]:
+    for heist in [rw.heist("manor"), *(rw.roll_heist(seed, areas=14) for seed in range(48))]:
         # The gap finder leaves out what is up to the dice, and knows the secret doors.
         links = [link.but(secret=False) for link in heist.links]
         awake = [each.but(asleep=False) for each in heist.patrols]
@@ -272,7 +272,7 @@ def test_a_gap_played_through_the_real_rules_meets_no_patrol():
             assert game.state.party[0].area == leg.area
         assert not any(event.kind == "patrol" for event in game.log())
         assert game.proposed_win or heist.goal.kind == "assassinate"
-    assert played >= 10
+    assert played > 10
 
 
 def test_with_no_way_there_is_no_gap():
