@@ -27,12 +27,12 @@ from .api.heists import roll_heist as roll_heist
 from .api.sites import import_site as import_site
 from .api.sites import read_site as read_site
 from .api.sites import stock as stock
+from .basics.errors import RulesError as RulesError
 from .importing.tables.table_export import export_table as export_table
 from .importing.tables.table_import import import_table as import_table
 from .live.broadcast import Broadcast as Broadcast
 from .live.desk import Desk as Desk
 from .live.game import Game as Game
-from .rules.errors import RulesError as RulesError
 from .rules.model.character import Character as Character
 from .rules.model.heist import Heist as Heist
 from .rules.ruleset import Ruleset as Ruleset

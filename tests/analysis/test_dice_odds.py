@@ -9,8 +9,8 @@ from generated_dice import expression
 
 import referee_widgets as rw
 from referee_widgets.analysis.odds.dice import odds_of, spread
-from referee_widgets.rules.model.dice import seeded
-from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.basics.dice import seeded
+from referee_widgets.basics.dice_notation import read_dice
 
 
 def furthest(text, expected):

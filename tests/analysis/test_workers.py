@@ -15,8 +15,8 @@ from referee_widgets.analysis.heists.jobs import unwatched
 from referee_widgets.analysis.heists.simulation import Simulator
 from referee_widgets.analysis.workers import spread as spreading
 from referee_widgets.analysis.workers.apart import answer_apart, apart, beside_a_page
+from referee_widgets.basics.errors import RulesError
 from referee_widgets.live.game import playable
-from referee_widgets.rules.errors import RulesError
 from referee_widgets.storage.folders import cache_folder
 from referee_widgets.ui.base.job import Job
 

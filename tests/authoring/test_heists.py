@@ -15,13 +15,13 @@ from referee_widgets.authoring import heist_edits as edits
 from referee_widgets.authoring.heist_review import blocked_by, warnings
 from referee_widgets.authoring.roll_heist import PARTS
 from referee_widgets.authoring.trap_words import describe
+from referee_widgets.basics.dice import seeded
 from referee_widgets.rules.actions.corrections import Overrule
 from referee_widgets.rules.actions.steps import begin, step
 from referee_widgets.rules.engine.chances import chance_for
 from referee_widgets.rules.engine.passage import moves
 from referee_widgets.rules.engine.position import Check
 from referee_widgets.rules.engine.site import Site
-from referee_widgets.rules.model.dice import seeded
 from referee_widgets.rules.model.traps import Trap
 from referee_widgets.storage import pictures
 from referee_widgets.storage.heists import Heists, heist_toml

@@ -8,7 +8,7 @@ from random import Random
 
 import referee_widgets as rw
 from referee_widgets.analysis.odds.dice import odds_of, spread
-from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.basics.dice_notation import read_dice
 
 from .measuring import amount, faster, heading, row, timed
 

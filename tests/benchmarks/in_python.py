@@ -13,9 +13,9 @@ import icepool
 
 import referee_widgets as rw
 from referee_widgets.analysis.hands.strategy import best_choice, options
+from referee_widgets.basics.dice import seeded
 from referee_widgets.importing.tables.table_export import encode, table_rows
 from referee_widgets.rules.mechanics.hands import Hand, HandRules
-from referee_widgets.rules.model.dice import seeded
 from referee_widgets.storage.game_files import pack, unpack
 
 from .measuring import (

@@ -15,7 +15,7 @@ from .measuring import heading, row
 READ = """
 import sys
 import ipykernel.kernelapp, numpy, referee_widgets.ui.warm_up
-from referee_widgets.rules.errors import RulesError
+from referee_widgets.basics.errors import RulesError
 from referee_widgets.storage.map_images import read_map
 try:
     read_map("It", open(sys.argv[1], "rb").read())

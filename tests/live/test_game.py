@@ -8,9 +8,9 @@ from table import ODO, WREN, game, patrol, site, turn, walk, wren
 
 import referee_widgets as rw
 from referee_widgets import actions as a
+from referee_widgets import rules
 from referee_widgets.authoring import heist_edits as edits
 from referee_widgets.live.wording import LINES
-from referee_widgets.rules import errors
 from referee_widgets.storage.game_files import pack, unpack
 
 
@@ -70,7 +70,7 @@ def test_games_that_can_only_go_on_alike_have_one_position():
 
 
 def test_every_event_of_the_rules_has_words_and_all_the_words_are_used():
-    source = "".join(path.read_text("utf-8") for path in Path(errors.__file__).parent.rglob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(rules.__file__).parent.rglob("*.py"))
     assert set(re.findall(r'\.(?:log|tell)\(\s*"(\w+)"', source)) <= set(LINES)
     assert {what for what in LINES if f'"{what}"' not in source} == {"adopted", "amended"}
 
@@ -89,5 +89,5 @@ def test_a_lost_site_stays_closed_when_it_and_the_character_are_renamed():
 
 def test_a_seed_has_at_most_one_sign():
     assert rw.Game(seed="-5").state.seed == -5
-    with pytest.raises(errors.RulesError, match="A seed is a whole number"):
+    with pytest.raises(rw.RulesError, match="A seed is a whole number"):
         rw.Game(seed="--5")

@@ -6,7 +6,7 @@ from table import ODO, WREN, patrol, site
 
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.rules.model.dice import seeded
+from referee_widgets.basics.dice import seeded
 from referee_widgets.storage.game_files import pack, unpack
 
 AREAS = "ABCD"

@@ -4,8 +4,8 @@ import pytest
 from table import FAIL, ODO, PASS, WREN, game, logged, patrol, said, seen, site, turn, walk, wren
 
 from referee_widgets import actions as a
+from referee_widgets.basics.errors import Forbidden
 from referee_widgets.rules.engine.patrols import forecast
-from referee_widgets.rules.errors import Forbidden
 
 KEY = {"name": "Brass key", "area": "A"}
 

@@ -5,7 +5,7 @@ from table import ODO, PASS, WREN, game, logged, patrol, said, seen, site, turn,
 
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.rules.errors import Forbidden
+from referee_widgets.basics.errors import Forbidden
 
 OUT = "Off site"
 

@@ -16,9 +16,9 @@ from referee_widgets.analysis.hands.criticals import critical_odds
 from referee_widgets.analysis.hands.solver import SHORT, Solution, chances
 from referee_widgets.analysis.hands.strategy import Ahead, Expert, best_choice, options, positions_ahead
 from referee_widgets.analysis.hands.strategy_card import strategy_card
-from referee_widgets.rules.errors import Forbidden
+from referee_widgets.basics.dice import seeded
+from referee_widgets.basics.errors import Forbidden
 from referee_widgets.rules.mechanics.hands import Hand, HandRules
-from referee_widgets.rules.model.dice import seeded
 
 
 def rules_for(medium, **switches):

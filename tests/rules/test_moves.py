@@ -7,7 +7,7 @@ from table import FAIL, ODO, PASS, WREN, game, logged, patrol, said, seen, site,
 
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.rules.errors import Forbidden
+from referee_widgets.basics.errors import Forbidden
 
 TRAPS = "percentile-traps"
 HIDE = a.Declare(skill="hide_in_shadows")

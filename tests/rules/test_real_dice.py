@@ -7,8 +7,8 @@ from table import ODO, PASS, WREN, game, logged, patrol, said, seen, site, turn,
 
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.rules.model.dice import seeded
-from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.basics.dice import seeded
+from referee_widgets.basics.dice_notation import read_dice
 
 
 def test_a_roll_typed_for_the_turn_is_the_one_used():

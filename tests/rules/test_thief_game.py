@@ -5,9 +5,9 @@ from table import FAIL, ODO, PASS, WREN, game, patrol, said, seen, site, turn, w
 
 import referee_widgets as rw
 from referee_widgets import actions as a
+from referee_widgets.basics.errors import Forbidden
 from referee_widgets.rules.engine.alarm import ladder
 from referee_widgets.rules.engine.patrols import forecast
-from referee_widgets.rules.errors import Forbidden
 
 HIDE = a.Declare(skill="hide_in_shadows")
 OUT = "Off site"

@@ -8,7 +8,7 @@ from table import FAIL, ODO, PASS, WREN, effects, game, said, site, turn, walk, 
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.authoring.trap_words import carried_over
-from referee_widgets.rules.errors import Forbidden
+from referee_widgets.basics.errors import Forbidden
 
 TRAPS = "percentile-traps"
 

@@ -9,7 +9,7 @@ from handlers import do, refused
 import referee_widgets as rw
 from referee_widgets.analysis.odds.dice import odds_of, spread
 from referee_widgets.analysis.odds.groups import Groups
-from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.basics.dice_notation import read_dice
 from referee_widgets.storage.comparisons import SharedComparison
 from referee_widgets.ui.charts.harm import harm_chart
 

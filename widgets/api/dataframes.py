@@ -22,17 +22,18 @@ from ..analysis.odds.dice import Spread, caveat, spread
 from ..analysis.odds.rebalance import rebalanced
 from ..analysis.odds.skills import hand_rules, skill_odds
 from ..analysis.odds.traps import harm_odds
+from ..basics.dice_notation import read_dice
+from ..basics.errors import RulesError
+from ..basics.names import pick
+from ..basics.records import whole_number
 from ..importing.tables.table_export import table_rows
 from ..live.game import Game
 from ..live.replay import replay
 from ..rules.engine.harm import danger_named
 from ..rules.engine.site import read_pace
-from ..rules.errors import RulesError, pick
 from ..rules.mechanics.hands import HandRules
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
-from ..rules.model.notation import read_dice
-from ..rules.model.records import whole_number
 from ..rules.ruleset import Ruleset
 from ..storage.rulesets import as_ruleset
 from .simulators import simulator_for

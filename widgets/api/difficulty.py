@@ -8,7 +8,7 @@ from ..analysis.heists.dials import DIALS
 from ..analysis.heists.jobs import Progress, unwatched
 from ..analysis.heists.simulation import ROUND_LIMIT
 from ..analysis.heists.tuning import Tuned, Tuner
-from ..rules.errors import pick
+from ..basics.names import pick
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset

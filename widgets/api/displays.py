@@ -4,12 +4,12 @@ from typing import Any, cast
 
 from ..authoring.differences import differences
 from ..authoring.trap_words import describe
+from ..basics.errors import RulesError
 from ..importing.tables.table_export import table_rows
 from ..live.game import Game, playable
 from ..live.wording import alarm_outlook
 from ..rules.engine.harm import danger_of
 from ..rules.engine.site import legs
-from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage import rulesets

@@ -9,10 +9,11 @@ from ..analysis.hands.targets import read_habit
 from ..analysis.odds.comparing import SideBySide, method
 from ..analysis.odds.dice import odds_of
 from ..analysis.odds.groups import MEASURES, Groups
-from ..rules.errors import RulesError, free_name, pick
+from ..basics.dice_notation import read_dice
+from ..basics.errors import RulesError
+from ..basics.names import free_name, pick
+from ..basics.records import whole_number
 from ..rules.model.character import MOST_LEVEL, Character
-from ..rules.model.notation import read_dice
-from ..rules.model.records import whole_number
 from ..rules.ruleset import Ruleset
 from ..storage.rulesets import as_ruleset
 from ..ui.charts.comparison import curves_chart, differences_chart, skill_rows, skills_chart

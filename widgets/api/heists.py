@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from ..analysis.heists import gaps
 from ..analysis.heists.dials import LEVELS
 from ..authoring import roll_heist as rolling
+from ..basics.names import pick
 from ..live.game import playable
-from ..rules.errors import pick
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset

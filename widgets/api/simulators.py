@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from ..analysis.heists.plans import read_plan
 from ..analysis.heists.simulation import Simulator
+from ..basics.records import whole_number
 from ..live.game import playable
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
-from ..rules.model.records import whole_number
 from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
 from ..storage.parties import as_party

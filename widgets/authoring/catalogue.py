@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from ..basics.names import free_name
+from ..basics.records import Record
 from ..rules.engine.site import Site
-from ..rules.errors import free_name
 from ..rules.model.heist import (
     OFF_SITE,
     Area,
@@ -14,7 +15,6 @@ from ..rules.model.heist import (
     Thing,
     Wanderer,
 )
-from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
 from .heist_review import blocks, cuts_the_site

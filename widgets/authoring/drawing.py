@@ -4,9 +4,10 @@ from itertools import combinations, count
 from math import dist
 from typing import Any
 
-from ..rules.errors import RulesError, plain
+from ..basics.errors import RulesError
+from ..basics.floor_plans import XY
+from ..basics.names import plain
 from ..rules.model.heist import Area, Hazard, Heist, Link, Thing
-from ..rules.model.plan import XY
 from ..storage import pictures
 from . import heist_edits as edits
 from .links import door_places, far_end, link_between, unplaced

@@ -6,7 +6,8 @@ from itertools import pairwise
 from operator import getitem
 from typing import Any
 
-from ..rules.errors import Place, RulesError, plain
+from ..basics.errors import Place, RulesError
+from ..basics.names import plain
 from ..rules.model.heist import Goal, Heist, with_areas_renamed
 from ..rules.ruleset import Ruleset
 from .merging import Conflict

@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ..basics.graphs import flood
+from ..basics.names import plain
 from ..basics.words import listed
 from ..rules.engine.passage import passage
 from ..rules.engine.site import Site, Way
-from ..rules.errors import plain
 from ..rules.model.heist import OFF_SITE, Hazard
 
 

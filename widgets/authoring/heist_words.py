@@ -1,8 +1,8 @@
 """A heist's doors, guards, things and deadline in a few words each, for Prepare and the printed sheet."""
 
+from ..basics.names import plain
 from ..basics.words import counted
 from ..rules.engine.site import Site, legs
-from ..rules.errors import plain
 from ..rules.model.heist import Link, Patrol, Thing
 
 

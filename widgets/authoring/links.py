@@ -1,7 +1,7 @@
 """A link's ends, and its places on the plan."""
 
+from ..basics.floor_plans import XY
 from ..rules.model.heist import Heist, Link
-from ..rules.model.plan import XY
 
 
 def link_between(heist: Heist, a: str, b: str) -> Link | None:

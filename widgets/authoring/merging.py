@@ -10,9 +10,9 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any, TypeVar, get_args
 
+from ..basics.errors import RulesError
+from ..basics.records import Prose, Record, Words
 from ..basics.words import capitalised
-from ..rules.errors import RulesError
-from ..rules.model.records import Prose, Record, Words
 
 R = TypeVar("R", bound=Record)
 _ABSENT: Any = object()

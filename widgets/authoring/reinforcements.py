@@ -1,10 +1,10 @@
 """The patrols that a site adds when it expects the party."""
 
+from ..basics.names import free_name
 from ..rules.actions.base import Action
 from ..rules.actions.guards import AddPatrol
 from ..rules.actions.table import Note
 from ..rules.engine.site import Site
-from ..rules.errors import free_name
 from .roll_heist import reroll
 
 

@@ -5,9 +5,11 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
+from ..basics.dice_notation import read_dice
+from ..basics.errors import RulesError
 from ..basics.graphs import flood
+from ..basics.names import free_name, pick, plain
 from ..rules.engine.site import Site
-from ..rules.errors import RulesError, free_name, pick, plain
 from ..rules.model.heist import (
     MOST_AREAS,
     MOST_CIRCUIT,
@@ -18,7 +20,6 @@ from ..rules.model.heist import (
     Link,
     Thing,
 )
-from ..rules.model.notation import read_dice
 from ..rules.ruleset import Ruleset
 from . import heist_edits
 from .catalogue import catalogue, placed, theme_of

@@ -7,10 +7,11 @@ from typing import Any
 import shapely
 import shapely.ops
 
+from ..basics.errors import RulesError
+from ..basics.floor_plans import MOST_FEET, XY
+from ..basics.names import free_name
 from ..importing.sites.outlines import Shape, inner_point, outline, polygons, shape_of
-from ..rules.errors import RulesError, free_name
 from ..rules.model.heist import Area, Heist, Link, with_areas_renamed
-from ..rules.model.plan import MOST_FEET, XY
 from . import heist_edits
 from .links import door_places, far_end
 from .plans.geometry import SMALLEST_ROOM

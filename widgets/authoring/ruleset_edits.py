@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..rules.errors import RulesError, plain
+from ..basics.errors import RulesError
+from ..basics.names import plain
+from ..basics.records import tidy_number
 from ..rules.model.character import MOST_LEVEL
-from ..rules.model.records import tidy_number
 from ..rules.model.traps import Trap
 from ..rules.ruleset import Ruleset
 from .merging import changed_elsewhere, merge

@@ -5,8 +5,9 @@ from heapq import heappop, heappush
 from math import ceil
 from random import Random
 
+from ..basics.errors import RulesError
+from ..basics.names import free_name
 from ..rules.engine.site import Site
-from ..rules.errors import RulesError, free_name
 from ..rules.model.heist import OFF_SITE, Goal, Heist
 from ..rules.ruleset import Ruleset
 from . import heist_edits

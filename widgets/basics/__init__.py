@@ -1,1 +1,1 @@
-"""Small helpers that know nothing of the game, for every other folder."""
+"""What every other folder builds on. No rule of the game is here."""

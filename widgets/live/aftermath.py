@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..basics.errors import RulesError
+from ..basics.names import free_name, plain
 from ..rules.engine.site import Site
 from ..rules.engine.state import State
-from ..rules.errors import RulesError, free_name, plain
 from ..rules.model.character import Character
 from ..rules.model.heist import OFF_SITE, PRIZE
 from ..storage.folders import one_writer, write_file

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from ..basics.errors import RulesError
 from ..rules.engine.position import Effects, Guard, Member
 from ..rules.engine.site import Site
 from ..rules.engine.state import State, Trail
-from ..rules.errors import RulesError
 from ..rules.model.heist import OFF_SITE, PRIZE
 from ..rules.ruleset import AMBUSH, OTHER_CHECKS
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import count
 from threading import Event, Thread
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from ..storage.folders import stamp_of
 from ..storage.following import Following
 from ..storage.noticeboard import Noticeboard, Request, encoded

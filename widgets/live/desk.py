@@ -6,8 +6,9 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from ..basics.errors import Forbidden, RulesError
+from ..basics.names import free_name, plain
 from ..rules.actions.table import Switch
-from ..rules.errors import Forbidden, RulesError, free_name, plain
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset

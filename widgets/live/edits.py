@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TypeVar
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.ruleset import HEADER, Ruleset
 from ..storage.heists import Heists

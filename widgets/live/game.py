@@ -7,6 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from ..basics.dice import Roller
+from ..basics.errors import RulesError
 from ..rules.actions import steps
 from ..rules.actions.answers import Answer, Choose, Enter, Hurry
 from ..rules.actions.base import Action, read_action
@@ -14,10 +16,8 @@ from ..rules.actions.corrections import Overrule
 from ..rules.engine.position import Defeat, Guard
 from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State, Trail
-from ..rules.errors import RulesError
 from ..rules.mechanics.hands import Choice, Hand
 from ..rules.model.character import Character
-from ..rules.model.dice import Roller
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage import heists, rulesets, toml_files

@@ -13,12 +13,12 @@ from ..authoring.plans import geometry
 from ..authoring.plans.overlaps import overlaps
 from ..authoring.plans.plan import Picture, Plan, plans_as_json
 from ..authoring.plans.survey import Survey, plan_of, reaches
+from ..basics.errors import RulesError
+from ..basics.floor_plans import Floor
 from ..basics.graphs import flood
 from ..rules.engine.site import Site
 from ..rules.engine.state import State
-from ..rules.errors import RulesError
 from ..rules.model.heist import OFF_SITE, Area, Link
-from ..rules.model.plan import Floor
 from ..storage import pictures
 from ..storage.cut_pictures import cut
 

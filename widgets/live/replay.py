@@ -4,12 +4,12 @@ from itertools import count
 
 from ..analysis.heists.runs import Record, Run
 from ..analysis.heists.simulation import Simulator
+from ..basics.dice import seeded
 from ..rules.actions.answers import Hurry, Shuffle
 from ..rules.actions.steps import RefereeTurn
 from ..rules.actions.table import Note
 from ..rules.mechanics.contract import Deal
 from ..rules.mechanics.hands import Ending, Hand
-from ..rules.model.dice import seeded
 from .game import Game, best_play
 
 

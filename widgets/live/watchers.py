@@ -7,7 +7,7 @@ from types import MethodType
 from typing import TypeVar
 from weakref import WeakMethod
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 
 # Clicks, background work and players' requests come on different threads, and take turns on this.
 LOCK = RLock()

@@ -7,14 +7,15 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator
 
-from .errors import RulesError, pick, plain
+from ..basics.errors import RulesError
+from ..basics.names import pick, plain
+from ..basics.records import Name, Record, Words, merged
 from .mechanics.characteristic import Characteristic
 from .mechanics.contract import Mechanic
 from .mechanics.skill import Skill
 from .mechanics.x_in_n import XInN
 from .model import settings
 from .model.character import MOST_LEVEL, Character
-from .model.records import Name, Record, Words, merged
 
 MOST_SKILLS = 40
 # The skills that the game acts on.

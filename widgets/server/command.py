@@ -10,7 +10,7 @@ from threading import Thread
 
 import click
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from ..storage.addresses import Addresses, AddressFile
 from ..storage.folders import DATA_VARIABLE, NOTEBOOKS, data_folder
 from ..storage.unused_pictures import clear_unused

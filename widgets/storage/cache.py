@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from .folders import cache_folder, write_file
 
 # Raise this when a change to the solver could change an answer.

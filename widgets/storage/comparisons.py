@@ -10,10 +10,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, Field, JsonValue
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
+from ..basics.records import Record
 from ..rules.model.character import Character, check_party
 from ..rules.model.heist import Heist
-from ..rules.model.records import Record
 from ..rules.ruleset import Ruleset
 from . import side_files
 from .upgrades import VERSION, read_version

@@ -5,7 +5,7 @@ from io import BytesIO
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
-from ..rules.model.plan import XY, Box
+from ..basics.floor_plans import XY, Box
 from . import map_images, pictures
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from threading import RLock
 
 import platformdirs
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 
 DATA_VARIABLE = "REFEREE_DATA_DIR"
 CACHE_VARIABLE = "REFEREE_CACHE_DIR"

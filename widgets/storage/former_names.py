@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..rules.errors import plain
+from ..basics.names import plain
 from . import side_files
 
 

@@ -12,10 +12,10 @@ from typing import Any
 
 from pydantic import Field
 
+from ..basics.errors import RulesError
+from ..basics.records import Name, Record
 from ..rules.engine.site import Site
-from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
-from ..rules.model.records import Name, Record
 from ..rules.ruleset import Ruleset
 from . import pictures
 from .rulesets import stored_ruleset

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import time_ns
 
+from ..basics.errors import RulesError
 from ..rules.engine.state import State
-from ..rules.errors import RulesError
 from . import pictures
 from .folders import Stamp, data_folder, saving, stamp_of
 from .saves import Save

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import plain
+from ..basics.names import plain
 from ..rules.model.heist import Heist, with_areas_renamed
 from . import pictures, toml_files
 from .folders import RULESETS, data_folder

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..basics.records import merged
 from ..rules.mechanics.skill import Skill
-from ..rules.model.records import merged
 from ..rules.ruleset import SECTIONS, Ruleset, laid_over
 
 Data = dict[str, Any]

@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import RulesError, free_name, pick, plain
+from ..basics.errors import RulesError
+from ..basics.names import free_name, pick, plain
 from . import toml_files
 from .folders import Stamp, clear_drafts, file_stem, one_writer, saving, stamp_of, write_file
 from .former_names import FormerNames

@@ -10,7 +10,7 @@ from io import BytesIO
 from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from ..rules.model.character import Character, check_party
 from . import toml_files
 from .folders import data_folder, write_file

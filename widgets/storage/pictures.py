@@ -16,9 +16,9 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
+from ..basics.floor_plans import Box, Floor
 from ..rules.model.heist import Heist
-from ..rules.model.plan import Box, Floor
 from . import map_images
 from .folders import data_folder, write_file
 

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import RulesError
-from ..rules.model.records import merged
+from ..basics.errors import RulesError
+from ..basics.records import merged
 from ..rules.ruleset import SECTIONS, Ruleset
 from . import toml_files
 from .folders import RULESETS, data_folder, one_writer

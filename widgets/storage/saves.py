@@ -18,9 +18,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from ..basics.errors import RulesError
 from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State, Trail
-from ..rules.errors import RulesError
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from .folders import TEMPORARY, drafting, saving

@@ -4,7 +4,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from .folders import file_stem, saving
 
 

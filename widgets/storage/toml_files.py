@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from .folders import RULESETS, write_file
 from .upgrades import VERSION, Kind, keep_original, read_version, upgraded
 

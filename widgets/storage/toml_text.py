@@ -14,7 +14,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Comment, Table, Whitespace
 
-from ..rules.model.records import merged
+from ..basics.records import merged
 
 # Strings are matched so that a # inside one is passed over.
 _STRING_OR_COMMENT = re.compile(

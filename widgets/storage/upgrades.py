@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from ..rules.errors import RulesError
+from ..basics.errors import RulesError
 from .folders import write_file
 
 # A game is its cover's data, with `steps` as a list. A ruleset here is a house rule's file.

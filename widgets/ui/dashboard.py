@@ -5,8 +5,8 @@ from typing import Any
 
 import ipywidgets
 
+from ..basics.errors import RulesError
 from ..live.desk import Desk
-from ..rules.errors import RulesError
 from ..storage.folders import stamp_of
 from .base.panel import Notice
 from .base.tabs import Page, TabBar, Tabs

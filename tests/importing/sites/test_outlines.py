@@ -3,8 +3,8 @@
 import pytest
 import shapely
 
+from referee_widgets.basics.floor_plans import MOST_POINTS
 from referee_widgets.importing.sites.outlines import outline
-from referee_widgets.rules.model.plan import MOST_POINTS
 
 
 def test_a_saw_toothed_wall_of_a_hundred_thousand_corners_keeps_its_room_and_pillar():

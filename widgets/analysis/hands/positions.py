@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.mechanics.hands import Hand, HandRules
 from ..heists.jobs import Pulse, unwatched
 

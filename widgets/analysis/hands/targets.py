@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...rules.errors import RulesError, pick
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...storage import cache
 from ..heists.jobs import unwatched

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from ...basics.errors import RulesError
 from ...rules.actions.base import Action
 from ...rules.actions.orders import Kindle, Peek, Wait
 from ...rules.engine.draft import Draft
 from ...rules.engine.goals import Left
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.errors import RulesError
 from .difficulty import BestChance, best_chance
 from .jobs import Progress, unwatched
 from .outcomes import no_dice

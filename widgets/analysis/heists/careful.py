@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterator
 from functools import cached_property
 from typing import Any
 
+from ...basics.dice_notation import read_dice
 from ...rules.actions.base import Action, Order, names
 from ...rules.actions.handling import Take
 from ...rules.actions.legal import refusal
@@ -19,7 +20,6 @@ from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.engine.things import is_untouched
 from ...rules.model.heist import OFF_SITE, PRIZE
-from ...rules.model.notation import read_dice
 from ...rules.ruleset import (
     AMBUSH,
     CLIMB,

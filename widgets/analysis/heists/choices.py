@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
 
+from ...basics.names import plain
 from ...rules.actions.base import Order
 from ...rules.actions.handling import Bar, Take
 from ...rules.actions.moves import Ambush, Move
@@ -16,7 +17,6 @@ from ...rules.engine.senses import search
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.engine.things import is_hidden, is_untouched, lies_in
-from ...rules.errors import plain
 from ...rules.model.heist import OFF_SITE, PRIZE
 from ...rules.ruleset import HIDE, HIDE_BODY, LOOK, OPEN_LOCKS, PICK_POCKETS, REMOVE_TRAPS, SEARCH
 from .outcomes import freeze, no_dice, thaw

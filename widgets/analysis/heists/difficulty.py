@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.model.heist import Heist
 from ..odds.estimates import Estimate
 from .exact import MOST_TRIED, LoneThief

@@ -10,11 +10,11 @@ from math import lcm
 
 import numpy as np
 
+from ...basics.errors import RulesError
 from ...rules.actions.base import Order
 from ...rules.engine.position import Guard
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.errors import RulesError
 from ...rules.ruleset import HIDE, HIDE_BODY, REMOVE_TRAPS
 from .choices import Choice, Choices
 from .jobs import Progress, unwatched

@@ -6,15 +6,15 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NoReturn, TypeVar
 
+from ...basics.dice import Dice
+from ...basics.errors import RulesError
 from ...rules.actions.base import Action
 from ...rules.engine.draft import Asks, Draft
 from ...rules.engine.position import Effects, Guard, Member, Position
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.errors import RulesError
 from ...rules.mechanics.contract import Deal, Roll
 from ...rules.mechanics.hands import Ending
-from ...rules.model.dice import Dice
 from ..odds.dice import spread
 from .refereeing import endings, odds_of, referee
 

@@ -10,6 +10,8 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from ...basics.dice import Dice, seeded
+from ...basics.errors import RulesError
 from ...rules.engine.alarm import disguise
 from ...rules.engine.draft import Draft
 from ...rules.engine.harm import Danger, danger_of
@@ -18,8 +20,6 @@ from ...rules.engine.patrols import future, meets
 from ...rules.engine.position import Member, Pace, Position
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
-from ...rules.errors import RulesError
-from ...rules.model.dice import Dice, seeded
 from ..odds.dice import Spread, spread
 from ..odds.traps import at_least, harm_odds, mean
 from .ground import Step, ways_of

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterator
 from typing import Any, Literal, Protocol
 
+from ...basics.names import pick
 from ...rules.actions.base import Action
 from ...rules.engine.state import State
-from ...rules.errors import pick
 from .jobs import Pulse
 from .memory import News
 

@@ -5,13 +5,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, cast
 
+from ...basics.dice import Dice, Roller, seeded
 from ...rules.actions.base import Action
 from ...rules.engine.draft import Asks, Draft
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.mechanics.contract import Deal, Roll
 from ...rules.mechanics.hands import Ending
-from ...rules.model.dice import Dice, Roller, seeded
 from ...rules.ruleset import CLIMB, OPEN_LOCKS
 from .jobs import Pulse, unwatched
 from .memory import News

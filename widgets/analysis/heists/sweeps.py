@@ -5,10 +5,11 @@ from functools import partial
 from itertools import count
 
 from ...authoring.roll_heist import reroll
+from ...basics.errors import RulesError
+from ...basics.names import free_name, pick
+from ...basics.records import whole_number
 from ...rules.engine.site import Site
-from ...rules.errors import RulesError, free_name, pick
 from ...rules.model.character import MOST_LEVEL
-from ...rules.model.records import whole_number
 from ..odds.estimates import Estimate
 from ..workers.spread import spread
 from .jobs import Progress, unwatched

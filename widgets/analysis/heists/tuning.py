@@ -12,8 +12,8 @@ from random import Random
 from time import monotonic
 from typing import NamedTuple
 
+from ...basics.errors import RulesError
 from ...rules.engine.goals import Left
-from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ..odds.estimates import Estimate, estimate_share
 from .approach import approach

@@ -8,8 +8,8 @@ from typing import Any
 
 from ...authoring.heist_review import patrol_steps
 from ...authoring.roll_heist import patrol_names
+from ...basics.names import free_name
 from ...rules.engine.site import Site
-from ...rules.errors import free_name
 from ...rules.model.heist import Heist, Link, Patrol
 from ...rules.model.settings import Patrols
 from .runs import Run

@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from random import Random
 from typing import Literal, NamedTuple
 
+from ...basics.errors import RulesError
 from ...rules.actions.base import Action, Order
 from ...rules.actions.legal import refusal
 from ...rules.actions.moves import Ambush, Move
@@ -19,7 +20,6 @@ from ...rules.engine.position import Check, Guard, Member, Pace
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.engine.turn import referee_turn
-from ...rules.errors import RulesError
 from ...rules.model.heist import OFF_SITE
 from ...rules.ruleset import HIDE, OPEN_LOCKS
 from .branching import Branch, branches

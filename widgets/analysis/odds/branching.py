@@ -5,12 +5,12 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
+from ...basics.dice import Dice, seeded
 from ...rules.engine.draft import Asks, Draft
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.mechanics.contract import Roll
 from ...rules.mechanics.hands import Choice, Hand, HandRules
-from ...rules.model.dice import Dice, seeded
 from .skills import Outlook, roll_odds
 
 # A branch is split no finer than this. Past it one way is drawn at random, which bounds the work and adds no bias.

@@ -7,11 +7,12 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Self
 
 from ...authoring import ruleset_edits as edits
+from ...basics.errors import RulesError
+from ...basics.names import free_name, pick, plain
+from ...basics.records import whole_number
 from ...rules.engine.chances import skill_chance
-from ...rules.errors import RulesError, free_name, pick, plain
 from ...rules.mechanics.contract import Chance
 from ...rules.model.character import MOST_LEVEL, Character
-from ...rules.model.records import whole_number
 from ...rules.ruleset import PICK_POCKETS, Ruleset
 from .skills import Outlook, are_solved, decided_by_traps, hand_rules, outlooks, skill_odds
 

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from ...rules.model.dice import Dice, Group
+from ...basics.dice import Dice, Group
 from .pools import pool_odds
 from .sums import Effort, Odds, plus
 

@@ -5,8 +5,8 @@ from math import factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.model.dice import Condition, Die, Pool
-from ...rules.model.notation import MOST_DICE
+from ...basics.dice import Condition, Die, Pool
+from ...basics.dice_notation import MOST_DICE
 from .sums import FOURIER, MOST_DIRECT, Chances, Effort, Odds, convolved, fourier_length, without_noise
 
 _FACTORIALS = np.array([float(factorial(n)) for n in range(MOST_DICE + 1)])

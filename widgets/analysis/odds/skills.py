@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from ...basics.dice import Dice
+from ...basics.errors import RulesError
 from ...rules.engine.chances import skill_chance
-from ...rules.errors import RulesError
 from ...rules.mechanics.contract import Chance, Deal, Roll
 from ...rules.mechanics.hands import HandRules
 from ...rules.model.character import MOST_LEVEL, Character
-from ...rules.model.dice import Dice
 from ...rules.ruleset import Ruleset
 
 if TYPE_CHECKING:

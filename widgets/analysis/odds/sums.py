@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 
 MOST_TOTALS = 500_000
 # Work is counted in multiplications, of which a slow laptop does about this many in half a second.

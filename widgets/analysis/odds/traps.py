@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from ...basics.dice import Dice
 from ...rules.engine.harm import Blow, Danger, attack, blows
 from ...rules.engine.position import Pace
 from ...rules.mechanics.contract import Roll
 from ...rules.model.character import Character
-from ...rules.model.dice import Dice
 from ...rules.ruleset import Ruleset
 from .dice import Spread, added, mapped, spread
 from .skills import roll_odds

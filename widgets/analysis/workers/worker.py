@@ -12,7 +12,7 @@ from time import monotonic
 from traceback import format_exc
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...storage.folders import CACHE_VARIABLE, DATA_VARIABLE, cache_folder, data_folder
 from ..heists.jobs import Progress
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, dist
 
+from ...basics.floor_plans import XY
 from ...rules.model.heist import Heist
-from ...rules.model.plan import XY
 from . import geometry
 from .geometry import TOUCHING, Shape
 from .survey import drawn_out, reaches

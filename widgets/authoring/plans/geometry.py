@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import atan2, degrees, dist
 from typing import NamedTuple
 
-from ...rules.model.plan import XY, Box
+from ...basics.floor_plans import XY, Box
 
 Shape = tuple[XY, ...]
 Wall = tuple[XY, XY]

@@ -13,7 +13,7 @@ from math import ceil, floor, hypot
 from random import Random
 from typing import NamedTuple
 
-from ...rules.model.plan import XY, Box
+from ...basics.floor_plans import XY, Box
 from . import geometry
 from .geometry import Shape
 

@@ -5,8 +5,8 @@ from functools import cache, cached_property
 
 from pydantic import TypeAdapter
 
+from ...basics.floor_plans import XY, Box, Sign
 from ...rules.model.heist import Lighting
-from ...rules.model.plan import XY, Box, Sign
 from . import geometry
 from .geometry import Shape
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import filterfalse
 from math import dist
 
+from ...basics.floor_plans import XY, Floor, Sign
 from ...rules.model.heist import Area, Heist, Link
-from ...rules.model.plan import XY, Floor, Sign
 from ...storage import pictures
 from ..links import unplaced
 from . import geometry

@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 
+from ...basics.floor_plans import SIGNS, XY
 from ...basics.graphs import flood, way_back
 from ...basics.words import counted
-from ...rules.model.plan import SIGNS, XY
 from .squares import SIDES, Cell, beside, cells_shape, middle_of
 from .survey import Door, Leaf, Snare, Space, Survey
 

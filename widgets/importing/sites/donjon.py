@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from ...basics.dice_notation import read_dice
+from ...basics.errors import RulesError
 from ...basics.words import counted
-from ...rules.errors import RulesError
 from ...rules.model.heist import Lighting
-from ...rules.model.notation import read_dice
 from .corridors import Dungeon, Gate, Mark
 from .squares import MOST_SQUARES, SIDES, Cell, beside
 from .survey import Foreign, Leaf, Many, Names, Options, Snare, Space, Survey, check_size, whole_text

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 import shapely
 from pydantic import BeforeValidator, Field
 
+from ...basics.floor_plans import MOST_FLOORS, Floor, Level
 from ...basics.words import capitalised, counted
-from ...rules.model.plan import MOST_FLOORS, Floor, Level
 from .squares import MOST_SQUARES, Cell, Coordinate, beside, cells_shape, middle_of
 from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_size
 

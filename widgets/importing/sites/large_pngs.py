@@ -8,7 +8,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...storage.map_images import shrunk
 from .limits import MOST_KEPT_PIXELS, MOST_PNG_PIXELS
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from ...basics.errors import RulesError
+from ...basics.floor_plans import Sign
+from ...basics.names import plain
 from ...basics.words import counted, listed
-from ...rules.errors import RulesError, plain
 from ...rules.model.heist import OFF_SITE, Heist, with_areas_renamed
-from ...rules.model.plan import Sign
 from . import mermaid
 from .survey import Door, Leaf, Names, Options, Reading, Space, Survey, check_size, fitted_notes
 

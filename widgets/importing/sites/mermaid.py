@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.model.heist import MOST_AREAS
 from .survey import check_size
 

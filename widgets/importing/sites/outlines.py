@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry as Shape
 from shapely.geometry.polygon import orient
 
-from ...rules.model.plan import MOST_POINTS, XY
+from ...basics.floor_plans import MOST_POINTS, XY
 
 __all__ = ["Shape", "inner_point", "outline", "polygons", "shape_of"]
 

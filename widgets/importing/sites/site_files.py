@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
+from ...basics.errors import RulesError
 from ...basics.words import capitalised
-from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
 from ...storage import pictures, toml_files
 from . import donjon, dwellings, large_pngs, markdown, one_page_dungeon, universal_vtt

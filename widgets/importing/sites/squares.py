@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from pydantic import Field
 
-from ...rules.model.plan import XY
+from ...basics.floor_plans import XY
 from .outlines import Shape
 
 MOST_SQUARES = 200_000

@@ -10,11 +10,12 @@ from unicodedata import normalize
 import shapely
 from pydantic import ConfigDict, FailFast, model_validator
 
+from ...basics.errors import RulesError
+from ...basics.floor_plans import XY, Floor, Sign
+from ...basics.names import plain
+from ...basics.records import Record
 from ...basics.words import counted, listed
-from ...rules.errors import RulesError, plain
 from ...rules.model.heist import MOST_AREAS, OFF_SITE, Heist, Lighting
-from ...rules.model.plan import XY, Floor, Sign
-from ...rules.model.records import Record
 from .outlines import Shape, inner_point, outline
 
 _LONGEST_NAME, _LONGEST_NOTES = 80, 20_000

@@ -11,9 +11,9 @@ from typing import Annotated
 import shapely
 from pydantic import Field
 
+from ...basics.floor_plans import XY, Floor
 from ...basics.words import counted
 from ...rules.model.heist import Lighting
-from ...rules.model.plan import XY, Floor
 from . import walls
 from .outlines import Shape, inner_point, polygons
 from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_size

@@ -7,8 +7,8 @@ from math import atan2
 import numpy as np
 import shapely
 
-from ...rules.errors import RulesError
-from ...rules.model.plan import XY
+from ...basics.errors import RulesError
+from ...basics.floor_plans import XY
 from .outlines import Shape
 
 Line = tuple[XY, XY]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.mechanics.skill import Skill
 from ...rules.model.character import MOST_LEVEL
 from .sheets import Cell

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 
 MOST_CELLS = 200_000
 

@@ -12,8 +12,8 @@ from functools import cache, cached_property
 from io import BytesIO, StringIO
 from typing import Any
 
-from ...rules.errors import RulesError
-from ...rules.model.dice import DASHES
+from ...basics.dice import DASHES
+from ...basics.errors import RulesError
 from .html_tables import cell_text, read_page
 
 MOST_BYTES = 2_000_000

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
-from ...rules.errors import free_name, plain
+from ...basics.names import free_name, plain
 from ...rules.ruleset import SEARCH, Ruleset
 from .sheets import Cell
 

@@ -7,7 +7,8 @@ from itertools import takewhile
 from math import lcm
 from typing import Any
 
-from ...rules.errors import RulesError, pick
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...rules.mechanics.contract import Column
 from ...rules.mechanics.skill import MECHANICS, Skill, mechanic_named_in
 from ...rules.model.settings import MOST_TARGET

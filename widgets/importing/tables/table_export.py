@@ -7,7 +7,7 @@ from io import BytesIO, StringIO
 from os import PathLike
 from pathlib import Path
 
-from ...rules.errors import pick
+from ...basics.names import pick
 from ...rules.mechanics.skill import Skill
 from ...rules.model.traps import Trap
 from ...rules.ruleset import Ruleset

@@ -8,7 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ...rules.errors import RulesError, pick
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...rules.ruleset import Ruleset
 from ...storage import toml_files
 from ...storage.rulesets import BASE, as_ruleset

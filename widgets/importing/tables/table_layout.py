@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ...rules.errors import RulesError, plain
+from ...basics.errors import RulesError
+from ...basics.names import plain
 from ...rules.ruleset import Ruleset
 from .cell_values import read_levels, read_value
 from .sheets import Cell, Sheet

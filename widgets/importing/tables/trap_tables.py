@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ...rules.errors import RulesError, free_name, pick, plain
-from ...rules.model.records import tidy_number
+from ...basics.errors import RulesError
+from ...basics.names import free_name, pick, plain
+from ...basics.records import tidy_number
 from ...rules.model.traps import Trap
 from ...rules.ruleset import Ruleset
 from .sheets import Cell, Sheet

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
+from ...basics.errors import RulesError
+from ...basics.names import pick, plain
+from ...basics.records import Name
 from ..engine.draft import Draft
 from ..engine.effects import USUAL, Bearer, effects_on, impose, lift
 from ..engine.position import Effect
-from ..errors import RulesError, pick, plain
 from ..model.character import Bonus
 from ..model.heist import Lighting
-from ..model.records import Name
 from .base import Action, Points
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Self
 
+from ...basics.errors import RulesError
+from ...basics.records import Loose
 from ..engine.draft import Draft
 from ..engine.state import State
-from ..errors import RulesError
 from ..mechanics.hands import Choice
-from ..model.records import Loose
 from .base import Action, Short
 
 

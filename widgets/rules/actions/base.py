@@ -7,12 +7,12 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
 
+from ...basics.names import pick
+from ...basics.records import Tidy, plain_errors
 from ..engine.draft import Draft
 from ..engine.position import Member, Position
 from ..engine.site import Site
 from ..engine.state import State
-from ..errors import pick
-from ..model.records import Tidy, plain_errors
 
 Rounds = Annotated[int, Field(ge=1, le=999)]
 Points = Annotated[int, Field(ge=0, le=999)]

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from ...basics.errors import RulesError
+from ...basics.names import pick
+from ...basics.records import Words
 from ..engine.draft import Draft
 from ..engine.goals import Assassinate
 from ..engine.harm import check_survivors, set_hit_points
 from ..engine.position import HazardStatus, mark
 from ..engine.things import place
-from ..errors import RulesError, pick
 from ..model.heist import OFF_SITE, PRIZE
-from ..model.records import Words
 from .base import Action, Points, names
 from .handling import thing_named
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ...basics.errors import Forbidden, RulesError
 from ..engine.draft import Draft
 from ..engine.harm import check_survivors, suffer, wound
 from ..engine.position import Countdown
-from ..errors import Forbidden, RulesError
 from ..ruleset import Ruleset
 from .base import Action
 

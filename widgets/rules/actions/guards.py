@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
+from ...basics.errors import RulesError
+from ...basics.names import pick, plain
 from ..engine.alarm import stand_down
 from ..engine.ambush import take_out
 from ..engine.draft import Draft
 from ..engine.effects import impose
 from ..engine.position import Effect
-from ..errors import RulesError, pick, plain
 from ..model.heist import Patrol
 from .base import Action, Rounds
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ...basics.errors import Forbidden, RulesError
+from ...basics.names import pick
+from ...basics.records import Name
 from ..engine.ambush import drawn_by_noise
 from ..engine.draft import Draft
 from ..engine.effects import impose
@@ -10,9 +13,7 @@ from ..engine.passage import is_open_to
 from ..engine.position import Effect, Member, Position
 from ..engine.site import Site, Way
 from ..engine.things import is_hidden, is_untouched, lies_in, place, take
-from ..errors import Forbidden, RulesError, pick
 from ..model.heist import PRIZE
-from ..model.records import Name
 from .base import Action, Order, acts
 from .orders import at_the_door
 

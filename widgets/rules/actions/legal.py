@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ...basics.errors import Forbidden, RulesError
 from ..engine.attempts import best_at, bodies, obstacles
 from ..engine.passage import keys_of, known_ways, moves
 from ..engine.position import Check, Member, Pace, Position
 from ..engine.site import Site
 from ..engine.things import is_hidden, lies_in
-from ..errors import Forbidden, RulesError
 from ..ruleset import HIDE, HIDE_BODY, LISTEN, LOOK, OPEN_LOCKS, PICK_POCKETS, REMOVE_TRAPS, SEARCH
 from .base import Order, names
 from .handling import Bar, Carry, Take

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from ...basics.errors import Forbidden, RulesError
+from ...basics.records import Loose
 from ..engine.attempts import best_at, has_check_left, ruled_out, unable
 from ..engine.draft import Draft
 from ..engine.passage import keys_at, keys_of, moves, passage, walks_of
@@ -10,8 +12,6 @@ from ..engine.patrols import forecast
 from ..engine.position import Check, Member, Pace, Position, Route
 from ..engine.site import Site, Way
 from ..engine.turn import SNEAK
-from ..errors import Forbidden, RulesError
-from ..model.records import Loose
 from ..ruleset import AMBUSH, CLIMB, HIDE, MOVE_SILENTLY, OPEN_LOCKS
 from .base import Order, acts, names
 

@@ -5,6 +5,9 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field, PlainValidator, TypeAdapter
 
+from ...basics.errors import Forbidden, RulesError
+from ...basics.names import pick, plain
+from ...basics.records import Words
 from ..engine.attempts import AIMED, has_check_left, obstacles, ruled_out, unable
 from ..engine.chances import chance_for, skill_of
 from ..engine.draft import Draft
@@ -12,10 +15,8 @@ from ..engine.passage import passage
 from ..engine.position import Check, Member, Position
 from ..engine.senses import peek
 from ..engine.site import Site, Way
-from ..errors import Forbidden, RulesError, pick, plain
 from ..mechanics.contract import Roll
 from ..model.heist import PRIZE
-from ..model.records import Words
 from ..ruleset import AMBUSH, HIDE, HIDE_BODY, OTHER_CHECKS
 from .base import Action, Modifier, Order, Short, acts, names
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
+from ...basics.dice import DASHES
+from ...basics.dice_notation import read_dice
+from ...basics.errors import RulesError
+from ...basics.records import Loose
 from ..engine.checks import resolve
 from ..engine.draft import Draft
 from ..engine.harm import check_survivors, danger_named, set_hit_points, spring, wound
 from ..engine.hazards import set_off, strike_now
 from ..engine.position import Member, Pace
-from ..errors import RulesError
-from ..model.dice import DASHES
-from ..model.notation import read_dice
-from ..model.records import Loose
 from .base import Action, Modifier, Short
 from .orders import Attempt
 

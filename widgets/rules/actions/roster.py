@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+from ...basics.errors import RulesError
 from ..engine.draft import Draft
 from ..engine.position import Member
 from ..engine.state import State
 from ..engine.things import place
-from ..errors import RulesError
 from ..model.character import Character, check_party
 from .base import Action
 

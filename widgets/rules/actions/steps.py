@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ...basics.dice import Roller, seeded
+from ...basics.errors import RulesError
 from ..engine.draft import Draft, Waiting
 from ..engine.site import Site
 from ..engine.state import Event, Pause, State
 from ..engine.turn import referee_turn
-from ..errors import RulesError
 from ..mechanics.hands import Player
 from ..model.character import Character, check_party
-from ..model.dice import Roller, seeded
 from .answers import Answer
 from .base import Action, read_action
 

@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from ...basics.errors import RulesError
+from ...basics.names import pick
+from ...basics.records import Words
 from ..engine.draft import Draft
-from ..errors import RulesError, pick
-from ..model.records import Words
 from .base import Action
 
 

@@ -2,8 +2,8 @@
 
 from typing import cast
 
+from ...basics.dice_notation import read_dice
 from ..mechanics.contract import Roll
-from ..model.notation import read_dice
 from ..ruleset import AMBUSH
 from .chances import chance_for
 from .draft import Draft

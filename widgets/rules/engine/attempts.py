@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..errors import plain
+from ...basics.names import plain
 from ..model.character import Character
 from ..model.heist import PRIZE, Hazard
 from ..ruleset import (

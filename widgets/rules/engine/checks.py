@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from ..errors import RulesError
+from ...basics.errors import RulesError
 from ..mechanics.contract import Deal, Roll
 from ..mechanics.hands import Choice, Ending, Hand
 from ..model.heist import PRIZE

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ...basics.dice import Dice, Roller
 from ..mechanics.contract import Deal, Roll
 from ..mechanics.hands import Ending, Player
-from ..model.dice import Dice, Roller
 from ..model.heist import OFF_SITE, Hazard
 from .position import Member
 from .site import Site

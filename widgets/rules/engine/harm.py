@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from ..errors import RulesError, plain
+from ...basics.dice import Dice
+from ...basics.dice_notation import read_dice
+from ...basics.errors import RulesError
+from ...basics.names import plain
 from ..mechanics.characteristic import characteristic_test
 from ..mechanics.contract import Roll
 from ..model.character import Character
-from ..model.dice import Dice
 from ..model.heist import HARM_CLASSES, Hazard
-from ..model.notation import read_dice
 from ..model.traps import Trap
 from ..ruleset import Ruleset
 from .draft import Draft

@@ -1,6 +1,6 @@
 """Moves land an area at a time, with everyone in step, so that each area is entered for its hazards."""
 
-from ..errors import plain
+from ...basics.names import plain
 from ..ruleset import CLIMB, OPEN_LOCKS
 from . import hazards
 from .draft import Draft

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..errors import plain
+from ...basics.names import plain
 from ..model.heist import OFF_SITE
 from ..ruleset import CLIMB, OPEN_LOCKS
 from .position import Guard, Member, Pace, Position, Route

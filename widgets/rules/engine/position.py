@@ -6,7 +6,8 @@ from functools import cache
 from operator import attrgetter
 from typing import Any, Literal, Self
 
-from ..errors import RulesError, pick
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ..model.character import Character
 from ..model.heist import PRIZE, Lighting
 from ..model.traps import Trap

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...basics.graphs import flood
-from ..errors import pick
+from ...basics.names import pick
 from ..model.character import Character
 from ..model.heist import OFF_SITE, PRIZE, Hazard, Heist, Lighting, Patrol, Thing
 from ..model.traps import Trap

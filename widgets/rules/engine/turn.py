@@ -1,9 +1,9 @@
 """The referee's turn: checks, then moves and patrols, then hazards."""
 
+from ...basics.dice import die
+from ...basics.dice_notation import read_dice
 from ..mechanics.x_in_n import x_in_n
-from ..model.dice import die
 from ..model.heist import OFF_SITE
-from ..model.notation import read_dice
 from ..ruleset import AMBUSH, MOVE_SILENTLY
 from . import hazards
 from .attempts import ruled_out

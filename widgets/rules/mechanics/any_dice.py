@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
 
-from ..errors import RulesError
-from ..model.dice import DASHES, TOTAL_WORDS, Condition, Dice, seeded
-from ..model.notation import read_condition, read_dice
+from ...basics.dice import DASHES, TOTAL_WORDS, Condition, Dice, seeded
+from ...basics.dice_notation import read_condition, read_dice
+from ...basics.errors import RulesError
 from ..model.settings import Hands
 from .contract import Column, Mechanic, Roll, Trial, terms
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Set
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
-from ..errors import RulesError
-from ..model.dice import Dice
+from ...basics.dice import Dice
+from ...basics.errors import RulesError
 from ..model.settings import Checks, Hands, Pockets
 from .hands import HandRules
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..errors import RulesError
-from ..model.dice import Roller
+from ...basics.dice import Roller
+from ...basics.errors import RulesError
 from ..model.settings import Hands
 
 Medium = Literal["cards", "d12"]

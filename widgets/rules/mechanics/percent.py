@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from ..errors import RulesError
-from ..model.dice import die
+from ...basics.dice import die
+from ...basics.errors import RulesError
 from ..model.settings import Hands
 from .contract import Mechanic, Roll, Trial, terms
 

@@ -6,9 +6,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ..errors import RulesError, pick
+from ...basics.errors import RulesError
+from ...basics.names import pick
+from ...basics.records import Loose, Name, Record
 from ..model.character import MOST_LEVEL
-from ..model.records import Loose, Name, Record
 from .any_dice import AnyDice, tidy
 from .characteristic import Characteristic
 from .contract import Mechanic

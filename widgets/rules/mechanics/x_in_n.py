@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from ..errors import RulesError
-from ..model.dice import die
+from ...basics.dice import die
+from ...basics.errors import RulesError
 from ..model.settings import Hands
 from .contract import Column, Mechanic, Roll, Trial, terms
 

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, Field
 
-from ..errors import RulesError, plain
-from .records import Blank, Name, Prose, Record, Tidy, plain_errors
+from ...basics.errors import RulesError
+from ...basics.names import plain
+from ...basics.records import Blank, Name, Prose, Record, Tidy, plain_errors
 
 MOST_CHARACTERS = 50
 MOST_LEVEL = 100

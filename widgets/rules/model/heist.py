@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ..errors import Place, RulesError, pick, plain
+from ...basics.errors import Place, RulesError
+from ...basics.floor_plans import MOST_FLOORS, Floor, Level, Outline, Point, Points, Sign
+from ...basics.names import pick, plain
+from ...basics.records import Blank, Loose, MaybeDice, Name, Prose, Record, Words
 from .character import Bonus, Value
-from .plan import MOST_FLOORS, Floor, Level, Outline, Point, Points, Sign
-from .records import Blank, Loose, MaybeDice, Name, Prose, Record, Words
 from .traps import Trap
 
 OFF_SITE = "Off site"

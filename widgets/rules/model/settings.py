@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from ..errors import RulesError
-from .notation import read_dice
-from .records import DiceText, Name, Record
+from ...basics.dice_notation import read_dice
+from ...basics.errors import RulesError
+from ...basics.records import DiceText, Name, Record
 from .traps import Trap
 
 MOST_TARGET = 60

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from .records import Blank, MaybeDice, Name, Record, Words
+from ...basics.records import Blank, MaybeDice, Name, Record, Words
 
 Strength = Annotated[Annotated[int, Field(ge=0, le=20)] | None, Blank]
 

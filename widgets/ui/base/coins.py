@@ -2,7 +2,7 @@
 
 import re
 
-from ...rules.model.records import whole_number
+from ...basics.records import whole_number
 
 
 def coins(typed: object) -> int:

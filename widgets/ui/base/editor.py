@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol, TypeVar
 
 from ...authoring.merging import Conflict, changed_elsewhere
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...live.desk import Desk
-from ...rules.errors import RulesError, pick
 from ...rules.model.heist import Heist
 from ...rules.ruleset import Ruleset
 from ...storage import toml_files

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from ...authoring.merging import Conflict, merge
+from ...basics.errors import RulesError
+from ...basics.records import Record
 from ...live.watchers import one_redraw
-from ...rules.errors import RulesError
-from ...rules.model.records import Record
 from ...storage import toml_files
 from ...storage.folders import saving
 from .panel import Download, Notice, Panel

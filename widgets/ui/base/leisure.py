@@ -6,8 +6,8 @@ from functools import partial
 from time import sleep
 
 from ...analysis.heists.jobs import Progress
+from ...basics.errors import RulesError
 from ...live.watchers import LOCK
-from ...rules.errors import RulesError
 from .job import Job
 
 Chore = Callable[[], object]

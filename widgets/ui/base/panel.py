@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 
+from ...basics.errors import Forbidden, RulesError
 from ...basics.words import capitalised
 from ...live.watchers import one_redraw, soon
-from ...rules.errors import Forbidden, RulesError
 from ...storage import pictures
 from .markup import layers_apart, plotly_script, render, scripts, styles
 from .notebook_outputs import outputs

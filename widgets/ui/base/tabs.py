@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import ipywidgets
 
+from ...basics.names import pick
 from ...live.watchers import one_redraw
-from ...rules.errors import pick
 from .panel import Panel
 from .traits import StateWidget, trait
 

@@ -17,8 +17,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 import ipywidgets
 import traitlets
 
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...live.watchers import one_redraw, soon
-from ...rules.errors import RulesError, pick
 from .notebook_outputs import display, outputs
 
 T = TypeVar("T")

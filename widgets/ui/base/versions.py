@@ -7,7 +7,7 @@ from itertools import count
 from typing import Generic, TypeVar
 
 from ...authoring.merging import Conflict, renames
-from ...rules.model.records import Record
+from ...basics.records import Record
 
 T = TypeVar("T", bound=Record)
 KEPT = 200

@@ -3,7 +3,7 @@
 from json import loads
 from typing import Any
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ..base.panel import Panel
 from ..base.traits import trait
 

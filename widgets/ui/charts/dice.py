@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ...analysis.odds.dice import caveat, odds_of
 from ...analysis.odds.groups import Groups, Measure
-from ...rules.model.dice import Dice
+from ...basics.dice import Dice
 from .look import LEGEND, SYMBOLS, Caption, Figure, axis, figure, line, whole_ticks
 
 _MARKED_UP_TO = 45

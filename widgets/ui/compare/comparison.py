@@ -5,13 +5,14 @@ from typing import Any
 
 from ...analysis.hands.targets import HABITS
 from ...analysis.odds.comparing import MOST_RULESETS
+from ...basics.errors import RulesError
+from ...basics.names import free_name, pick
+from ...basics.records import whole_number
 from ...importing.tables.table_export import encode
 from ...live.desk import Desk
 from ...live.watchers import soon
-from ...rules.errors import RulesError, free_name, pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS
 from ...rules.model.character import Character
-from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
 from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison, bare_heist, bare_sheet
 from ...storage.toml_files import in_file

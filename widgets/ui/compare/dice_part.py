@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ...analysis.odds.dice import odds_of
 from ...analysis.odds.groups import MEASURES, Groups
-from ...rules.errors import RulesError
-from ...rules.model.dice import Dice
-from ...rules.model.notation import read_dice
+from ...basics.dice import Dice
+from ...basics.dice_notation import read_dice
+from ...basics.errors import RulesError
 from ..charts.dice import dice_chart, dice_method
 from .compared import Compared
 from .part import Part, Row, View

@@ -10,8 +10,8 @@ from ...analysis.heists.plans import PLANS
 from ...analysis.heists.simulation import ROUND_LIMIT, Simulator
 from ...analysis.heists.sweeps import VARIES, Curves, curves, varied
 from ...analysis.workers.apart import apart
+from ...basics.errors import RulesError
 from ...live.game import playable
-from ...rules.errors import RulesError
 from ...storage.comparisons import Form
 from ..base.job import Job
 from ..charts.comparison import wins_chart

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from markupsafe import Markup
 
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.model.heist import Heist
 from ...rules.ruleset import HEADER, Ruleset
 from ...storage.comparisons import bare_heist

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...analysis.odds.comparing import MOST_RULESETS
+from ...basics.errors import RulesError
+from ...basics.names import free_name
 from ...live.desk import Desk
-from ...rules.errors import RulesError, free_name
 from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset
 from ...storage.comparisons import Form

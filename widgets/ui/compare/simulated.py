@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from ...analysis.heists.plans import Plan
 from ...analysis.heists.simulation import Summary
 from ...analysis.odds.estimates import Estimate
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
 from ...rules.ruleset import HEADER, Ruleset

@@ -15,13 +15,13 @@ from ...analysis.heists.simulating import SoFar, simulating
 from ...analysis.heists.simulation import ROUND_LIMIT, Simulator
 from ...analysis.odds.estimates import estimate_share
 from ...analysis.workers.apart import answer_apart, apart
+from ...basics.errors import RulesError
+from ...basics.records import whole_number
 from ...live.game import playable
 from ...live.replay import replay
 from ...live.watchers import one_redraw
 from ...rules.actions.table import Note
-from ...rules.errors import RulesError
 from ...rules.model.heist import Heist
-from ...rules.model.records import whole_number
 from ...storage.comparisons import Form
 from ..base.job import Job
 from ..base.panel import Notice

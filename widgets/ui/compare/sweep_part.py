@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ...analysis.odds.comparing import BONUS, GAIN, method, sweep, sweep_is_ready, sweepable
 from ...analysis.odds.skills import Outlook
-from ...rules.errors import RulesError
+from ...basics.errors import RulesError
 from ...rules.ruleset import Ruleset
 from ..base.background import Background
 from ..charts.comparison import curves_chart

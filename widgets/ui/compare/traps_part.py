@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ...analysis.odds.dice import Spread
 from ...analysis.odds.traps import at_least, harm_odds, mean
+from ...basics.errors import RulesError
 from ...rules.engine.harm import danger_named, dangers
 from ...rules.engine.site import CARE
-from ...rules.errors import RulesError
 from ..charts.harm import harm_chart
 from .compared import Compared
 from .part import Part, Row, View

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ...basics.errors import RulesError
 from ...importing.tables import sheets
 from ...importing.tables.cell_values import read_levels
-from ...rules.errors import RulesError
 
 Block = list[list[str]]
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from ...analysis.odds.skills import decided_by_traps, odds_at
 from ...authoring import ruleset_edits as edits
 from ...authoring.merging import Conflict
+from ...basics.errors import RulesError
+from ...basics.names import plain
 from ...importing.tables.cell_values import fit, read_value
 from ...importing.tables.sheets import Cell
 from ...importing.tables.table_export import trap_cell
 from ...importing.tables.trap_tables import FIELDS, trap_key, trap_value
-from ...rules.errors import RulesError, plain
 from ...rules.mechanics.skill import Skill
 from ...rules.model.character import MOST_LEVEL
 from ...rules.model.traps import Trap

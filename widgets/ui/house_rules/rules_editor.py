@@ -8,6 +8,9 @@ from ...analysis.odds.rebalance import with_mechanic
 from ...authoring import ruleset_edits as edits
 from ...authoring.differences import burn_time, differences, shown
 from ...authoring.merging import Conflict
+from ...basics.errors import RulesError
+from ...basics.names import pick
+from ...basics.records import tidy_number, whole_number
 from ...importing.tables import sheets
 from ...importing.tables.cell_values import read_value
 from ...importing.tables.skill_names import skill_key
@@ -15,9 +18,7 @@ from ...importing.tables.table_export import FORMATS, encode, table_rows
 from ...importing.tables.table_import import find_tables
 from ...importing.tables.trap_tables import FIELDS
 from ...live.desk import Desk
-from ...rules.errors import RulesError, pick
 from ...rules.mechanics.skill import MECHANICS, mechanic_named_in
-from ...rules.model.records import tidy_number, whole_number
 from ...rules.ruleset import SECTIONS, Ruleset
 from ...storage.folders import slug
 from ..base.background import Background

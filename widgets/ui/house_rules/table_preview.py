@@ -5,13 +5,13 @@ from functools import cache
 from textwrap import shorten
 from typing import Any
 
+from ...basics.errors import RulesError
 from ...importing.tables import trap_tables
 from ...importing.tables.sheets import Sheet
 from ...importing.tables.skill_names import NEW, SKIP
 from ...importing.tables.table_export import table_rows
 from ...importing.tables.table_import import Found, choose, find_tables, likeliest
 from ...importing.tables.table_layout import Reading, headings_of
-from ...rules.errors import RulesError
 from ...rules.mechanics.skill import MECHANICS
 from ...rules.ruleset import Ruleset
 

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from ...authoring.plans.geometry import Shape, inside, walls
 from ...authoring.plans.plan import Plan
+from ...basics.floor_plans import XY, Box
 from ...rules.model.heist import OFF_SITE
-from ...rules.model.plan import XY, Box
 from ..base.markup import Layer, joined
 from .plan_layer import as_layer, frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from ...authoring.plans import geometry
 from ...authoring.plans.plan import Plan, Room
-from ...rules.model.plan import XY, Box
+from ...basics.floor_plans import XY, Box
 from ...storage import pictures
 from ..base.markup import Layer, render
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 
 from ...authoring.plans.geometry import overlap
-from ...rules.model.plan import XY, Box
+from ...basics.floor_plans import XY, Box
 from ..base.markup import render
 from .plan_layer import Label
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import answer_apart
+from ...basics.errors import RulesError
 from ...live.game import Game, best_play
 from ...live.wording import narrate
 from ...rules.actions.orders import Wait
 from ...rules.actions.steps import step
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.errors import RulesError
 from ..base.job import Job
 
 if TYPE_CHECKING:

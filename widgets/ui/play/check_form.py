@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from ...analysis.odds.skills import roll_odds
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...rules.actions.base import read_action
 from ...rules.actions.orders import Attempt
 from ...rules.engine.attempts import obstacles, ruled_out
 from ...rules.engine.chances import chance_for
-from ...rules.errors import RulesError, pick
 from ...rules.mechanics.contract import Chance, Roll
 from ...rules.ruleset import SEARCH
 from ..base.traits import trait

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ...analysis.hands.advice import time_for, wandering_risk
 from ...analysis.heists.jobs import Progress
+from ...basics.errors import RulesError
+from ...basics.records import whole_number
 from ...rules.actions.orders import Declare
 from ...rules.actions.steps import RefereeTurn
 from ...rules.engine.attempts import obstacles
 from ...rules.engine.state import Dealing
-from ...rules.errors import RulesError
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...rules.model.heist import PRIZE
-from ...rules.model.records import whole_number
 from ..base.background import Background
 from ..base.markup import render
 from ..base.panel import Download

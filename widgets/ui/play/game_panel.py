@@ -2,13 +2,14 @@
 
 from typing import Any, ClassVar
 
+from ...basics.errors import RulesError
+from ...basics.names import pick
 from ...live.desk import Desk, game_of
 from ...live.focus import Target
 from ...live.game import Game
 from ...rules.actions.base import read_action
 from ...rules.engine.position import Member
 from ...rules.engine.state import Event
-from ...rules.errors import RulesError, pick
 from ..base.panel import Panel
 from ..base.traits import pick_each
 from .menus import Menus

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...analysis.odds.skills import roll_odds
 from ...authoring.trap_words import describe
+from ...basics.errors import Forbidden
 from ...basics.words import counted
 from ...live.focus import Focus, Target
 from ...rules.actions.affecting import Affect, EndEffect
@@ -26,7 +27,6 @@ from ...rules.engine.position import Check, Effect, Effects, Member
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
 from ...rules.engine.things import is_hidden, lies_in, things_in
-from ...rules.errors import Forbidden
 from ...rules.mechanics.contract import Roll
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...rules.ruleset import AMBUSH, HIDE_BODY, LISTEN, LOOK, OPEN_LOCKS, REMOVE_TRAPS, SEARCH

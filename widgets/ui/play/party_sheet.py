@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from ...authoring.merging import Conflict, renames
+from ...basics.errors import RulesError
+from ...basics.names import free_name, pick
+from ...basics.records import Record, whole_number
 from ...live.desk import Desk, game_of
 from ...live.game import Game
 from ...rules.actions.roster import Dismiss, Enlist
-from ...rules.errors import RulesError, free_name, pick
 from ...rules.model.character import MOST_LEVEL, Character, check_party
-from ...rules.model.records import Record, whole_number
 from ...rules.ruleset import Ruleset
 from ...storage.folders import one_writer
 from ...storage.toml_files import MOST_BYTES

@@ -7,6 +7,7 @@ from math import cos, radians, sin
 
 from ...authoring.plans.plan import Door, Plan, Room
 from ...authoring.plans.survey import plan_of
+from ...basics.floor_plans import XY
 from ...live.focus import Focus
 from ...rules.engine.passage import keys_of, moves
 from ...rules.engine.patrols import Sweeps, left_alone, next_sweeps
@@ -14,7 +15,6 @@ from ...rules.engine.position import Guard, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE
-from ...rules.model.plan import XY
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import unit_of
 from ..maps.site_map import add_features

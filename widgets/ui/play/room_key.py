@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...rules.errors import pick
+from ...basics.names import pick
 from ...rules.model.heist import OFF_SITE
 from ..base.traits import trait
 from .game_panel import GamePanel

@@ -4,6 +4,8 @@ from typing import Any
 
 from ...analysis.odds.answers import ANSWERS, Answer, orders_for
 from ...authoring.trap_words import carried_over, describe
+from ...basics.dice import DASHES
+from ...basics.errors import RulesError
 from ...basics.words import counted
 from ...live.aftermath import carry_over, is_carried_over, shares
 from ...live.desk import Desk
@@ -21,8 +23,6 @@ from ...rules.engine.alarm import ladder
 from ...rules.engine.attempts import AIMED
 from ...rules.engine.harm import danger_of
 from ...rules.engine.site import CARE, Site, read_pace
-from ...rules.errors import RulesError
-from ...rules.model.dice import DASHES
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
 from ..base.panel import Download, Notice

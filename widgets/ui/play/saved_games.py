@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from ...authoring.trap_words import carried_over
+from ...basics.errors import RulesError
 from ...live.desk import Desk
 from ...live.game import playable
-from ...rules.errors import RulesError
 from ...storage import game_files
 from ...storage.folders import slug
 from ...storage.games import Listing

@@ -3,13 +3,13 @@
 from typing import Any
 
 from ...authoring.trap_words import describe
+from ...basics.errors import RulesError
+from ...basics.records import whole_number
 from ...rules.actions.countdowns import gas_radius
 from ...rules.engine.harm import danger_named, dangers
 from ...rules.engine.position import Pace
 from ...rules.engine.site import CARE, read_pace
 from ...rules.engine.state import Event
-from ...rules.errors import RulesError
-from ...rules.model.records import whole_number
 from ..base.traits import StateTrait, setting, trait, yes_or_no
 from ..charts.harm import harm_chart
 from .check_form import PartyForm

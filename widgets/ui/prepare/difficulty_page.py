@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...analysis.heists.dials import DIALS
 from ...analysis.heists.jobs import Progress, part
 from ...analysis.workers.apart import answer_apart, apart
+from ...basics.errors import RulesError
+from ...basics.records import whole_number
 from ...live.watchers import LOCK, one_redraw
 from ...rules.engine.goals import Left
 from ...rules.engine.site import Site
-from ...rules.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
-from ...rules.model.records import whole_number
 from ...rules.ruleset import Ruleset
 from ..base.job import Job
 from ..base.panel import Notice

@@ -3,12 +3,12 @@
 from typing import Any
 
 from ...authoring.catalogue import catalogue, placed
+from ...basics.names import free_name
+from ...basics.records import tidy_number
 from ...rules.engine.harm import dangers
 from ...rules.engine.senses import is_audible
 from ...rules.engine.site import Site
-from ...rules.errors import free_name
 from ...rules.model.heist import HARM_CLASSES, TRIGGERS
-from ...rules.model.records import tidy_number
 from .page import Page
 
 

@@ -10,12 +10,12 @@ from ...authoring import heist_words
 from ...authoring.heist_review import warnings
 from ...authoring.merging import merge_sequences
 from ...authoring.trap_words import carried_over
+from ...basics.dice_notation import read_dice
+from ...basics.errors import RulesError
 from ...live.desk import Desk
 from ...live.game import playable
 from ...rules.engine.site import Site
-from ...rules.errors import RulesError
 from ...rules.model.heist import AREA_KEYS, MOST_CIRCUIT, Heist
-from ...rules.model.notation import read_dice
 from ...rules.ruleset import Ruleset
 from ...storage.folders import slug
 from ...storage.rulesets import BASE

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ...authoring import heist_edits as edits
-from ...rules.errors import free_name
+from ...basics.names import free_name
 from .page import Page
 
 

@@ -8,10 +8,11 @@ from ...authoring.catalogue import catalogue
 from ...authoring.plans import geometry
 from ...authoring.plans.geometry import Shape
 from ...authoring.plans.survey import drawn_out, plan_of
-from ...rules.errors import RulesError, free_name
+from ...basics.errors import RulesError
+from ...basics.floor_plans import MOST_FEET, SIGNS, XY, Box
+from ...basics.names import free_name
+from ...basics.records import whole_number
 from ...rules.model.heist import TRIGGERS, Heist
-from ...rules.model.plan import MOST_FEET, SIGNS, XY, Box
-from ...rules.model.records import whole_number
 from ...storage import map_images, pictures
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import points

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from ...authoring import heist_edits as edits
-from ...rules.errors import free_name
-from ...rules.model.records import tidy_number
+from ...basics.names import free_name
+from ...basics.records import tidy_number
 from .page import Page
 
 

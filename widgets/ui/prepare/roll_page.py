@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...analysis.heists.dials import DIALS, LEVELS
 from ...authoring import roll_heist
+from ...basics.records import whole_number
 from ...rules.model.heist import MOST_AREAS
-from ...rules.model.records import whole_number
 from .page import Page
 
 if TYPE_CHECKING:

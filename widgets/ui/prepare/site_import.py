@@ -14,13 +14,14 @@ from ...analysis.heists.jobs import Progress
 from ...authoring import heist_edits
 from ...authoring.heist_review import warnings
 from ...authoring.stocking import stock
+from ...basics.errors import RulesError
+from ...basics.floor_plans import XY
+from ...basics.names import pick
+from ...basics.records import whole_number
 from ...importing.sites.limits import MOST_BYTES, MOST_SQUARE
 from ...live.game import playable
 from ...live.watchers import LOCK
-from ...rules.errors import RulesError, pick
 from ...rules.model.heist import Heist
-from ...rules.model.plan import XY
-from ...rules.model.records import whole_number
 from ...storage import pictures
 from ...storage.folders import TEMPORARY, saving
 from ..base.background import Background

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...rules.errors import free_name
+from ...basics.names import free_name
 from ..base.coins import coins
 from .page import Page
 

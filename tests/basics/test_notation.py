@@ -6,8 +6,8 @@ import pytest
 
 import referee_widgets as rw
 from referee_widgets.actions import RollDice
-from referee_widgets.rules.model.dice import seeded
-from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.basics.dice import seeded
+from referee_widgets.basics.dice_notation import read_dice
 
 
 @pytest.mark.parametrize(

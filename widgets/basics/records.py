@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from ..errors import RulesError
 from .dice import DASHES
-from .notation import read_dice
+from .dice_notation import read_dice
+from .errors import RulesError
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from math import ceil, gcd, log
 from typing import Literal, Protocol
 
-from ..errors import RulesError
+from .errors import RulesError
 
 DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 # A die stops exploding once so long a run is less likely than this.

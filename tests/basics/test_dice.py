@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import referee_widgets as rw
-from referee_widgets.rules.model.dice import seeded
-from referee_widgets.rules.model.notation import read_dice
+from referee_widgets.basics.dice import seeded
+from referee_widgets.basics.dice_notation import read_dice
 
 
 @pytest.mark.parametrize(

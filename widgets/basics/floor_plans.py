@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
-from ..errors import RulesError
+from .errors import RulesError
 from .records import Blank, Record
 
 MOST_FEET = 100_000

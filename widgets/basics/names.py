@@ -1,28 +1,11 @@
-"""How the rules say no."""
+"""Names as people type them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 from unicodedata import normalize
 
-Place = tuple[str | int, ...]
-
-
-class RulesError(ValueError):
-    """Bad input, with a message that a referee can act on."""
-
-    def __init__(self, message: str, place: Place = ()) -> None:
-        super().__init__(message)
-        self.reason = message
-        self.place = place
-
-    def __str__(self) -> str:
-        steps = (f"no. {step + 1}" if isinstance(step, int) else step for step in self.place)
-        return f"{' › '.join(steps)}: {self.reason}" if self.place else self.reason
-
-
-class Forbidden(RulesError):
-    """Against the rules, but the referee may repeat the action with `allow=True`."""
+from .errors import RulesError
 
 
 @lru_cache(maxsize=4096)

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import cast
 
-from ..errors import RulesError
 from .dice import DASHES, TOTAL_WORDS, Condition, Dice, Die, Group, Pool, Sign
+from .errors import RulesError
 
 MOST_DICE = 100
 MOST_SIDES = 1000
