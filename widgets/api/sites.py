@@ -20,8 +20,8 @@ from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from ..storage.heists import as_heist
 from ..storage.parties import as_party
+from ..storage.reading import read_bytes
 from ..storage.rulesets import BASE, as_ruleset
-from ..storage.toml_files import read_bytes
 
 Source = str | bytes | PathLike[str]
 _UNNAMED = "Imported site"

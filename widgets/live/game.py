@@ -20,9 +20,10 @@ from ..rules.mechanics.hands import Choice, Hand
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
-from ..storage import heists, rulesets, toml_files
+from ..storage import heists, rulesets
 from ..storage.folders import write_file
 from ..storage.parties import as_party
+from ..storage.reading import read_bytes
 from ..storage.saves import Head, Overtaken, Save, Step, check_state
 from .focus import Focus
 from .watchers import LOCK, Watched
@@ -90,7 +91,7 @@ class Game(Watched):
         """A game that was exported."""
         from ..storage.game_files import MOST_BYTES, unpack
 
-        return cls.of(unpack(toml_files.read_bytes(Path(path), MOST_BYTES)))
+        return cls.of(unpack(read_bytes(Path(path), MOST_BYTES)))
 
     def export(self, path: str | PathLike[str]) -> None:
         from ..storage.game_files import pack

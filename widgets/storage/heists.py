@@ -10,6 +10,7 @@ from ..rules.model.heist import Heist, with_areas_renamed
 from . import pictures, toml_files
 from .folders import RULESETS, data_folder
 from .library import Entry, Library
+from .reading import decode, in_file
 
 SAMPLE = "manor"
 _PICTURES = "pictures"
@@ -50,7 +51,7 @@ class Heists:
 
     def build(self, entry: Entry) -> Heist:
         if entry.path not in self._built or self._built[entry.path][0] is not entry:
-            with toml_files.in_file(str(entry.path)):
+            with in_file(str(entry.path)):
                 self._built[entry.path] = entry, _heist(entry.data)
         return self._built[entry.path][1]
 
@@ -73,10 +74,10 @@ class Heists:
     def take_in(self, file_name: str, content: bytes) -> Heist:
         """Save an uploaded file, comments and all, under a name that is free."""
         entry = self.files.arriving(file_name, content)
-        with toml_files.in_file(file_name):
+        with in_file(file_name):
             heist = _heist(entry.data)
         pictures.copy_to(self._folder, heist)
-        text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", toml_files.decode(content))
+        text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", decode(content))
         self.files.save(entry.data, over=text)
         return heist
 

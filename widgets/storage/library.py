@@ -13,6 +13,7 @@ from ..basics.names import free_name, pick, plain
 from . import toml_files
 from .folders import Stamp, clear_drafts, file_stem, one_writer, saving, stamp_of, write_file
 from .former_names import FormerNames
+from .reading import in_file
 from .upgrades import Kind
 
 # Past so many files, the rest are opened only when they are wanted.
@@ -35,7 +36,7 @@ class Entry:
     def data(self) -> dict[str, Any]:
         if self.opened is None:
             try:
-                self.opened = _parsed(self.path, toml_files.read_bytes(self.path), self.what).data
+                self.opened = _parsed(self.path, toml_files.read(self.path), self.what).data
             except RulesError as error:
                 self.problem = str(error)
                 raise
@@ -130,7 +131,7 @@ class Library:
     def put_right(self, path: Path, file_name: str, content: bytes, build: Callable[[Entry], object]) -> None:
         """Put an uploaded file in the place of a broken one, if `build` takes it."""
         with one_writer(self.folder):
-            with toml_files.in_file(file_name):
+            with in_file(file_name):
                 entry = _as_entry(path, content, self.what)
                 if (other := self.find(entry.name)) and other.path != path:
                     raise RulesError(f"there is already a {self.what} called “{other.name}”.")
@@ -147,7 +148,7 @@ class Library:
             if glance and not (entry and entry.problem) and (name := toml_files.name_at_a_glance(path)):
                 entry = Entry(name, path, None, stamp=stamp, what=self.what)
             else:
-                entry = replace(_parsed(path, toml_files.read_bytes(path), self.what), stamp=stamp)
+                entry = replace(_parsed(path, toml_files.read(path), self.what), stamp=stamp)
             self._read[file] = entry
         return entry
 
@@ -185,7 +186,7 @@ class Library:
             return entry
         if isinstance(name, os.PathLike) or str(name).lower().endswith(".toml"):
             path = (beside / Path(name).expanduser()).resolve()
-            return _parsed(path, toml_files.read_bytes(path), self.what)
+            return _parsed(path, toml_files.read(path), self.what)
         try:
             return self.locate(pick(name, self.names(), self.what))
         except RulesError as error:
@@ -233,7 +234,7 @@ def copy_name(name: str) -> str:
 
 
 def _parsed(path: Path, content: bytes, kind: Kind) -> Entry:
-    with toml_files.in_file(str(path)):
+    with in_file(str(path)):
         return _as_entry(path, content, kind)
 
 

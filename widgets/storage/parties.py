@@ -8,6 +8,7 @@ from ..rules.model.character import Character, check_party
 from . import toml_files
 from .folders import data_folder, write_file
 from .former_names import FormerNames
+from .reading import in_file
 
 
 def _party(data: dict[str, object]) -> list[Character]:
@@ -43,14 +44,14 @@ class PartyFile:
         """The sample party stands in until the referee changes it."""
         if not self.path.exists():
             return sample_party()
-        with toml_files.in_file(str(self.path)):
-            return _party(toml_files.parse(toml_files.read_bytes(self.path), "party"))
+        with in_file(str(self.path)):
+            return _party(toml_files.parse(toml_files.read(self.path), "party"))
 
     def save(self, party: list[Character]) -> None:
         toml_files.save(self.path, {"characters": [character.brief() for character in check_party(party)]})
 
     def put_right(self, file_name: str, content: bytes) -> None:
         """Put an uploaded file in the place of a broken one."""
-        with toml_files.in_file(file_name):
+        with in_file(file_name):
             _party(toml_files.parse(content, "party"))
         write_file(self.path, content)

@@ -13,6 +13,7 @@ from . import toml_files
 from .folders import RULESETS, data_folder, one_writer
 from .inheritance import built_on, with_mechanics, with_own_rows, with_own_section
 from .library import Entry, Library
+from .reading import decode, in_file
 
 BASE = "odnd"
 _ORDER = (BASE, "cards", "d12", "percentile-traps", "bx")
@@ -71,7 +72,7 @@ class Rulesets:
         data = entry.data
         if entry.shipped and entry.path in self._built:
             return self._built[entry.path][2]
-        with toml_files.in_file(entry.path.name if entry.shipped else str(entry.path)):
+        with in_file(entry.path.name if entry.shipped else str(entry.path)):
             if entry.path in [each.path for each in chain] or len(chain) > _LONGEST_LINE:
                 circle = " → ".join(each.name for each in (*chain, entry))
                 raise RulesError(f"these rulesets extend each other in a circle: {circle}.", ("extends",))
@@ -80,7 +81,7 @@ class Rulesets:
         built = self._built.get(entry.path)
         if built and built[0] is data and all(a is b for a, b in zip(built[1], parents.values(), strict=True)):
             return built[2]
-        with toml_files.in_file(str(entry.path)):
+        with in_file(str(entry.path)):
             rules = built_on(data, parents)
         self._built[entry.path] = data, list(parents.values()), rules
         return rules
@@ -187,14 +188,14 @@ class Rulesets:
             return toml_files.dump(self._file_data(rules.but(name=f"{rules.name} copy"), rules))
         shipped = next(name for name in self._lineage(self.parent(rules)) if self.files.is_shipped(name))
         entry = self.files.find(rules.name)
-        over = toml_files.decode(toml_files.read_bytes(entry.path)) if entry and not entry.shipped else ""
+        over = decode(toml_files.read(entry.path)) if entry and not entry.shipped else ""
         return toml_files.dump(self._file_data(rules, self.get(shipped)), over)
 
     def take_in(self, file_name: str, content: bytes) -> Ruleset:
         """Save an uploaded file, comments and all, under a name that is free."""
         entry = self.files.arriving(file_name, content)
         rules = self.build(entry)
-        self.files.save(entry.data, over=toml_files.decode(content))
+        self.files.save(entry.data, over=decode(content))
         return rules
 
 

@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..basics.errors import RulesError
 from .folders import RULESETS, write_file
+from .reading import decode, read_bytes
 from .upgrades import VERSION, Kind, keep_original, read_version, upgraded
 
 # An exported heist has its pictures inside.
@@ -16,28 +17,8 @@ MOST_BYTES = 80_000_000
 _OPENING = re.compile(rb'version = \d+\r?\nname = "[ -~]*"\r?\n')
 
 
-def decode(content: bytes) -> str:
-    """Text as editors and spreadsheets save it. Valid UTF-8 is never taken for anything else."""
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
-@contextmanager
-def in_file(name: str) -> Iterator[None]:
-    """Put the file's name in front of any mistake found in it."""
-    try:
-        yield
-    except RulesError as error:
-        raise RulesError(f"{name}: {error}") from None
-
-
-def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(most + 1)
-    except OSError as error:
-        raise RulesError(f"{path} cannot be read: {error.strerror}.") from None
+def read(path: Path) -> bytes:
+    return read_bytes(path, MOST_BYTES)
 
 
 def _parse(content: bytes | str) -> tuple[dict[str, Any], int]:
@@ -96,7 +77,7 @@ def with_stated(brief: Any, whole: Any, stated: Any) -> Any:
 
 
 def save(path: Path, data: Mapping[str, Any], over: str | None = None) -> None:
-    old = read_bytes(path) if path.exists() else b""
+    old = read(path) if path.exists() else b""
     said = re.search(rb"(?m)^\W*version\s*=\s*(\d{1,9})", old)
     if said and int(said[1]) < VERSION:
         keep_original(path, old, int(said[1]))

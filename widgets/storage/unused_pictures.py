@@ -8,7 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from stat import S_ISDIR
 
-from . import pictures, toml_files
+from . import pictures
+from .reading import decode
 
 # An open page's Undo, or a notebook's variable, can bring a picture back after no file names it.
 GRACE_DAYS = 30
@@ -27,7 +28,7 @@ def _files(folder: Path, depth: int) -> Iterator[Path]:
 
 def _heists_in(path: Path) -> list[str]:
     if ".toml" in path.name.lower():
-        return [toml_files.decode(path.read_bytes())]
+        return [decode(path.read_bytes())]
     if path.suffix == ".sqlite" and not path.name.startswith("."):
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as game:
             return [str(heist) for (heist,) in game.execute("SELECT data FROM heist")]

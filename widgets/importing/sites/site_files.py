@@ -11,7 +11,8 @@ from typing import Any
 from ...basics.errors import RulesError
 from ...basics.words import capitalised
 from ...rules.model.heist import Heist
-from ...storage import pictures, toml_files
+from ...storage import pictures
+from ...storage.reading import decode, in_file
 from . import donjon, dwellings, large_pngs, markdown, one_page_dungeon, universal_vtt
 from .limits import MOST_BYTES, MOST_KEPT_PIXELS, MOST_SQUARE, MOST_VALUES
 from .survey import Options, Reading, Survey
@@ -52,7 +53,7 @@ class SiteFile:
 
     def keep_picture(self, folder: Path | None = None, progress: Callable[[float], None] = lambda _: None) -> None:
         if self.image:
-            with toml_files.in_file(self.name):
+            with in_file(self.name):
                 self.image = large_pngs.scaled_down(self.image, progress)
                 self.picture = pictures.keep("Its picture", self.image, folder, MOST_KEPT_PIXELS).id
             self.image = b""
@@ -60,7 +61,7 @@ class SiteFile:
     def read(self, options: Options, onto: Heist | None = None) -> Reading:
         if options.square is not None and not 1 <= options.square <= MOST_SQUARE:
             raise RulesError(f"A square is from 1 to {MOST_SQUARE} feet.")
-        with toml_files.in_file(self.name):
+        with in_file(self.name):
             if onto and isinstance(self.data, markdown.Notes):
                 return markdown.key_onto(self.data, onto)
             if onto:
@@ -115,7 +116,7 @@ def _take_image(file: SiteFile, image: object) -> None:
 
 
 def open_file(name: str, content: bytes) -> SiteFile:
-    with toml_files.in_file(name):
+    with in_file(name):
         if len(content) > MOST_BYTES:
             raise RulesError(f"The file is over the limit of {MOST_BYTES // 10**6} MB. Export it with fewer pixels.")
         for opening, advice in _OTHER_FILES.items():
@@ -127,7 +128,7 @@ def open_file(name: str, content: bytes) -> SiteFile:
             if data.keys() >= _UNIVERSAL:
                 _take_image(file, data.pop("image", ""))
             return file
-        text = toml_files.decode(content[: 4 * markdown.MOST_CHARACTERS + 4])
+        text = decode(content[: 4 * markdown.MOST_CHARACTERS + 4])
         if not text.strip():
             raise RulesError("The file is empty.")
         if re.search(r"(?m)^\[\[areas\]\]|^areas = \[", text):

@@ -11,7 +11,7 @@ from typing import Any
 from ...basics.errors import RulesError
 from ...basics.names import pick
 from ...rules.ruleset import Ruleset
-from ...storage import toml_files
+from ...storage.reading import in_file, read_bytes
 from ...storage.rulesets import BASE, as_ruleset
 from . import sheets, skill_tables, table_layout, trap_tables
 from .sheets import Sheet
@@ -88,8 +88,8 @@ def import_table(
     """
     rules, columns, label = as_ruleset(into), columns or {}, "The table"
     if isinstance(source, PathLike) or (isinstance(source, str) and not re.search(r"[\r\n]|^\s*<", source)):
-        label, source = Path(source).name, toml_files.read_bytes(Path(source).expanduser(), sheets.MOST_BYTES)
-    with toml_files.in_file(label):
+        label, source = Path(source).name, read_bytes(Path(source).expanduser(), sheets.MOST_BYTES)
+    with in_file(label):
         if not isinstance(source, str | bytes) and not hasattr(source, "itertuples"):
             raise RulesError("give a path, bytes, text or a DataFrame.")
         pages = sheets.from_content(source) if isinstance(source, str | bytes) else sheets.from_frame(source)

@@ -9,8 +9,8 @@ from ...authoring.merging import Conflict, merge
 from ...basics.errors import RulesError
 from ...basics.records import Record
 from ...live.watchers import one_redraw
-from ...storage import toml_files
 from ...storage.folders import saving
+from ...storage.reading import read_bytes
 from .panel import Download, Notice, Panel
 from .versions import Versions
 
@@ -92,7 +92,7 @@ class FilePanel(Panel, Generic[T]):
 
     def handle_export_broken(self, file: str) -> Download:
         path = self._broken_path(file)
-        return Download(file, toml_files.read_bytes(path, most=path.stat().st_size))
+        return Download(file, read_bytes(path, most=path.stat().st_size))
 
     def handle_replace_broken(self, file: str, name: str, content: bytes) -> None:
         self.put_right(self._broken_path(file), name, content)

@@ -15,7 +15,7 @@ from ...rules.mechanics.hands import MOST_ATTEMPTS
 from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset
 from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison, bare_heist, bare_sheet
-from ...storage.toml_files import in_file
+from ...storage.reading import in_file
 from ..base.markup import render
 from ..base.panel import Download, Notice, Panel
 from ..base.solving import Solving
