@@ -275,6 +275,14 @@ def test_a_gap_played_through_the_real_rules_meets_no_patrol():
     assert played > 10
 
 
+@pytest.mark.parametrize(("circuits", "rounds", "meetings"), [((4, 5, 7), 141, 0), ((7, 9, 11), 64, 1)])
+def test_a_rare_gap_is_waited_for_unless_it_comes_too_late(circuits, rounds, meetings):
+    # Each patrol leaves B only in the last round of its circuit. The second three first do so together in round 693.
+    patrols = [patrol(["B"] * (n - 1) + ["D"], n, f"G{n}") for n in circuits]
+    gap = rw.find_gap(site("ABCD", {"AB": {}, "BC": {}, "BD": {}}, patrols, goal={"kind": "reach", "area": "C"}))
+    assert [leg.to for leg in gap.legs] == [""] * (rounds - 2) + ["B", "C"] and gap.meetings == meetings
+
+
 def test_with_no_way_there_is_no_gap():
     assert rw.find_gap(edits.remove(site(), "links", "B – C")) is None
 

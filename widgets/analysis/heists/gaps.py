@@ -1,11 +1,15 @@
-"""The gap finder: the quickest way in, to the goal and out that meets the fewest patrols."""
+"""The gap finder: the quickest way in, to the goal and out that meets the fewest patrols.
 
+It follows every round at once. A set of rounds is the bits of a number, so a move of two rounds is a shift by two.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from heapq import heappop, heappush
+from dataclasses import dataclass, field
+from functools import reduce
 from itertools import pairwise
-from math import lcm
-from typing import NamedTuple, TypeAlias
+from operator import or_
+from typing import NamedTuple
 
 from ...rules.engine.goals import Left
 from ...rules.engine.passage import moves, walks_of
@@ -17,6 +21,9 @@ from .jobs import Progress, unwatched
 
 MOST_ROUNDS = 600
 _BETWEEN_REPORTS = 16
+# Bit n stands for the moment when n rounds have passed, and for the round that then begins.
+Rounds = int
+_IN_TIME: Rounds = (1 << MOST_ROUNDS) - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,127 +48,198 @@ class Gap:
         return sum(len(leg.meets) for leg in self.legs)
 
 
+def _repeated(rounds: Rounds, every: int, until: int) -> Rounds:
+    while every < until:
+        rounds, every = rounds | rounds << every, 2 * every
+    return rounds
+
+
 class _Schedule:
-    """Who is met where, by round. It repeats with every patrol's circuit."""
+    """Who is met where, and in which rounds."""
 
-    def __init__(self, site: Site) -> None:
-        empty = site.empty()
-        self.site, self.period = site, lcm(*(len(guard.legs) for guard in empty.guards))
-        self._future, self._at = future(site, empty), {guard.name: guard.at for guard in empty.guards}
-        self._steps: list[dict[str, list[tuple[str, str]]]] = []
+    def __init__(self, site: Site, empty: Position) -> None:
+        self.site = site
+        # By the area stepped into, then the patrol and the area that it came from.
+        self._steps: dict[str, dict[tuple[str, str], Rounds]] = {}
+        longest_move = max((way.feet for way in site.links.values()), default=0) // site.paces["cautious"] + 1
+        # A patrol repeats itself once it is in the same place at the same point of its circuit. A shut door can put
+        # that off past its first circuit.
+        been = {guard.name: {(guard.at, 0): 0} for guard in empty.guards}
+        walked: dict[str, list[Route]] = {guard.name: [(guard.at,)] for guard in empty.guards}
+        ahead, round, walking = future(site, empty), 0, empty.guards
+        while walking:
+            sweeps, round, still_new = next(ahead), round + 1, []
+            for guard in walking:
+                if stops := sweeps.get(name := guard.name):
+                    walked[name].append((walked[name][-1][-1], *stops))
+                    if (since := been[name].setdefault((stops[-1], round % len(guard.legs)), round)) == round:
+                        still_new.append(guard)
+                    else:
+                        self._add(name, walked[name][1:], since, MOST_ROUNDS + longest_move)
+            walking = still_new
 
-    def met(self, round: int, walk: Route) -> tuple[str, ...]:
-        phase = (round - 1) % self.period
-        while len(self._steps) <= phase:
-            steps: dict[str, list[tuple[str, str]]] = {}
-            self._steps.append(steps)
-            for patrol, stops in next(self._future).items():
-                for came_from, stop in pairwise((self._at[patrol], *stops)):
-                    steps.setdefault(stop, []).append((patrol, came_from))
-                self._at[patrol] = stops[-1]
-        if (now := self._steps[phase]).keys().isdisjoint(walk):
-            return ()
-        met: list[str] = []
+    def _add(self, patrol: str, walked: list[Route], repeats_from: int, until: int) -> None:
+        again = _repeated(1, len(walked) - repeats_from, until)
+        for n, stops in enumerate(walked):
+            rounds = (again if n >= repeats_from else 1) << n
+            for came_from, stop in pairwise(stops):
+                steps = self._steps.setdefault(stop, {})
+                steps[patrol, came_from] = steps.get((patrol, came_from), 0) | rounds
+
+    def met(self, walk: Route) -> dict[str, Rounds]:
+        met: dict[str, Rounds] = {}
         for stop in walk:
-            for patrol, came_from in now.get(stop, ()):
-                if patrol not in met and meets(self.site, came_from, stop, walk):
-                    met.append(patrol)
-        return tuple(met)
+            for (patrol, came_from), rounds in self._steps[stop].items() if stop in self._steps else ():
+                if meets(self.site, came_from, stop, walk):
+                    met[patrol] = met.get(patrol, 0) | rounds
+        return met
+
+
+# The rounds in which to give an order, by whether it then gets to the goal and by how many patrols it meets.
+_Outcomes = dict[tuple[bool, int], Rounds]
+_UNHINDERED: _Outcomes = {(False, 0): _IN_TIME}
+
+
+@dataclass(eq=False, slots=True)
+class _Place:
+    """An area, before the goal is `done` or after. The party can be there when it is `reached`.
+
+    `after` has those rounds by the fewest meetings that it takes, and `safe` has those in which a wait meets nobody.
+    """
+
+    area: str
+    done: bool
+    reached: Rounds = 0
+    safe: Rounds = 0
+    after: dict[int, Rounds] = field(default_factory=dict)
+    orders: list["_Order"] = field(default_factory=list)
+    led_to_by: list["_Order"] = field(default_factory=list)
 
 
 class _Order(NamedTuple):
-    """A move, or with no `to`, a wait. `walks` has the areas passed in each round that it takes.
+    """A move, or with no `to`, a wait, as it turns out in the rounds in which it is `given`.
 
-    `meetings` is by the place in the schedule at which it is given, for those that have been counted.
+    `walks` has the areas passed in each round that it takes.
     """
 
+    start: _Place
+    end: _Place
     to: str
-    end: str
-    walks: list[Route]
-    meetings: dict[int, int]
+    walks: tuple[Route, ...]
+    meetings: int
+    given: Rounds
 
 
-# Fewest meetings is best, then fewest rounds, then fewest moves, so that it waits and does not pace about.
-_Score = tuple[int, int, int]
-# The score, a tie-breaker, the area, whether the goal is done, and the order and the place that led there.
-_Reached: TypeAlias = tuple[_Score, int, str, bool, _Order | None, "_Reached | None"]
-_NEVER = (10**9, 0, 0)
+def _join(start: _Place, end: _Place, to: str, walks: tuple[Route, ...], meetings: int, given: Rounds) -> None:
+    start.orders.append(order := _Order(start, end, to, walks, meetings, given))
+    end.led_to_by.append(order)
+    if end is start and not meetings:
+        start.safe = given
+
+
+# By round, then by place and meetings so far: the moves still to make, whether the next order is one, and that order.
+_Ways = dict[int, dict[tuple[_Place, int], tuple[int, bool, _Order | None]]]
 
 
 class _GapFinder:
-    """It knows the secret doors."""
+    """It knows the secret doors. Fewest meetings is best, then fewest rounds, then fewest moves."""
 
-    def __init__(self, site: Site, left: Left) -> None:
-        self.site, self.left, self._schedule = site, left, _Schedule(site)
+    def __init__(self, site: Site, left: Left, progress: Progress) -> None:
+        empty = site.empty()
+        self.site, self.left, self._schedule, self._progress = site, left, _Schedule(site, empty), progress
         secret = [name for name, way in site.links.items() if way.secret]
-        self._doors = Position(barred=site.empty().barred, found_links=secret)
-        self._known: dict[str, list[_Order]] = {}
+        self._doors = Position(barred=empty.barred, found_links=secret)
+        self._places = [{area: _Place(area, done) for area in site.ways} for done in (False, True)]
+        self._start = self._places[not (left.area or left.patrol)][site.start]
+        self._entered = 0
 
-    def _orders(self, area: str) -> list[_Order]:
-        if area not in self._known:
-            routes = moves(self.site, self._doors, area, "cautious").items()
-            orders = [_Order(to, to, walks_of(self.site, area, route, "cautious"), {}) for to, route in routes]
-            self._known[area] = [*orders, _Order("", area, [(area,)], {})]
-        return self._known[area]
+    def _report(self) -> None:
+        self._progress(self._entered / len(self.site.ways))
 
-    def _legs(self, order: _Order, round: int, done: bool) -> Iterator[Leg]:
-        """The rounds of an order that is given after `round`."""
-        escort = self.left.patrol
-        for now, walk in enumerate(order.walks, round + 1):
-            met = self._schedule.met(now, walk)
-            arrives = not done and (escort in met if escort else walk[-1] == self.left.area)
-            if arrives:
-                # Meeting the target's escort is the goal, and no mishap.
-                met, done = tuple(name for name in met if name != escort), True
-            yield Leg(now, order.to, walk[-1], met, arrives)
+    def _enter(self, area: str) -> None:
+        """Find the orders that can be given in an area."""
+        site, goal, escort, (before, after) = self.site, self.left.area, self.left.patrol, self._places
+        for to, route in (*moves(site, self._doors, area, "cautious").items(), ("", ())):
+            walks = tuple(walks_of(site, area, route, "cautious")) if to else ((area,),)
+            for (_, meetings), given in (outcomes := self._outcomes(walks, "")).items():
+                _join(after[area], after[to or area], to, walks, meetings, given)
+            at_goal = not escort and goal in (walks[0][-1], walks[-1][-1])
+            for (arrives, meetings), given in (self._outcomes(walks, escort) if escort else outcomes).items():
+                _join(before[area], (after if at_goal or arrives else before)[to or area], to, walks, meetings, given)
+        self._entered += 1
 
-    def way(self, progress: Progress) -> Gap | None:
-        left, period, met = self.left, self._schedule.period, self._schedule.met
-        start, goal, escort = self.site.start, left.area, left.patrol
-        done = not (goal or escort)
-        # By goal done or not, area, and place in the schedule.
-        best: list[dict[str, dict[int, _Score]]] = [{name: {} for name in self.site.ways} for _ in (False, True)]
-        best[done][start][0] = first = (0, 0, 0)
-        ahead: list[_Reached] = [(first, 0, start, done, None, None)]
-        most, settled, pushed = 2 * len(self.site.ways) * min(period, MOST_ROUNDS), 0, 0
-        while ahead:
-            score, _, area, done, _, _ = reached = heappop(ahead)
-            meetings, round, steps = score
-            phase, here = round % period, best[done]
-            if here[area][phase] is not score:
-                continue
-            if done and (area == OFF_SITE or not left.leave):
-                return self._retrace(reached)
-            if not (settled := settled + 1) % _BETWEEN_REPORTS:
-                progress(min(1, settled / most))
-            for order in self._orders(area) if round < MOST_ROUNDS else ():
-                to, end, walks, counted = order
-                later, moved = round + len(walks), steps + 1 if to else steps
-                if done or not (escort or goal in (area, end)):
-                    arrived, known = done, here[end].get(later % period, _NEVER)
-                    # Most orders lead somewhere already reached as well, even before their meetings are counted.
-                    if known <= (meetings, later, moved):
-                        continue
-                    if (more := counted.get(phase)) is None:
-                        more = 0
-                        for now, walk in enumerate(walks, round + 1):
-                            more += len(met(now, walk))
-                        counted[phase] = more
-                else:
-                    legs = list(self._legs(order, round, done))
-                    arrived, more = any(leg.at_goal for leg in legs), sum(len(leg.meets) for leg in legs)
-                    known = best[arrived][end].get(later % period, _NEVER)
-                if (cost := (meetings + more, later, moved)) < known:
-                    best[arrived][end][later % period], pushed = cost, pushed + 1
-                    heappush(ahead, (cost, pushed, end, arrived, order, reached))
+    def _outcomes(self, walks: tuple[Route, ...], escort: str) -> _Outcomes:
+        """Meeting the target's escort is the goal, and no mishap."""
+        outcomes = _UNHINDERED
+        for later, walk in enumerate(walks):
+            for patrol, rounds in self._schedule.met(walk).items():
+                split: _Outcomes = {}
+                for (arrives, meetings), given in outcomes.items():
+                    if meeting := given & rounds >> later:
+                        outcome = (True, meetings) if patrol == escort and not arrives else (arrives, meetings + 1)
+                        split[outcome] = split.get(outcome, 0) | meeting
+                    if meeting != given:
+                        split[arrives, meetings] = split.get((arrives, meetings), 0) | given ^ meeting
+                outcomes = split
+        return outcomes
+
+    def way(self) -> Gap | None:
+        ends = [place for place in self._places[True].values() if place.area == OFF_SITE or not self.left.leave]
+        waiting: dict[int, dict[_Place, Rounds]] = defaultdict(dict, {0: {self._start: 1}})
+        while waiting:
+            self._spread(meetings := min(waiting), waiting)
+            if rounds := reduce(or_, (place.reached for place in ends)):
+                soonest = (rounds & -rounds).bit_length() - 1
+                return Gap(tuple(self._legs(self._back_from(ends, meetings, soonest))))
         return None
 
-    def _retrace(self, reached: _Reached) -> Gap:
-        legs: list[Leg] = []
-        while (order := reached[4]) and (before := reached[5]):
-            legs[:0] = self._legs(order, before[0][1], before[3])
-            reached = before
-        return Gap(tuple(legs))
+    def _spread(self, meetings: int, waiting: dict[int, dict[_Place, Rounds]]) -> None:
+        """Go everywhere that costs no further meeting. What costs more is left `waiting`."""
+        queue = list(due := waiting.pop(meetings))
+        for n, place in enumerate(queue):
+            if not n % _BETWEEN_REPORTS:
+                self._report()
+            if not (fresh := due.pop(place) & ~place.reached):
+                continue
+            if not place.orders:
+                self._enter(place.area)
+            # The carry of a sum runs on through each stretch of rounds in which it is safe to wait.
+            fresh = (fresh | ((fresh & place.safe) + place.safe) ^ place.safe) & ~place.reached
+            place.reached |= fresh
+            place.after[meetings] = place.after.get(meetings, 0) | fresh
+            for _, end, _, walks, more, given in place.orders:
+                if (rounds := (fresh & given) << len(walks)) & end.reached != rounds:
+                    if not more and end not in due:
+                        queue.append(end)
+                    ahead = waiting[meetings + more] if more else due
+                    ahead[end] = ahead.get(end, 0) | rounds
+
+    def _back_from(self, ends: list[_Place], meetings: int, last: int) -> _Ways:
+        """Of ways that are otherwise equal, the one that waits first is kept."""
+        ways: _Ways = defaultdict(dict)
+        ways[last] = {(place, meetings): (0, False, None) for place in ends if place.reached >> last & 1}
+        for round in range(last, 0, -1):
+            self._report()
+            for (place, met), (to_make, _, _) in ways[round].items():
+                for order in place.led_to_by:
+                    start, _, to, walks, more, given = order
+                    when = round - len(walks)
+                    if when >= 0 and (start.after.get(met - more, 0) & given) >> when & 1:
+                        way = to_make + 1 if to else to_make, bool(to), order
+                        if way[:2] < ways[when].setdefault((start, met - more), way)[:2]:
+                            ways[when][start, met - more] = way
+        return ways
+
+    def _legs(self, ways: _Ways) -> Iterator[Leg]:
+        place, meetings, round, escort = self._start, 0, 0, self.left.patrol
+        while order := ways[round][place, meetings][2]:
+            done = place.done
+            for walk in order.walks:
+                met = [patrol for patrol, rounds in self._schedule.met(walk).items() if rounds >> round & 1]
+                if arrives := not done and (escort in met if escort else walk[-1] == self.left.area):
+                    met, done = [patrol for patrol in met if patrol != escort], True
+                yield Leg(round := round + 1, order.to, walk[-1], tuple(met), arrives)
+            place, meetings = order.end, meetings + order.meetings
 
 
 def find_gap(site: Site, progress: Progress = unwatched) -> Gap | None:
@@ -170,4 +248,4 @@ def find_gap(site: Site, progress: Progress = unwatched) -> Gap | None:
         return None
     # Whoever has killed the target will want to know the way out too.
     left = left._replace(leave=left.leave or (left.kill and any(area.exit for area in site.heist.areas)))
-    return _GapFinder(site, left).way(progress)
+    return _GapFinder(site, left, progress).way()

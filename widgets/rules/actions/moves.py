@@ -7,7 +7,7 @@ from ...basics.errors import Forbidden, RulesError
 from ...basics.records import Loose
 from ..engine.attempts import best_at, has_check_left, ruled_out, unable
 from ..engine.draft import Draft
-from ..engine.passage import keys_at, keys_of, moves, passage, walks_of
+from ..engine.passage import keys_at, keys_of, passage, route_to, walks_of
 from ..engine.patrols import forecast
 from ..engine.position import Check, Member, Pace, Position, Route
 from ..engine.site import Site, Way
@@ -84,7 +84,7 @@ class Move(Order, kind="move"):
         # Only a pace that covers several links could find a better way than the direct one.
         if way and not shut and site.paces[self.pace] < 2 * site.shortest_link:
             return (to,)
-        if route := moves(site, state, area, self.pace, keys_of(site, state, members)).get(to):
+        if route := route_to(site, state, members, self.pace, to):
             return route
         if not way:
             raise RulesError(f"No open link leads from {area} to {to}. The referee can put them there.")
@@ -175,11 +175,10 @@ class Ambush(Order, kind="ambush"):
         for member in members:
             if reason := ruled_out(site, state, member, Check(AMBUSH, guard.name)):
                 raise RulesError(reason)
-            keys = keys_of(site, state, [member])
             if member.area in coming:
                 attackers.append((member, ()))
-            elif route := moves(site, state, member.area, self.pace, keys).get(guard.at):
-                clear = passage(state, site.ways[member.area][route[0]], keys).clear
+            elif route := route_to(site, state, [member], self.pace, guard.at):
+                clear = passage(state, site.ways[member.area][route[0]], keys_of(site, state, [member])).clear
                 if clear and len(walks_of(site, member.area, route, self.pace)) == 1:
                     attackers.append((member, route))
         if not attackers:

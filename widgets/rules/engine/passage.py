@@ -15,6 +15,7 @@ from .site import Site, Way
 
 Shut = Literal["", "secret", "blocked", "barred", "one-way", "a climb"]
 _UNTOUCHED = Position()
+_MOST_KEPT = 2000
 
 
 class Passage(NamedTuple):
@@ -89,13 +90,24 @@ def moves(site: Site, state: Position, start: str, pace: Pace, keys: Collection[
         if route[-1] in found:
             continue
         found[route[-1]] = route[1:]
-        if gone < reach and (route[-1] != OFF_SITE or not gone):
+        if gone + site.shortest_link <= reach and (route[-1] != OFF_SITE or not gone):
             for end, way in site.ways[route[-1]].items():
-                if gone + way.feet <= reach and passage(state, way, keys).clear:
+                if end not in found and gone + way.feet <= reach and passage(state, way, keys).clear:
                     heappush(ahead, (gone + way.feet, (*route, end)))
     ways = site.ways[start].items()
     direct = {end: found.get(end, (end,)) for end, way in ways if end in found or not passage(state, way).shut}
     return direct | {end: route for end, route in found.items() if end != start}
+
+
+def route_to(site: Site, state: Position, members: list[Member], pace: Pace, end: str) -> Route:
+    """For characters who are in one area. Empty if no one order gets them there."""
+    start, keys = members[0].area, keys_of(site, state, members)
+    key = start, pace, *map(tuple, (keys, state.opened, state.closed, state.barred, state.found_links))
+    if (routes := site.routes.get(key)) is None:
+        if len(site.routes) >= _MOST_KEPT:
+            site.routes.clear()
+        routes = site.routes[key] = moves(site, state, start, pace, keys)
+    return routes.get(end, ())
 
 
 def walks_of(site: Site, start: str, route: Route, pace: Pace, feet_gone: int = 0) -> list[Route]:
@@ -107,21 +119,24 @@ def walks_of(site: Site, start: str, route: Route, pace: Pace, feet_gone: int = 
 def patrol_path(site: Site, state: Position, guard: Guard, start: str, end: str) -> Route:
     """The fewest links that a patrol can take. Empty if there is no way."""
     key = end, guard.legs, *state.closed, *state.barred
-    if (onward := site.paths.get(key)) is None:
-        onward, ahead = site.paths.setdefault(key, {end: end}), deque([end])
-        while ahead:
-            for other in site.ways[here := ahead.popleft()]:
-                if (
-                    other not in onward
-                    and other != OFF_SITE
-                    and not passage(state, site.ways[other][here], (), guard).shut
-                ):
-                    onward[other] = here
-                    ahead.append(other)
+    if start not in (onward := site.paths.get(key, {})):
+        onward = site.paths[key] = onward | _toward(site, state, guard, start, end)
     route = []
-    while start != end and start in onward:
-        route.append(start := onward[start])
+    while start := onward[start]:
+        route.append(start)
     return tuple(route)
+
+
+def _toward(site: Site, state: Position, guard: Guard, start: str, end: str) -> dict[str, str]:
+    """The next area on the way to `end`, if any, from `start` and from all that are nearer."""
+    onward, ahead = {end: ""}, deque([end])
+    while ahead and start not in onward:
+        for other in site.ways[here := ahead.popleft()]:
+            if other not in onward and other != OFF_SITE and not passage(state, site.ways[other][here], (), guard).shut:
+                onward[other] = here
+                ahead.append(other)
+    onward.setdefault(start, "")
+    return onward
 
 
 def patrol_way(site: Site, state: Position, guard: Guard, start: str, end: str) -> tuple[Route, str]:

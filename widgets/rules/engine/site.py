@@ -1,8 +1,7 @@
 """A heist under a ruleset, indexed for play."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...basics.graphs import flood
 from ...basics.names import pick
@@ -26,8 +25,7 @@ def read_pace(word: str) -> Pace:
     return next(pace for pace, care in CARE.items() if word in (pace, care))
 
 
-@dataclass(frozen=True, slots=True)
-class Way:
+class Way(NamedTuple):
     """A link as seen from one end, `against` a one-way link or not. Entrances and exits lead from and to OFF_SITE.
 
     Only `passage` says whether it can be passed.
@@ -95,6 +93,7 @@ class Site:
         # What has been worked out once.
         self.chances: dict[tuple[object, ...], Chance] = {}
         self.detours: dict[tuple[object, ...], Route] = {}
+        self.routes: dict[tuple[object, ...], dict[str, Route]] = {}
         self.paths: dict[tuple[object, ...], dict[str, str]] = {}
 
     def __reduce__(self) -> tuple[type["Site"], tuple[Heist, Ruleset]]:
