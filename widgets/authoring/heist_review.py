@@ -27,7 +27,12 @@ def blocked_by(site: Site, hazard: Hazard) -> str:
 def cuts_the_site(site: Site, hazard: Hazard) -> bool:
     """Whether it can shut the party in. A goal that needs no way out is left to the referee."""
     link = blocked_by(site, hazard)
-    return bool(link) and site.goal.left(site.empty()).leave and not _joined_without(site, [link])
+    return bool(link) and _must_leave(site) and not _joined_without(site, [link])
+
+
+@lru_cache(maxsize=4)
+def _must_leave(site: Site) -> bool:
+    return site.goal.left(site.empty()).leave
 
 
 def _joined_without(site: Site, closed: Collection[str]) -> bool:

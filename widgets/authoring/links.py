@@ -17,4 +17,4 @@ def door_places(link: Link) -> list[XY]:
 
 
 def unplaced(link: Link) -> Link:
-    return link.but(at=None, also=(), path=())
+    return link.but(at=None, also=(), path=()) if link.at or link.also or link.path else link

@@ -1,6 +1,7 @@
 """Roll a heist by the rules. Each part has dice of its own, so one can be rolled again alone."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -22,7 +23,7 @@ from ..rules.model.heist import (
 )
 from ..rules.ruleset import Ruleset
 from . import heist_edits
-from .catalogue import catalogue, placed, theme_of
+from .catalogue import Theme, catalogue, placed, theme_of
 from .heist_review import blocked_by, has_way_round, keys_behind_their_doors, patrol_steps
 from .plans.survey import drawn_out, undrawn
 
@@ -40,8 +41,15 @@ def patrol_names(heist: Heist) -> tuple[str, ...]:
 class _Roll:
     def __init__(self, heist: Heist, rules: Ruleset, seed: str) -> None:
         self.heist, self.rules, self.catalogue, self.random = heist, rules, catalogue(), Random(seed)
-        self.site, self.names = Site(heist, rules), [area.name for area in heist.areas]
-        self.theme = theme_of(heist)
+        self.names = [area.name for area in heist.areas]
+
+    @cached_property
+    def site(self) -> Site:
+        return Site(self.heist, self.rules)
+
+    @cached_property
+    def theme(self) -> Theme:
+        return theme_of(self.heist)
 
     def dice(self, notation: str) -> int:
         return read_dice(notation).roll(lambda _, sides: self.random.randint(1, sides), "")[0]
@@ -84,8 +92,10 @@ class _Roll:
         kept = set(links)
         for n, name in enumerate(names[1:], 1):
             ends = frozenset((other := names[max(0, n - random.choice((1, 1, 2, 3)))], name))
-            link = links.get(ends) or self._link(other, name, shortcut=False)
-            links[ends] = link.but(climb=False, secret=False, one_way=False, barred=False)
+            if link := links.get(ends):
+                links[ends] = link.but(climb=False, secret=False, one_way=False, barred=False)
+            else:
+                links[ends] = self._link(other, name, shortcut=False)
             if random.random() < 0.5:
                 other = names[max(0, n - random.randint(2, 3))]
                 links.setdefault(frozenset((other, name)), self._link(other, name, shortcut=True))

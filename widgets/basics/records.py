@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from .dice import DASHES
 from .dice_notation import read_dice
 from .errors import RulesError
-
-if TYPE_CHECKING:
-    from pydantic_core import ErrorDetails
 
 _WORDING = {
     "missing": "this is needed",
@@ -31,9 +28,12 @@ _WORDING = {
     "too_short": "this needs at least {min_length}",
     "too_long": "this can have at most {max_length}",
 }
+_GAPS = re.compile(r"[\s-]+")
 
 
-def _explain(problem: "ErrorDetails") -> RulesError:
+def _explain(error: ValidationError) -> RulesError:
+    # A misspelt key also shows up as a missing one, and the misspelling is the cause.
+    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     context, place = problem.get("ctx", {}), problem["loc"]
     if isinstance(cause := context.get("error"), RulesError):
         return RulesError(cause.reason, place + cause.place)
@@ -47,12 +47,11 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        # A misspelt key also shows up as a missing one, and the misspelling is the cause.
-        raise _explain(min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")) from None
+        raise _explain(error) from None
 
 
 def _loosely(word: object) -> object:
-    return re.sub(r"[\s-]+", "_", word.strip().lower()) if isinstance(word, str) else word
+    return _GAPS.sub("_", word.strip().lower()) if isinstance(word, str) else word
 
 
 def tidy_number(typed: object) -> object:
@@ -95,8 +94,10 @@ class Record(BaseModel):
 
     @classmethod
     def read(cls, data: object) -> Self:
-        with plain_errors():
+        try:
             return cls.model_validate(data)
+        except ValidationError as error:
+            raise _explain(error) from None
 
     def data(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
@@ -107,7 +108,7 @@ class Record(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """A checked copy with some fields changed."""
-        return self.read(dict(self) | changes)
+        return self.read(vars(self) | (self.model_extra or {}) | changes)
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

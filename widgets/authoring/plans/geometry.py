@@ -1,6 +1,7 @@
 """Outlines and lines, in feet."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import atan2, degrees, dist
 from typing import NamedTuple
@@ -109,19 +110,24 @@ def _feet_along(wall: Wall, point: XY) -> float:
 
 
 def _foot(wall: Wall, point: XY) -> XY:
-    return between(*wall, min(1, max(0, _feet_along(wall, point) / (dist(*wall) or 1))))
+    (x, y), (to_x, to_y) = wall
+    dx, dy, length = to_x - x, to_y - y, dist(*wall) or 1
+    part = ((point[0] - x) * (dx / length) + (point[1] - y) * (dy / length)) / length
+    part = 0 if part <= 0 else 1 if part >= 1 else part
+    return x + dx * part, y + dy * part
 
 
-def _facing(shape: Shape) -> Iterator[tuple[Wall, XY]]:
+@lru_cache(maxsize=1024)
+def _facing(shape: Shape) -> list[tuple[Wall, XY]]:
+    """Each wall, with the direction that leads out through it."""
     turn = 1 if _signed_area(shape) > 0 else -1
-    for wall in walls(shape):
-        dx, dy = heading(*wall)
-        yield wall, (turn * dy, -turn * dx)
+    headings = ((wall, heading(*wall)) for wall in walls(shape))
+    return [(wall, (turn * dy, -turn * dx)) for wall, (dx, dy) in headings]
 
 
 def on_wall(shape: Shape, point: XY) -> Spot:
     """The nearest point of the outline."""
-    return min((Spot(_foot(wall, point), out) for wall, out in _facing(shape)), key=lambda spot: dist(spot.at, point))
+    return Spot(*min([(_foot(wall, point), out) for wall, out in _facing(shape)], key=lambda it: dist(it[0], point)))
 
 
 def feet_from(shape: Shape, point: XY) -> float:
@@ -146,10 +152,12 @@ def shared_wall(a: Shape, b: Shape) -> Spot | None:
     """The middle of the longest wall that two outlines share, facing from `a` to `b`. One may be inside the other."""
     if not overlap(grown(bounds(a), TOUCHING), bounds(b)):
         return None
-    best, longest, theirs = None, _NARROWEST_DOOR, walls(b)
+    best, longest, theirs = None, _NARROWEST_DOOR, _facing(b)
     for wall, out in _facing(a):
-        for ends in theirs:
-            if all(abs((x - wall[0][0]) * out[0] + (y - wall[0][1]) * out[1]) <= TOUCHING for x, y in ends):
+        (x, y), (dx, dy) = wall[0], out
+        for ends, _ in theirs:
+            (x1, y1), (x2, y2) = ends
+            if abs((x1 - x) * dx + (y1 - y) * dy) <= TOUCHING and abs((x2 - x) * dx + (y2 - y) * dy) <= TOUCHING:
                 first, last = sorted(_feet_along(wall, end) for end in ends)
                 first, last = max(first, 0), min(last, dist(*wall))
                 if last - first > longest:

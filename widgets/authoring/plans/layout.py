@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import product
 from math import ceil, floor, hypot
 from random import Random
 from typing import NamedTuple
@@ -60,23 +61,19 @@ class _Block(NamedTuple):
     bottom: int
 
     def squares(self) -> list[Square]:
-        return [(x, y) for x in range(self.left, self.right) for y in range(self.top, self.bottom)]
-
-    def gaps(self, other: "_Block") -> tuple[int, int]:
-        """Across and down. Below zero, the two overlap on that axis."""
-        across = max(self.left - other.right, other.left - self.right)
-        return across, max(self.top - other.bottom, other.top - self.bottom)
+        return list(product(range(self.left, self.right), range(self.top, self.bottom)))
 
     def adjoins(self, other: "_Block") -> bool:
-        return max(gaps := self.gaps(other)) == 0 and min(gaps) < 0
+        across = max(self.left - other.right, other.left - self.right)
+        down = max(self.top - other.bottom, other.top - self.bottom)
+        return max(across, down) == 0 and min(across, down) < 0
 
-    def around(self, width: int, height: int, gap: int) -> Iterator["_Block"]:
-        for x in range(self.left - width + 1, self.right):
-            for y in (self.top - gap - height, self.bottom + gap):
-                yield _Block(x, y, x + width, y + height)
-        for y in range(self.top - height + 1, self.bottom):
-            for x in (self.right + gap, self.left - gap - width):
-                yield _Block(x, y, x + width, y + height)
+    def around(self, width: int, height: int, gap: int) -> list[Square]:
+        """The top left square of each place beside it for a room of this size."""
+        left, top, right, bottom = self
+        rows, columns = (top - gap - height, bottom + gap), (right + gap, left - gap - width)
+        above_and_below = [(x, y) for x in range(left - width + 1, right) for y in rows]
+        return above_and_below + [(x, y) for y in range(top - height + 1, bottom) for x in columns]
 
     def cuts(self, ray: Ray) -> bool:
         (x, y), (dx, dy) = ray
@@ -104,6 +101,7 @@ class _Paper:
         self.paths: list[Shape] = [() for _ in joins]
         self.built: set[Square] = set()
         self.dug: set[Square] = set()
+        self.taken: set[Square] = set()
         self.blocks: dict[int, _Block] = {}
         self.sills: dict[int, list[Ray]] = {}
         # The first and last built square of each row, and of each column.
@@ -136,10 +134,11 @@ class _Paper:
         whole = self.whole if self.built else block
         self.whole = _Block(*map(min, whole[:2], block[:2]), *map(max, whole[2:], block[2:]))
         self.built |= squares
+        self.taken |= squares
         for x, y in squares:
             for ends, line, at in ((self.ends[0], y, x), (self.ends[1], x, y)):
                 first, last = ends.get(line, (at, at))
-                ends[line] = min(first, at), max(last, at)
+                ends[line] = at if at < first else first, at if at > last else last
 
     def _add(self, room: int, squares: set[Square]) -> None:
         self._build(squares)
@@ -174,18 +173,27 @@ class _Paper:
             for other, rays in self.waiting.items()
         )
 
-    def _cost(self, room: int, block: _Block, placed: list[int]) -> float:
-        (x, y), (left, top, right, bottom) = (block.left + block.right, block.top + block.bottom), self.whole
-        # Screens are wider than they are tall.
-        cost = 0.12 * hypot(x - left - right, 1.6 * (y - top - bottom))
-        for other in placed:
-            gaps, long = block.gaps(self.blocks[other]), self.joins[self.near[room][other]].long
-            if max(gaps) == 0 and min(gaps) < 0:
-                cost += 9 if long else 0.4 * max(-3, min(gaps))
-            else:
-                cost += 6 + max(gaps[0], 0) + max(gaps[1], 0) + (3 if min(gaps) >= 0 else 0)
-        corners = sum(side in self.blocks[other] for other in placed[:1] for side in block)
-        return cost - 0.3 * corners if placed or not self.blocks else cost
+    def _costs(self, room: int, places: list[Square], width: int, height: int, placed: list[int]) -> Iterator[float]:
+        """Most of a layout's time is spent here, so it calls as little as it can."""
+        middle_x, middle_y = self.whole.left + self.whole.right, self.whole.top + self.whole.bottom
+        others = [(*self.blocks[other], self.joins[self.near[room][other]].long) for other in placed]
+        lines = set(self.blocks[placed[0]] if placed else ())
+        for left, top in places:
+            right, bottom = left + width, top + height
+            # Screens are wider than they are tall.
+            cost = 0.12 * hypot(left + right - middle_x, 1.6 * (top + bottom - middle_y))
+            for west, north, east, south, long in others:
+                # Below zero, the two overlap on that axis.
+                across = left - east if left + right > west + east else west - right
+                down = top - south if top + bottom > north + south else north - bottom
+                wider, narrower = (across, down) if across > down else (down, across)
+                if wider == 0 and narrower < 0:
+                    cost += 9 if long else 0.4 * (narrower if narrower > -3 else -3)
+                elif narrower >= 0:
+                    cost += 9 + across + down
+                else:
+                    cost += 6 + wider if wider > 0 else 6
+            yield cost - 0.3 * ((left in lines) + (top in lines) + (right in lines) + (bottom in lines))
 
     def _best_place(self, room: int) -> _Block:
         dice, doors = Random(f"{self.seed}|{room}"), len(self.near[room]) + self.rooms[room].outer_doors
@@ -196,19 +204,17 @@ class _Paper:
         placed = [n for n in self.near[room] if n in self.blocks]
         anchors = [self.blocks[n] for n in placed[:4] or list(self.blocks)[-3:]]
         sizes = {(width, height): 0.0, (width + 1, height): 0.7, (max(height, 3), width): 0.9}
-        taken = self.built, self.dug
+        anchors, taken = anchors + ([] if placed else [self.whole]), self.taken
         for gaps in _GAPS:
-            options = {
-                block: self._cost(room, block, placed) + odd + (dice.random() if self.seed else 0)
-                for anchor in anchors + ([] if placed else [self.whole])
-                for size, odd in sizes.items()
-                for gap in gaps
-                if gap or placed
-                for block in anchor.around(*size, gap)
-                if not any(block[:2] in each or (block.right - 1, block.bottom - 1) in each for each in taken)
-            }
-            for block in sorted(options, key=options.__getitem__):
-                if all(each.isdisjoint(block.squares()) for each in taken) and not self._shuts_in(room, block):
+            options: dict[tuple[int, int, int, int], float] = {}
+            apart = [gap for gap in gaps if gap or placed]
+            for anchor, ((wide, tall), odd), gap in product(anchors, sizes.items(), apart):
+                around = anchor.around(wide, tall, gap)
+                free = [(x, y) for x, y in around if (x, y) not in taken and (x + wide - 1, y + tall - 1) not in taken]
+                for (x, y), cost in zip(free, self._costs(room, free, wide, tall, placed), strict=True):
+                    options[x, y, x + wide, y + tall] = cost + odd + (dice.random() if self.seed else 0)
+            for block in map(_Block._make, sorted(options, key=options.__getitem__)):
+                if taken.isdisjoint(block.squares()) and not self._shuts_in(room, block):
                     return block
         # Past the corner of everything, it is in the way of nothing.
         left, top = self.whole.right + 3, self.whole.bottom + 3
@@ -269,6 +275,7 @@ class _Paper:
 
         a, b, _ = self.joins[join]
         self.dug.update(squares)
+        self.taken.update(squares)
         middles = [((x + 0.5) * self.feet, (y + 0.5) * self.feet) for x, y in squares]
         line = [sill(a, squares[0], out_of_a), *middles, sill(b, squares[-1], out_of_b)]
         corners = [q for p, q, r in zip(line, line[1:], line[2:], strict=False) if p[0] != r[0] and p[1] != r[1]]
@@ -287,8 +294,7 @@ class _Paper:
 
 
 def _sills(squares: set[Square]) -> list[Ray]:
-    beside = (((x + dx, y + dy), (dx, dy)) for x, y in sorted(squares) for dx, dy in _WAYS)
-    return [ray for ray in beside if ray[0] not in squares]
+    return [(out, way) for x, y in sorted(squares) for way in _WAYS if (out := (x + way[0], y + way[1])) not in squares]
 
 
 @lru_cache(maxsize=64)

@@ -109,11 +109,16 @@ class Survey:
 
     def _spare_wall(self, area: Area) -> Spot:
         """Facing open ground, and clear of the other doors."""
-        beside, taken = self._beside(area, 40), self._taken[area.name]
+        beside = [(geometry.grown(geometry.bounds(shape), TOUCHING), shape) for shape in self._beside(area, 40)]
+        taken = self._taken[area.name]
+
+        def is_clear(point: XY) -> bool:
+            dot = *point, 0, 0
+            return not any(geometry.inside(shape, point) for box, shape in beside if geometry.overlap(box, dot))
 
         def merit(spot: Spot) -> tuple[bool, int, float]:
             room = min((dist(spot.at, other) for other in taken), default=0)
-            clear = [not any(geometry.inside(shape, spot.beyond(feet)) for shape in beside) for feet in (3, 15, 35)]
+            clear = [is_clear(spot.beyond(feet)) for feet in (3, 15, 35)]
             return (room > 6 or not taken) and clear[0], sum(clear), round(room - dist(spot.at, middle), 3)
 
         middle = self.rooms[area.name].middle
@@ -251,7 +256,7 @@ def drawn_out(heist: Heist, tries: int = 1) -> Heist:
 def undrawn(heist: Heist) -> Heist:
     """With no outlines or places. Floors and pictures stay."""
     return heist.but(
-        areas=[area.but(shape=(), door=None) for area in heist.areas],
+        areas=[area.but(shape=(), door=None) if area.shape or area.door else area for area in heist.areas],
         links=[unplaced(link) for link in heist.links],
         hazards=[hazard.but(at=None) for hazard in heist.hazards],
         things=[thing.but(at=None) for thing in heist.things],

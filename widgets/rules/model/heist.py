@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -16,6 +17,7 @@ from .traps import Trap
 OFF_SITE = "Off site"
 PRIZE = "the prize"
 MOST_AREAS = 500
+MOST_PATROLS = 200
 MOST_CIRCUIT = 12
 MOST_IMAGE_BYTES = 5_000_000
 
@@ -203,7 +205,7 @@ class Heist(Record):
     goal: Goal = Field(default_factory=Goal)
     areas: tuple[Area, ...] = Field(default=(), max_length=MOST_AREAS)
     links: tuple[Link, ...] = Field(default=(), max_length=4 * MOST_AREAS)
-    patrols: tuple[Patrol, ...] = Field(default=(), max_length=200)
+    patrols: tuple[Patrol, ...] = Field(default=(), max_length=MOST_PATROLS)
     hazards: tuple[Hazard, ...] = Field(default=(), max_length=MOST_AREAS)
     things: tuple[Thing, ...] = Field(default=(), max_length=2 * MOST_AREAS)
     wandering: tuple[Wanderer, ...] = Field(default=(), max_length=100)
@@ -242,18 +244,25 @@ class Heist(Record):
     def floor(self, level: int) -> Floor:
         return next((floor for floor in self.floors if floor.level == level), None) or Floor(level=level)
 
-    def mentions(self) -> Iterator[tuple[Place, str]]:
-        """Every place that names an area."""
-        places: list[tuple[Place, str]] = [(("start",), self.start), (("goal", "area"), self.goal.area)]
+    def _mentions(self) -> Iterator[tuple[Place, str]]:
+        """Every place that can name an area."""
+        yield from ((("start",), self.start), (("goal", "area"), self.goal.area))
         for n, link in enumerate(self.links):
-            places += [(("links", n, "a"), link.a), (("links", n, "b"), link.b)]
+            yield ("links", n, "a"), link.a
+            yield ("links", n, "b"), link.b
         for n, patrol in enumerate(self.patrols):
-            places += [(("patrols", n, "route", k), stop) for k, stop in enumerate(patrol.route)]
+            for k, stop in enumerate(patrol.route):
+                yield ("patrols", n, "route", k), stop
         for n, hazard in enumerate(self.hazards):
-            places += [(("hazards", n, key), getattr(hazard, key)) for key in ("area", "toward", "chute_to")]
-            places += [(("hazards", n, "rolls_through", k), stop) for k, stop in enumerate(hazard.rolls_through)]
-        places += [(("things", n, "area"), thing.area) for n, thing in enumerate(self.things)]
-        return ((place, name) for place, name in places if name)
+            for key in ("area", "toward", "chute_to"):
+                yield ("hazards", n, key), getattr(hazard, key)
+            for k, stop in enumerate(hazard.rolls_through):
+                yield ("hazards", n, "rolls_through", k), stop
+        for n, thing in enumerate(self.things):
+            yield ("things", n, "area"), thing.area
+
+    def mentions(self) -> Iterator[tuple[Place, str]]:
+        return filter(itemgetter(1), self._mentions())
 
     def patrol_mentions(self) -> Iterator[tuple[Place, str]]:
         places: list[tuple[Place, str]] = [(("goal", "patrol"), self.goal.patrol)]
@@ -274,9 +283,9 @@ def with_areas_renamed(value: Any, rename: Callable[[str], str], key: str = "") 
 def _check_unique(part: str, names: Sequence[str], taken: str = "") -> None:
     seen = {plain(taken)}
     for n, name in enumerate(names):
-        if plain(name) in seen:
+        if (key := plain(name)) in seen:
             raise RulesError(f"the name “{name}” is taken. Choose another.", (part, n, "name"))
-        seen.add(plain(name))
+        seen.add(key)
 
 
 def _unknown(name: str, known: list[str], what: str) -> str:
