@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cache, cached_property
 from io import BytesIO, StringIO
+from itertools import islice
 from typing import Any
 
 from ...basics.dice import DASHES
@@ -24,6 +25,8 @@ MOST_SHEETS = 30
 MOST_PAGE_TABLES = 200
 
 _EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0\d")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
+_GUARD = re.compile(r"^'(?=['=+@-])")
 _FOOTNOTE = re.compile(r"[*†‡§°º¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\ufeff]+|\[\^?\w{1,2}\]")
 
 # Each with its number in the source.
@@ -50,7 +53,7 @@ class Cell:
     @cached_property
     def words(self) -> str:
         """As the user wrote it."""
-        return re.sub(r"^'(?=['=+@-])", "", self.raw).replace("\xa0", " ")
+        return _GUARD.sub("", self.raw).replace("\xa0", " ")
 
     @property
     def place(self) -> str:
@@ -194,22 +197,29 @@ def _from_workbook(content: bytes) -> list[Sheet]:
             return f"{cell.value * (1 if literal else 100):.10g}%"
         return cell.value
 
+    def pages(worked_out: bool) -> list[Any]:
+        found = load_workbook(BytesIO(content), read_only=True, data_only=worked_out).worksheets
+        if len(found) > MOST_SHEETS:
+            raise RulesError(f"A workbook can have at most {MOST_SHEETS} sheets.")
+        for page in found:
+            page.reset_dimensions()
+        return list(found)
+
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist()) > MOST_UNPACKED:
+        archive = zipfile.ZipFile(BytesIO(content))
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
             raise RulesError(f"This workbook unpacks to over {MOST_UNPACKED // 10**6} MB. Copy the table to a new one.")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
-            pages, as_typed = (
-                load_workbook(BytesIO(content), read_only=True, data_only=values).worksheets for values in (True, False)
-            )
-            if len(pages) > MOST_SHEETS:
-                raise RulesError(f"A workbook can have at most {MOST_SHEETS} sheets.")
+            # openpyxl gives either values or formulas, so a workbook that has any is read twice.
+            parts = (archive.read(name) for name in archive.namelist() if name.lower().endswith(".xml"))
+            as_typed = pages(False) if any(map(_FORMULA.search, parts)) else []
             sheets = []
-            for page, typed in zip(pages, as_typed, strict=True):
-                page.reset_dimensions()
-                typed.reset_dimensions()
-                rows = zip(range(20 * MOST_ROWS), page.iter_rows(), typed.iter_rows(), strict=False)
-                sheets.append(_sheet(page.title, ((n, map(value, row, twin)) for n, row, twin in rows)))
+            for n, page in enumerate(pages(True)):
+                shown = page.iter_rows()
+                rows = zip(shown, as_typed[n].iter_rows(), strict=False) if as_typed else ((row, row) for row in shown)
+                cells = (map(value, *twins) for twins in islice(rows, 20 * MOST_ROWS))
+                sheets.append(_sheet(page.title, enumerate(cells)))
             return sheets
     except RulesError:
         raise

@@ -49,6 +49,7 @@ class SkillNames:
     def __init__(self, into: Ruleset, told: Mapping[str, str]) -> None:
         self.into, self.told = into, {plain(heading): skill for heading, skill in told.items()}
         self.exact = {skill.name: key for key, skill in into.skills.items()}
+        self._answered: dict[tuple[str, bool], str] = {}
         # An abbreviation keeps its last S: HS is not H.
         self.known = {
             plain(n) if len(n) < 5 and n.isupper() else heading_key(n): key
@@ -63,7 +64,12 @@ class SkillNames:
         }
 
     def skill(self, heading: Cell, loosely: bool = False) -> str:
-        text, words = heading.text, heading.words
+        """Every cell of a sheet is asked about, both ways round, and many are alike."""
+        if (found := self._answered.get((heading.raw, loosely))) is None:
+            found = self._answered[heading.raw, loosely] = self._skill(heading.text, heading.words, loosely)
+        return found
+
+    def _skill(self, text: str, words: str, loosely: bool) -> str:
         if not text or (text[0].isdigit() and words not in self.exact):
             return ""
         if told := self.told.get(plain(words)):

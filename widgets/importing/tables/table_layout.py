@@ -102,6 +102,8 @@ def _heading(above: Cell, own: Cell, names: SkillNames) -> Cell:
     """A heading may run over two rows: “Open” over “Locks”, or “Traps” over “Find” and “Remove”."""
     if names.skill(own) or not above.raw or above.raw == own.raw:
         return own
+    if above.raw[0].isdigit() and own.raw[:1].isdigit():
+        return own
     joined = [Cell(f"{a.raw} {b.raw}".strip(), own.row, own.column) for a, b in ((above, own), (own, above))]
     return next((cell for cell in joined if not own.raw or names.skill(cell)), own)
 
