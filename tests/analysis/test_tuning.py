@@ -1,5 +1,7 @@
 """What each part of a heist costs, and tuning one to a win rate."""
 
+from random import Random
+
 import pytest
 from table import WREN, patrol, site
 
@@ -7,7 +9,7 @@ import referee_widgets as rw
 from referee_widgets.analysis.heists import tuning
 from referee_widgets.analysis.heists.difficulty import assess
 from referee_widgets.analysis.heists.simulation import Simulator
-from referee_widgets.analysis.heists.tweaks import changes
+from referee_widgets.analysis.heists.tweaks import Tweaks, changes
 from referee_widgets.live.game import playable
 
 REACH_C = {"kind": "reach", "area": "C"}
@@ -43,16 +45,20 @@ def test_one_change_is_preferred_and_listed():
             {"asleep": True, "route": ["B", "C"]},
             "Guard sleeps in B and, once woken, walks B, C every round (before: sleeps in A).",
         ),
-        (
-            {"asleep": True},
-            {"notices": 1},
-            "Guard is gone. A new patrol of that name stands in A; it notices on 1-in-6.",
-        ),
     ],
 )
 def test_a_change_to_a_patrol_says_what_it_was(old, new, said):
     before, after = (site("ABC", patrols=[patrol("A") | each]) for each in (old, new))
     assert changes(before, after, rw.ruleset().patrols) == [said]
+
+
+def test_a_new_patrol_never_takes_the_name_of_one_that_was_removed():
+    rules, original = rw.ruleset(), rw.roll_heist(1)
+    bare = original.but(patrols=(), things=(), goal={"kind": "explore"})
+    *_, posted = Tweaks(playable(bare, rules), original, [], [], [], Random(1)).many_patrols(harder=True)
+    said = changes(original, posted, rules.patrols)
+    assert len(posted.patrols) == 6 and all(line.startswith("A new patrol, ") for line in said[:6])
+    assert said[6:] == [f"{each.name} is gone." for each in original.patrols] != []
 
 
 def test_it_changes_only_what_is_allowed():

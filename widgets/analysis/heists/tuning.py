@@ -199,7 +199,7 @@ class Tuner:
         """Large changes first where it is far off, and small ones where it is near. Last are those that look odd."""
         site, harder, dials = parent.simulator.site, self._too_easy(parent), self.dials
         way = approach(site, parent.simulator.state)
-        tweaks = Tweaks(site, parent.trodden, way.rings, parent.runs, self._random)
+        tweaks = Tweaks(site, self.careful.site.heist, parent.trodden, way.rings, parent.runs, self._random)
         certain = parent.rate > 0.9 if harder else parent.rate < 0.05
         fair = max(_SOONEST, way.rounds + 1)
         large, hasty = list[_Idea](), list[_Idea]()

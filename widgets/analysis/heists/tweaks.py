@@ -10,13 +10,12 @@ from ...authoring.heist_review import patrol_steps
 from ...authoring.roll_heist import patrol_names
 from ...basics.names import free_name
 from ...rules.engine.site import Site
-from ...rules.model.heist import Heist, Link, Patrol
+from ...rules.model.heist import MOST_PATROLS, Heist, Link, Patrol
 from ...rules.model.settings import Patrols
 from .runs import Run
 
 # Heists that differ from one by more and more of the same thing.
 Series = list[Heist]
-_MOST_PATROLS = 200
 # The most guards that are posted at a time, and areas that are tried for one.
 _MOST_POSTS = 6
 _NOTHING_TO_LOCK = ("open", "arch", "stairs", "ladder")
@@ -43,10 +42,13 @@ class Tweaks:
     """For a heist in which the party has been in the `trodden` areas, most often first, and has fared as in `runs`.
 
     Each of the `rings` is links of which they have to pass one. The changes that are likeliest to tell come first.
+    No new patrol takes a name from the `original` heist, even that of one which has been removed since.
     """
 
-    def __init__(self, site: Site, trodden: list[str], rings: list[list[str]], runs: list[Run], random: Random) -> None:
-        self.site, self.heist, self.rings, self.random = site, site.heist, rings, random
+    def __init__(
+        self, site: Site, original: Heist, trodden: list[str], rings: list[list[str]], runs: list[Run], random: Random
+    ) -> None:
+        self.site, self.heist, self.original, self.rings, self.random = site, site.heist, original, rings, random
         self.trodden = [area for area in trodden if area in site.areas] or list(site.areas)
         failed = (run for run in runs if not run.won)
         self._blame = Counter(name for run in failed for name in (run.cause, run.seen_by, run.held_up_by))
@@ -72,9 +74,9 @@ class Tweaks:
         return [patrol for patrol in self._blamed(self.heist.patrols) if patrol.name not in needed]
 
     def _posted(self, heist: Heist, area: str, notices: int | None = None) -> Heist:
-        names, taken = patrol_names(self.heist), [patrol.name for patrol in heist.patrols]
-        if len(taken) >= _MOST_PATROLS:
+        if len(heist.patrols) >= MOST_PATROLS:
             return heist
+        names, taken = patrol_names(self.original), [each.name for each in (*self.original.patrols, *heist.patrols)]
         name = free_name(next((each for each in names if each not in taken), names[0]), taken)
         new = Patrol.read({"name": name, "route": [area], "ambush": 0, "notices": notices})
         return heist.model_copy(update={"patrols": (*heist.patrols, new)})
@@ -177,12 +179,10 @@ def changes(before: Heist, after: Heist, rules: Patrols) -> list[str]:
 
 def _patrol_change(old: Patrol | None, new: Patrol, rules: Patrols) -> str:
     now = _habits(new, rules)
-    if not old or (old.asleep, old.notes) != (new.asleep, new.notes):
-        # A new patrol can take the name of one that was removed.
+    if not old:
         usual = _habits(Patrol(name=new.name, route=new.route), rules)
         said = [habit for n, habit in enumerate(now) if not n or habit != usual[n]]
-        who = f"{old.name} is gone. A new patrol of that name" if old else f"A new patrol, {new.name},"
-        return f"{who} {'; it '.join(said)}."
+        return f"A new patrol, {new.name}, {'; it '.join(said)}."
     said = [f"{habit} (before: {was})" for habit, was in zip(now, _habits(old, rules), strict=True) if habit != was]
     return f"{new.name} {'; it '.join(said) or 'is as it was in play'}."
 
