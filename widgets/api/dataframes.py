@@ -5,6 +5,7 @@ The page never imports this, since pandas is slow to load.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple
+from itertools import repeat
 from math import nan
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..analysis.heists.runs import Run
 from ..analysis.heists.simulating import side_by_side
 from ..analysis.heists.sweeps import VARIES, sweeping, varied
 from ..analysis.odds import comparing
-from ..analysis.odds.dice import Spread, caveat, spread
+from ..analysis.odds.dice import Spread, as_odds, caveat, spread
 from ..analysis.odds.rebalance import rebalanced
 from ..analysis.odds.skills import hand_rules, skill_odds
 from ..analysis.odds.traps import harm_odds
@@ -40,7 +41,8 @@ from .simulators import simulator_for
 
 
 def _series(odds: Spread, index: str) -> "pd.Series[float]":
-    return pd.Series(list(odds.values()), pd.Index(list(odds), name=index), name="chance")
+    totals, chances = as_odds(odds)
+    return pd.Series(chances, pd.Index(totals, name=index, copy=False), name="chance", copy=False)
 
 
 def dice_odds(dice: str) -> "pd.Series[float]":
@@ -125,12 +127,12 @@ def compare(
 ) -> pd.DataFrame:
     """A row for each ruleset, skill and level. The baseline is the first unless named; a missing skill is NaN."""
     found = compared(rulesets, baseline, play, attempts, character)
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for name, by_skill in found.odds.items():
         for skill in found.skills:
-            column, gaps = by_skill.get(skill), found.difference(name, skill)
-            for n in range(found.levels):
-                rows.append((name, skill, n + 1, *(column[n] if column else [nan] * 3), gaps[n] if gaps else nan))
+            column = by_skill.get(skill) or repeat((nan, nan, nan))
+            cells = zip(found.shown, column, found.difference(name, skill) or repeat(nan), strict=False)
+            rows += [(name, skill, level, *outlook, gap) for level, outlook, gap in cells]
     return pd.DataFrame(rows, columns=["ruleset", "skill", "level", "success", "short", "bust", "difference"])
 
 

@@ -43,6 +43,7 @@ from .refereeing import odds_of
 # A way that is planned: for each stage, the ground that it is on and the areas that end it.
 Stages = tuple[tuple[Ground, Areas], ...]
 _LYING_LOW: Areas = frozenset()
+_HIDE, _LISTEN = Check(HIDE), Check(LISTEN)
 # They wait this many rounds for a gap before they take the area for a post, with this chance of a patrol.
 _PATIENCE, _POST_RISK = 3, 0.8
 # The chance that they give to a hazard in an area, and the least gain for which they will spend a round.
@@ -67,6 +68,7 @@ class Careful(Bold):
         self._hidden_before: dict[str, int] = {}
         self._listened = self._listened_before = False
         self._crews: dict[tuple[object, ...], list[str]] = {}
+        self._ambushes: dict[tuple[object, ...], float] = {}
         self._harms: dict[tuple[object, ...], float] = {}
 
     def start(self, state: State) -> None:
@@ -148,18 +150,10 @@ class Careful(Bold):
     def _recruit(self, state: State, left: Left, outside: list[Member]) -> list[str]:
         """Those of them with the best outlook. Nobody, if none has a way."""
         memory = self.memory
-        key = *names(outside), left, state.round, memory.closed, memory.barred, *state.opened, *state.found_links
-        if (
-            key := (
-                *key,
-                *state.beaten,
-                *state.carried.items(),
-                *state.lying.items(),
-                *(m.effects for m in outside),
-                self._watch(state),
-                self._known_hazards(state),
-            )
-        ) not in self._crews:
+        doors = memory.closed, memory.barred, *state.opened, *state.found_links, *state.beaten
+        means = *state.carried.items(), *state.lying.items(), *(member.effects for member in outside)
+        key = *names(outside), left, state.round, doors, means, self._watch(state), self._known_hazards(state)
+        if key not in self._crews:
             ranked, crews, talents = self._by_stealth(state, outside), list[list[Member]](), list[tuple[float, ...]]()
             for member in ranked:
                 own = self._talents(state, member)
@@ -202,8 +196,11 @@ class Careful(Bold):
 
     def _ambush(self, members: list[Member], guard: Guard) -> float:
         """Against a patrol that knows that they are there."""
-        aware = Position(guards=[Guard(guard.name, (), 1, "", knows=tuple(names(members)))])
-        return any_of([odds_of(chance_for(self.site, aware, member, Check(AMBUSH, guard.name))) for member in members])
+        who = tuple(names(members))
+        if (key := (guard.name, who)) not in self._ambushes:
+            aware, check = Position(guards=[Guard(guard.name, (), 1, "", knows=who)]), Check(AMBUSH, guard.name)
+            self._ambushes[key] = any_of([odds_of(chance_for(self.site, aware, member, check)) for member in members])
+        return self._ambushes[key]
 
     def _count(self, state: State, group: Group) -> tuple[Count | None, str]:
         """The alarm that they know of, and the patrol that they could ambush to stop it."""
@@ -392,6 +389,3 @@ class Careful(Bold):
             if not found and removable and (here or aim) and cost * chance > _WORTH_A_ROUND:
                 return next(iter(self._if_allowed(state, Declare(group.who, SEARCH, "" if here else aim))), None)
         return None
-
-
-_HIDE, _LISTEN = Check(HIDE), Check(LISTEN)

@@ -36,12 +36,16 @@ def skill_chance(
 ) -> Chance:
     """A positive modifier, in the mechanic's own unit, always helps."""
     skill = skill_of(rules, character, skill_id)
-    how, in_percent = skill.how, ((character.bonuses.get(skill_id, 0), "bonus"), *helps)
-    points = [(how.points(percent, rules.hand), why) for percent, why in in_percent if percent]
-    bonuses = (*points, (modifier, "modifier"))
+    how, bonuses = skill.how, []
+    for percent, why in ((character.bonuses.get(skill_id, 0), "bonus"), *helps):
+        if percent:
+            bonuses.append((how.points(percent, rules.hand), why))
+    if modifier:
+        bonuses.append((modifier, "modifier"))
     pockets = rules.pockets if skill_id == PICK_POCKETS else None
     row, stat = partial(_row, rules, skill), partial(rules.stat, character)
-    return how.chance(Trial(row, character.skilled_as or 1, bonuses, stat, rules.checks, rules.hand, pockets, victim))
+    level = character.skilled_as or 1
+    return how.chance(Trial(row, level, tuple(bonuses), stat, rules.checks, rules.hand, pockets, victim))
 
 
 def chance_for(site: Site, state: Position, member: Member, check: Check) -> Chance:

@@ -238,8 +238,10 @@ class Position:
         raise RulesError("Nobody in the party can act.")
 
     def guard(self, name: str) -> Guard:
-        guards = {guard.name: guard for guard in self.guards}
-        return guards[pick(name, guards, "patrol")]
+        for guard in self.guards:
+            if guard.name == name:
+                return guard
+        return self.guard(pick(name, (guard.name for guard in self.guards), "patrol"))
 
 
 _DECIDING = [each.name for each in fields(Position)]

@@ -31,6 +31,7 @@ USUAL = {
 }
 
 
+@lru_cache(maxsize=256)
 def tidy(typed: str) -> str:
     """One spelling of an option, so that two that mean the same compare as equal."""
     text = " ".join(typed.lower().translate(DASHES).replace("≥", ">=").replace("≤", "<=").split())

@@ -95,7 +95,7 @@ class Trial(NamedTuple):
 
     @property
     def bonus(self) -> float:
-        return sum([amount for amount, _ in self.bonuses])
+        return sum([amount for amount, _ in self.bonuses]) if self.bonuses else 0
 
     @property
     def victim_above(self) -> int:

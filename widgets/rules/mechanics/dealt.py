@@ -26,7 +26,8 @@ class Dealt(Mechanic):
             floor = ", never below 1" if trial.level - lost < 1 else ""
             working += f" ({trial.checks.level_word} {trial.level} − {lost} for a level {trial.victim} victim{floor})"
         target = max(1, int(target - trial.bonus))
-        working += terms(*((-amount, why) for amount, why in trial.bonuses))
+        if trial.bonuses:
+            working += terms(*((-amount, why) for amount, why in trial.bonuses))
         return Deal(f"target {target}", working, -target, self.deals(trial.hand), target)
 
     def points(self, percent: int, hand: Hands) -> int:

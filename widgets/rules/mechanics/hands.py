@@ -6,6 +6,7 @@ A card is a number: its rank (0 for the Ace) plus 13 times its suit. A d12 is a 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from ...basics.dice import Roller
@@ -44,10 +45,10 @@ class HandRules:
     strict: bool
     critical_die: int
 
-    @classmethod
-    def of(cls, hand: Hands, medium: Medium) -> "HandRules":
+    @staticmethod
+    def of(hand: Hands, medium: Medium) -> "HandRules":
         cards = medium == "cards"
-        return cls(
+        return _shared(
             medium,
             hand.bust_above,
             hand.card_values if cards else tuple(range(1, 13)),
@@ -55,7 +56,7 @@ class HandRules:
             hand.trade,
             hand.trade and hand.retrade,
             hand.strict,
-            (len(SUITS) if cards else hand.critical_die) * hand.criticals,
+            (len(SUITS) if cards else hand.critical_die) if hand.criticals else 0,
         )
 
     @property
@@ -64,6 +65,10 @@ class HandRules:
 
     def face(self, card: int) -> str:
         return RANKS[card % 13] + SUITS[card // 13] if self.medium == "cards" else str(card + 1)
+
+
+# Every chance of a dealt skill has them, and the same object is quicker to find in a table than an equal one.
+_shared = lru_cache(maxsize=64)(HandRules)
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,9 @@ class Percent(Mechanic):
         (number, working), pockets = trial.row(trial.level), trial.pockets
         penalty = trial.victim_above * pockets.percent_per_level if pockets else 0
         under = 0 if trial.checks.equal_succeeds else -1
-        working += terms((-penalty, f"for a level {trial.victim} victim"), *trial.bonuses, (under, "to roll under"))
+        if penalty or under or trial.bonuses:
+            victim = -penalty, f"for a level {trial.victim} victim"
+            working += terms(victim, *trial.bonuses, (under, "to roll under"))
         return percent_roll(number - penalty + trial.bonus + under, working, pockets.most if pockets else 100)
 
     def points(self, percent: int, hand: Hands) -> int:

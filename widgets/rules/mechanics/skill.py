@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -19,6 +20,8 @@ from .x_in_n import XInN
 
 _ALL: tuple[type[Mechanic], ...] = (Percent, XInN, Cards, D12s, Characteristic, AnyDice)
 MECHANICS = {each.key: each for each in _ALL}
+_OPTIONS = sorted({option.name for each in _ALL for option in fields(each)})
+_options = attrgetter(*_OPTIONS)
 
 
 def mechanic_named_in(words: str) -> Mechanic | None:
@@ -51,7 +54,7 @@ class Skill(Record):
     @property
     def how(self) -> Mechanic:
         """Its mechanic, with the options that it gives that."""
-        return _mechanic(self)
+        return _mechanic(self.mechanic, _options(self))
 
     @property
     def dealt(self) -> bool:
@@ -79,6 +82,6 @@ class Skill(Record):
 
 
 @lru_cache(maxsize=512)
-def _mechanic(skill: Skill) -> Mechanic:
-    kind = MECHANICS[skill.mechanic]
-    return kind(**{option.name: getattr(skill, option.name) for option in fields(kind)})
+def _mechanic(key: str, options: tuple[object, ...]) -> Mechanic:
+    kind, given = MECHANICS[key], dict(zip(_OPTIONS, options, strict=True))
+    return kind(**{option.name: given[option.name] for option in fields(kind)})

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from ...basics.dice import die
@@ -10,6 +11,7 @@ from ..model.settings import Hands
 from .contract import Column, Mechanic, Roll, Trial, terms
 
 
+@lru_cache(maxsize=1024)
 def x_in_n(x: int, sides: int, working: str = "") -> Roll:
     kept = min(max(x, 0), sides)
     if working and kept != x:
