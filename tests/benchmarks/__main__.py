@@ -8,6 +8,7 @@ import tempfile
 from . import (
     dice,
     endurance,
+    errands,
     full_disk,
     full_folder,
     importing,
@@ -25,6 +26,7 @@ PARTS = {
     "dice": dice.run,
     "page": in_the_page.run,
     "jobs": jobs.run,
+    "errands": errands.run,
     "folder": full_folder.run,
     "maps": maps.run,
     "importing": importing.run,

@@ -3,7 +3,6 @@
 Words in REFEREE_LIMITS choose the rows that have them.
 """
 
-import gzip
 import json
 import multiprocessing
 import os
@@ -17,10 +16,10 @@ from random import Random
 from time import process_time
 from typing import NamedTuple
 
+from long_game import game_of_steps
 from site_files import as_bytes, cottage, donjon, house_grid, keyed_grid, storey, universal
 
 import referee_widgets as rw
-from referee_widgets import actions as a
 from referee_widgets.storage import game_files, pictures, toml_files
 
 from .measuring import amount, heading, row
@@ -112,14 +111,6 @@ def heist_of_bytes(size):
     floors = [{"level": n, "picture": pictures.id_of(each), "box": [0, 0, 100, 20]} for n, each in enumerate(contents)]
     packed = b"".join(b"%s = '%s'\n" % (pictures.id_of(each).encode(), base64.b64encode(each)) for each in contents)
     return (heist_file(floors=floors) + b"\n[pictures]\n" + packed).ljust(size, b"\n")
-
-
-def game_of_steps(steps):
-    (game := rw.Game(seed=1)).act(a.Note("A note."))
-    cover, start, step = gzip.decompress(game_files.pack(game.save)).split(b"\n")
-    cover = json.dumps(json.loads(cover) | {"steps": steps, "at": steps - 1}).encode()
-    later = (step.replace(b'"base":0', b'"base":%d' % n, 1) for n in range(steps - 1))
-    return gzip.compress(b"\n".join([cover, start, *later]), 1)
 
 
 def game_of_bytes(size):
@@ -251,7 +242,7 @@ LIMITS = {
     "Picture: pixels of progressive JPEG": Limit(
         lambda n: image("JPEG", n, progressive=True, subsampling=0), keep_picture, 39_996_000, 40_000_001
     ),
-    "Picture: pixels of WebP": Limit(lambda n: image("WEBP", n), keep_picture, 16_998_000, 17_000_001),
+    "Picture: pixels of WebP": Limit(lambda n: image("WEBP", n), keep_picture, 60_000_000),
     "Picture: bytes": Limit(
         lambda n: image("PNG", 39_996_000, noisy_bytes=n - 2_000_000).ljust(n, b"\0"), keep_picture, 60_000_000
     ),

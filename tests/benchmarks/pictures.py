@@ -35,7 +35,9 @@ def worst():
     png, progressive = {"format": "PNG", "compress_level": 1}, {"format": "JPEG", "progressive": True, "subsampling": 0}
     frames = {"save_all": True, "append_images": [None], "disposal": 2}
     return {
-        "WebP at its limits": ("RGBA", limits.MOST_WEBP_PIXELS, limits.MOST_WEBP_BYTES, webp),
+        "WebP at its limits": ("RGBA", limits.MOST_PIXELS, most, webp | {"method": 1, "quality": 20}),
+        "WebP, the largest that is kept at half its size": ("RGBA", 48_000_000, most, webp),
+        "WebP, the largest that is kept whole": ("RGBA", limits.MOST_WHOLE_WEBP_PIXELS, most, webp),
         "WebP of 7,740 pixels a side": ("RGB", 7740**2, 0, webp),
         "PNG at the limit": ("RGBA", limits.MOST_PIXELS, most, png),
         "PNG, the largest that is kept whole": ("RGBA", limits.MOST_KEPT_PIXELS, most, png),

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from referee_widgets import RulesError
-from referee_widgets.storage.map_images import read_map
+from referee_widgets.storage.map_images import read_map, size_of
 
 
 def stored(image, format="PNG", **options):
@@ -38,15 +38,31 @@ def test_a_photograph_is_turned_upright():
     assert (upright.size, dict(upright.getexif())) == ((2000, 4000), {})
 
 
-def test_a_webp_that_would_take_too_much_memory_is_refused():
-    with pytest.raises(RulesError, match=r"17 million pixels.*PNG or JPEG"):
-        stored(Image.new("RGB", (4250, 4001)), "WEBP", lossless=True, method=0, quality=0)
+def test_a_large_webp_is_kept_at_half_its_size_with_its_thin_walls_and_known_by_its_whole():
+    plan = Image.new("RGB", (4250, 4002), "white")
+    plan.paste("black", (1001, 0, 1002, 4002))
+    plan.save(content := BytesIO(), "WEBP", lossless=True, method=0, quality=0)
+    kept, size = read_map("map", content.getvalue())
+    grey = Image.open(BytesIO(kept)).convert("L")
+    assert (grey.size, size) == ((2125, 2001), (4250, 4002))
+    assert [grey.getpixel((x, 900)) for x in (490, 500, 510)] == pytest.approx([255, 128, 255], abs=12)
+    with pytest.raises(RulesError, match="17 million pixels"):
+        size_of("A picture inside a file", content.getvalue())
 
 
-def test_a_webp_of_too_many_bytes_is_refused():
-    Image.new("RGB", (8, 8)).save(content := BytesIO(), "WEBP")
-    with pytest.raises(RulesError, match="a WebP can be at most 30 MB"):
-        read_map("map", content.getvalue().ljust(30_100_000, b"\0"))
+def test_a_webp_is_turned_upright_and_an_animated_one_gives_its_first_frame():
+    (exif := Image.Exif())[0x0112] = 6
+    red, blue = (Image.new("RGB", (40, 20), colour) for colour in ("red", "blue"))
+    kept = stored(red, "WEBP", lossless=True, exif=exif, save_all=True, append_images=[blue])
+    assert (kept.size, kept.getpixel((5, 5))) == ((20, 40), (255, 0, 0))
+
+
+def test_a_webp_that_is_cut_short_or_garbled_is_refused():
+    Image.effect_noise((90, 90), 60).save(file := BytesIO(), "WEBP", lossless=True)
+    whole = file.getvalue()
+    for content in (whole[:-500], whole[:30].ljust(len(whole), b"\xff")):
+        with pytest.raises(RulesError, match="damaged"):
+            read_map("map", content)
 
 
 def test_a_large_progressive_jpeg_is_kept_at_half_its_size_and_known_by_its_whole():

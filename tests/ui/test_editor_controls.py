@@ -3,6 +3,7 @@
 import csv
 import io
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from handlers import change, click, controls, do, upload
@@ -159,6 +160,43 @@ def test_a_stocking_aims_at_the_chosen_level_and_can_be_taken_as_rolled(prepare,
     taken.set()
     prepare.importing.job.wait()
     assert rolled.patrols and rw.heist("House").patrols == rolled.patrols
+
+
+@pytest.mark.parametrize("tunings_before", [0, 1])
+def test_play_it_during_tuning_plays_the_roll_that_is_on_show(prepare, desk, monkeypatch, tunings_before):
+    rolls, asked, pressed = [], Event(), Event()
+
+    def later_rolls_are_fairer(bare, site, party, wins, *_):
+        rolls.append(site.heist)
+        if len(rolls) > tunings_before:
+            asked.set()
+            pressed.wait()
+        return SimpleNamespace(heist=site.heist, wanted=wins, wins=SimpleNamespace(value=1 - 0.1 * len(rolls)))
+
+    monkeypatch.setattr(stocked, "tune_stock", later_rolls_are_fairer)
+    drop(prepare, "house.json", house())
+    click(prepare, "stock")
+    assert asked.wait(60)
+    shown, job = prepare.importing.now.heist, prepare.importing.job.job
+    click(prepare, "site_play")
+    pressed.set()
+    job.wait()
+    played = desk.game.heist
+    assert (played.name, played.goal, played.patrols) == ("House", shown.goal, shown.patrols)
+
+
+def test_a_roll_that_stays_far_off_gives_way_to_a_nearer_one(prepare, monkeypatch):
+    rolls, rates = [], iter([0.9, 0.2, 0.7, 0.8, 0.95])
+
+    def tuned(bare, site, party, wins, *_):
+        rolls.append(site.heist)
+        return SimpleNamespace(heist=site.heist, wanted=wins, wins=SimpleNamespace(value=next(rates)))
+
+    monkeypatch.setattr(stocked, "tune_stock", tuned)
+    drop(prepare, "house.json", house())
+    click(prepare, "stock")
+    prepare.importing.job.wait()
+    assert len(rolls) == 5 and prepare.importing.now.heist == rolls[2] and "wins about 70%" in prepare.html
 
 
 @pytest.fixture

@@ -2,12 +2,14 @@
 
 import gzip
 import json
+import os
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
@@ -18,6 +20,7 @@ from ..rules.engine.site import Site
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
 from . import pictures
+from .folders import data_folder, saving
 from .rulesets import stored_ruleset
 from .saves import Save, check_state, reading, steps_reader
 from .upgrades import VERSION, read_version, upgraded
@@ -31,6 +34,12 @@ _LONGEST_LINE = MOST_BYTES * 3 // 2
 _NO_GAME = f"This is not an exported game, or it is damaged. An exported game's name ends in {SUFFIX}."
 _FORMAT = "referee-widgets game"
 
+Progress = Callable[[float], None]
+
+
+def _unwatched(_: float) -> None:
+    pass
+
 
 class _Cover(Record):
     format: str
@@ -43,10 +52,11 @@ class _Cover(Record):
     pictures: dict[str, str] = Field(default_factory=dict)
 
 
-def pack(save: Save) -> bytes:
+def pack(save: Save, progress: Progress = _unwatched) -> bytes:
     """Gzipped JSON lines: a cover, then a line for each step."""
     head, lines, rulesets, heists = save.head(), [], {}, {}
     for number in range(head.last + 1):
+        progress(number / (head.last + 1))
         step = save.step(number)
         lines.append(steps_reader().dump_json(step, exclude_defaults=True))
         if step.ruleset not in rulesets:
@@ -64,6 +74,14 @@ def pack(save: Save) -> bytes:
         pictures=pictures.packed(*heists.values()),
     )
     return gzip.compress(b"\n".join([cover.model_dump_json().encode(), *lines]), compresslevel=6, mtime=0)
+
+
+def pack_file(path: Path, progress: Progress) -> bytes:
+    """From a copy, so that the game can be played on meanwhile."""
+    with closing(Save.open(path)) as save, closing(save.in_memory_copy()) as copy:
+        save.close()
+        pictures.look_in(path.parent.parent)
+        return pack(copy, progress)
 
 
 def _lines(content: bytes) -> Iterator[bytes]:
@@ -102,6 +120,22 @@ def _steps(data: dict[str, Any], lines: Iterator[bytes]) -> Iterator[bytes]:
 
 def unpack(content: bytes) -> Save:
     """As a game that is not stored yet, with every step checked."""
+    save, inside = _unpacked(content, _unwatched)
+    pictures.store_all(inside, data_folder())
+    return save
+
+
+def unpack_into(draft: Path, content: bytes, progress: Progress) -> list[bytes]:
+    """Fill an empty file with the game. Its pictures come back, to be kept if it is."""
+    save, inside = _unpacked(content, progress)
+    with closing(save):
+        save.fill(draft)
+    with saving(draft.parent), draft.open("r+b") as file:
+        os.fsync(file.fileno())  # Or whoever keeps it would wait for the disk.
+    return inside
+
+
+def _unpacked(content: bytes, progress: Progress) -> tuple[Save, list[bytes]]:
     if len(content) > MOST_BYTES:
         raise RulesError(f"A game file can be at most {MOST_BYTES // 1_000_000} MB.")
     data = _cover_data(next(lines := _lines(content), b""))
@@ -109,7 +143,11 @@ def unpack(content: bytes) -> Save:
     with reading("This game file"):
         lines = _steps(data, lines)
         if version < VERSION:
-            data = upgraded("game", data | {"steps": [json.loads(line) for line in lines]}, version)
+            steps = []
+            for line in lines:
+                progress(0)
+                steps.append(json.loads(line))
+            data = upgraded("game", data | {"steps": steps}, version)
             lines = (json.dumps(step).encode() for step in data["steps"])
             data = data | {"steps": len(data["steps"])}
         rulesets = {key: stored_ruleset(rules) for key, rules in data["rulesets"].items()}
@@ -117,6 +155,7 @@ def unpack(content: bytes) -> Save:
         save, keys = Save.in_memory(cover.name, cover.heists), dict[int, int]()
         site_of = cache(lambda edition, key: Site(cover.heists[edition], cover.rulesets[key]))
         for number, line in enumerate(lines):
+            progress(number / cover.steps)
             step = steps_reader().validate_json(line)
             if not -1 <= step.base < number:
                 raise RulesError(f"This game file is damaged at step {number}.")
@@ -125,5 +164,4 @@ def unpack(content: bytes) -> Save:
             save.append(save.head(), replace(step, ruleset=known or 0), None if known else cover.rulesets[step.ruleset])
             keys[step.ruleset] = known or save.step(number).ruleset
     save.go_to(save.head(), cover.at)
-    pictures.unpack(cover.pictures)
-    return save
+    return save, pictures.unpacked(cover.pictures)

@@ -56,17 +56,20 @@ class Games:
         files = self._files()
         return sorted(files, key=lambda game_id: stamp_of(files[game_id]), reverse=True)
 
-    def _path(self, game_id: str) -> Path:
+    def path(self, game_id: str) -> Path:
         if game_id not in self._files():
             raise RulesError("That game is no longer in the data folder.")
         return self.folder / f"{game_id}.sqlite"
 
     def open(self, game_id: str, patience: float = 5) -> Save:
-        return Save.open(self._path(game_id), patience)
+        return Save.open(self.path(game_id), patience)
+
+    def new_path(self) -> Path:
+        return self.folder / f"{secrets.token_hex(6)}.sqlite"
 
     def add(self, save: Save) -> Save:
         """Store a game that was in memory. Its file appears whole or not at all."""
-        path = self.folder / f"{secrets.token_hex(6)}.sqlite"
+        path = self.new_path()
         pictures.copy_to(self.folder.parent, *save.heists())
         save.copy_to(path)
         return Save.open(path)
@@ -74,10 +77,10 @@ class Games:
     def touch(self, game_id: str) -> None:
         """Make this the game that the next page load resumes."""
         with suppress(OSError, RulesError):
-            os.utime(self._path(game_id), ns=(time_ns(), time_ns()))
+            os.utime(self.path(game_id), ns=(time_ns(), time_ns()))
 
     def delete(self, game_id: str) -> None:
-        path = self._path(game_id)
+        path = self.path(game_id)
         with saving(path):
             path.unlink()
             for beside in self.folder.glob(f"{glob.escape(path.name)}?*"):  # Its journal, and older formats.

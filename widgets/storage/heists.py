@@ -3,13 +3,13 @@
 import re
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..basics.names import plain
 from ..rules.model.heist import Heist, with_areas_renamed
 from . import pictures, toml_files
 from .folders import RULESETS, data_folder
-from .library import Entry, Library
+from .library import Entry, Library, uploaded
 from .reading import decode, in_file
 
 SAMPLE = "manor"
@@ -19,11 +19,29 @@ _PICTURES = "pictures"
 def _heist(data: dict[str, Any]) -> Heist:
     """In a file typed by hand, “great hall” means the area called “Great Hall”."""
     if _PICTURES in data:
-        pictures.unpack(data.pop(_PICTURES))
+        pictures.store_all(pictures.unpacked(data.pop(_PICTURES)), data_folder())
     areas = data.get("areas")
     names = [str(a["name"]) for a in areas if isinstance(a, dict) and "name" in a] if isinstance(areas, list) else []
     spelling = {plain(name): name for name in names}
     return Heist.read(with_areas_renamed(data, lambda area: spelling.get(plain(area), area)))
+
+
+class Upload(NamedTuple):
+    """A heist's file that has been read and checked. Nothing of it is saved yet."""
+
+    heist: Heist
+    data: dict[str, Any]
+    text: str
+    pictures: list[bytes]
+
+
+def read_upload(file_name: str, content: bytes) -> Upload:
+    entry = uploaded(file_name, content, "heist")
+    with in_file(file_name):
+        inside = pictures.unpacked(entry.data.pop(_PICTURES, {}))
+        heist = _heist(entry.data | {"name": entry.name})
+    text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", decode(content))
+    return Upload(heist, entry.data, text, inside)
 
 
 def heist_toml(heist: Heist) -> str:
@@ -73,13 +91,19 @@ class Heists:
 
     def take_in(self, file_name: str, content: bytes) -> Heist:
         """Save an uploaded file, comments and all, under a name that is free."""
-        entry = self.files.arriving(file_name, content)
-        with in_file(file_name):
-            heist = _heist(entry.data)
-        pictures.copy_to(self._folder, heist)
-        text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", decode(content))
-        self.files.save(entry.data, over=text)
-        return heist
+        upload = self.named(read_upload(file_name, content))
+        self.keep(upload)
+        return upload.heist
+
+    def named(self, upload: Upload) -> Upload:
+        name = self.files.free_name(upload.heist.name)
+        return upload._replace(heist=upload.heist.but(name=name), data=upload.data | {"name": name})
+
+    def keep(self, upload: Upload) -> None:
+        pictures.store_all(upload.pictures, self._folder)
+        pictures.copy_to(self._folder, upload.heist)
+        entry = self.files.save(upload.data, over=upload.text)
+        self._built[entry.path] = entry, upload.heist
 
 
 def heist(name: str | PathLike[str] = SAMPLE) -> Heist:

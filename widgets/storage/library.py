@@ -194,7 +194,7 @@ class Library:
 
     def arriving(self, file_name: str, content: bytes) -> Entry:
         """An uploaded file, given a name that is free. It is not saved yet."""
-        entry = _parsed(Path(Path(file_name).name), content, self.what)
+        entry = uploaded(file_name, content, self.what)
         entry.name = entry.data["name"] = self.free_name(entry.name)
         return entry
 
@@ -231,6 +231,10 @@ class Library:
 def copy_name(name: str) -> str:
     """What the referee's own version of it is first called."""
     return f"My {name}"
+
+
+def uploaded(file_name: str, content: bytes, kind: Kind) -> Entry:
+    return _parsed(Path(Path(file_name).name), content, kind)
 
 
 def _parsed(path: Path, content: bytes, kind: Kind) -> Entry:

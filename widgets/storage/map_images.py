@@ -5,7 +5,7 @@ carries no trace of its neighbours. That is why a large one is a JPEG without ch
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from io import BytesIO
 from math import ceil, sqrt
 from typing import TYPE_CHECKING
@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 60_000_000
 MOST_PIXELS = 60_000_000
-# Reading a WebP takes four copies of the picture and two of the file, and a progressive JPEG three of the picture.
-MOST_WEBP_PIXELS, MOST_WEBP_BYTES = 17_000_000, 30_000_000
+# Reading a progressive JPEG takes three copies of the picture.
 MOST_PROGRESSIVE_PIXELS, MOST_PROGRESSIVE_CMYK_PIXELS = 40_000_000, 30_000_000
 # A larger one is read at half its size.
 MOST_WHOLE_PROGRESSIVE_PIXELS = 25_000_000
+# A larger WebP is scaled down as it is read. A lossless one takes a whole copy even so, which leaves room for less.
+MOST_WHOLE_WEBP_PIXELS, _MOST_SCALED_WEBP_PIXELS = 17_000_000, 12_000_000
 LONGEST_SIDE = 8400
 MOST_KEPT_PIXELS = 40_000_000
 MOST_KEPT_BYTES = 12_000_000
@@ -62,15 +63,29 @@ def shrunk(size: tuple[int, int], most_pixels: int, strips: Callable[[int], Iter
     return small
 
 
-def _scaled_down(image: "Picture", most_pixels: int) -> "Picture":
+def _scaled_down(image: "Picture", most_pixels: int, progress: Callable[[float], None]) -> "Picture":
     def strips(rows: int) -> Iterator["Picture"]:
         for top in range(0, image.height, rows):
+            progress(0.3 + 0.5 * top / image.height)
             yield image.crop((0, top, image.width, min(top + rows, image.height)))
 
-    image.load()
-    small = shrunk(image.size, most_pixels, strips)
-    small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
-    return small
+    with closing(image):
+        return shrunk(image.size, most_pixels, strips)
+
+
+def _webp(name: str, content: bytes, pixels: int) -> "Picture":
+    """Pillow would take four copies of the whole picture, and two of the file."""
+    import pyvips
+    from PIL import Image
+
+    factor = 1 if pixels <= MOST_WHOLE_WEBP_PIXELS else ceil(sqrt(pixels / _MOST_SCALED_WEBP_PIXELS))
+    pyvips.cache_set_max(0)
+    try:
+        read = pyvips.Image.webpload_buffer(content, scale=1 / factor, fail_on="error")
+        mode = "RGBA" if read.hasalpha() else "RGB"
+        return Image.frombuffer(mode, (read.width, read.height), read.write_to_memory())
+    except pyvips.Error:
+        raise RulesError(f"{name} is damaged or cut short.") from None
 
 
 @contextmanager
@@ -86,16 +101,6 @@ def opened(name: str, content: bytes) -> Iterator["Picture"]:
         with Image.open(BytesIO(content), formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
-            if image.format == "WEBP" and image.width * image.height > MOST_WEBP_PIXELS:
-                raise RulesError(
-                    f"{name} has over {MOST_WEBP_PIXELS // 10**6} million pixels, which is the most for WebP. "
-                    "Scale it down, or save it as PNG or JPEG."
-                )
-            if image.format == "WEBP" and len(content) > MOST_WEBP_BYTES:
-                raise RulesError(
-                    f"{name} is {len(content) / 1e6:.1f} MB, and a WebP can be at most {MOST_WEBP_BYTES // 10**6} MB. "
-                    "Save it at a lower quality, or as JPEG."
-                )
             most = MOST_PROGRESSIVE_CMYK_PIXELS if image.mode == "CMYK" else MOST_PROGRESSIVE_PIXELS
             if image.info.get("progressive") and image.width * image.height > most:
                 raise RulesError(
@@ -110,7 +115,12 @@ def opened(name: str, content: bytes) -> Iterator["Picture"]:
 
 
 def size_of(name: str, content: bytes) -> tuple[int, int]:
+    """Of a picture that was kept elsewhere, and is to be kept here as it is."""
     with opened(name, content) as image:
+        if image.format == "WEBP" and image.width * image.height > MOST_WHOLE_WEBP_PIXELS:
+            raise RulesError(
+                f"{name} is a WebP of over {MOST_WHOLE_WEBP_PIXELS // 10**6} million pixels. Add it on the Map page."
+            )
         return image.size
 
 
@@ -119,27 +129,35 @@ def media_type(content: bytes) -> str:
         return f"image/{str(image.format).lower()}"
 
 
-def _upright(name: str, content: bytes, most_pixels: int) -> tuple["Picture", tuple[int, int]]:
+def _upright(
+    name: str, content: bytes, most_pixels: int, progress: Callable[[float], None]
+) -> tuple["Picture", tuple[int, int]]:
     from PIL import ImageOps
 
     with opened(name, content) as image:
         width, height = image.size
         if image.info.get("progressive") and width * height > MOST_WHOLE_PROGRESSIVE_PIXELS:
             image.draft(None, (width // 2, height // 2))
-        drawing = _scaled_down(image, most_pixels)
-        image.close()
+        orientation = image.getexif().get(_ORIENTATION, 1)
+        drawing = None if image.format == "WEBP" else _scaled_down(image, most_pixels, progress)
+    del image  # That of a WebP holds a copy of the file.
+    drawing = drawing or _scaled_down(_webp(name, content, width * height), most_pixels, progress)
+    drawing.getexif()[_ORIENTATION] = orientation
     sideways = drawing.getexif()[_ORIENTATION] in _SIDEWAYS
     ImageOps.exif_transpose(drawing, in_place=True)
     return drawing, (height, width) if sideways else (width, height)
 
 
-def read_map(name: str, content: bytes, most_pixels: int = MOST_KEPT_PIXELS) -> tuple[bytes, tuple[int, int]]:
+def read_map(
+    name: str, content: bytes, most_pixels: int = MOST_KEPT_PIXELS, progress: Callable[[float], None] = lambda _: None
+) -> tuple[bytes, tuple[int, int]]:
     """The file to keep, and the original's size. Drawing it afresh drops whatever else the original carried."""
-    drawing, size = _upright(name, content, most_pixels)
+    drawing, size = _upright(name, content, most_pixels, progress)
     if drawing.width * drawing.height <= _MOST_LOSSLESS_PIXELS:
         drawing.save(result := BytesIO(), "WEBP", lossless=True, method=1, quality=20)
         return result.getvalue(), size
     for quality in (85, 60, 30, 10):
+        progress(0.9)
         drawing.save(result := BytesIO(), "JPEG", quality=quality, subsampling=0)
         if result.tell() <= MOST_KEPT_BYTES:
             break

@@ -60,7 +60,7 @@ def _note_use(path: Path) -> None:
         unused_mark(path).unlink()
 
 
-def _store(content: bytes, folder: Path) -> str:
+def store(content: bytes, folder: Path) -> str:
     path = folder / FOLDER / id_of(content)
     _note_use(path)
     if not path.exists():
@@ -71,7 +71,7 @@ def _store(content: bytes, folder: Path) -> str:
 def keep(name: str, content: bytes, folder: Path | None = None, most_pixels: int = map_images.MOST_KEPT_PIXELS) -> Kept:
     """Check an image file, and keep its picture, by default in the data folder. `name` is for messages."""
     stored, size = map_images.read_map(name, content, most_pixels)
-    return Kept(_store(stored, folder or data_folder()), *size)
+    return Kept(store(stored, folder or data_folder()), *size)
 
 
 def fetch(picture: str) -> bytes | None:
@@ -98,7 +98,7 @@ def copy_to(folder: Path, *heists: Heist) -> None:
     for picture in _used(heists):
         _note_use(path := folder / FOLDER / picture)
         if not path.exists() and (content := fetch(picture)):
-            _store(content, folder)
+            store(content, folder)
 
 
 def packed(*heists: Heist) -> dict[str, str]:
@@ -106,11 +106,12 @@ def packed(*heists: Heist) -> dict[str, str]:
     return {picture: base64.b64encode(content).decode() for picture in _used(heists) if (content := fetch(picture))}
 
 
-def unpack(inside: object) -> None:
-    """Keep the pictures that came inside an exported file."""
+def unpacked(inside: object) -> list[bytes]:
+    """The pictures that came inside an exported file, checked and not yet kept."""
     damaged = RulesError("a picture in this file is damaged.")
     if not isinstance(inside, dict):
         raise damaged
+    contents = []
     for picture, text in inside.items():
         try:
             content = base64.b64decode(text)
@@ -119,7 +120,13 @@ def unpack(inside: object) -> None:
         if id_of(content) != picture:
             raise damaged
         map_images.size_of("a picture in this file", content)
-        _store(content, data_folder())
+        contents.append(content)
+    return contents
+
+
+def store_all(contents: Iterable[bytes], folder: Path) -> None:
+    for content in contents:
+        store(content, folder)
 
 
 @lru_cache(maxsize=4)
@@ -127,7 +134,7 @@ def _inline(image: str, folder: Path) -> Kept | None:
     with suppress(RulesError, binascii.Error):
         content = base64.b64decode(image.partition(",")[2])
         size = map_images.size_of("image", content)
-        return Kept(_store(content, folder), *size)
+        return Kept(store(content, folder), *size)
     return None
 
 

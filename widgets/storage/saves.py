@@ -231,9 +231,18 @@ class Save:
         self._refusal = why
 
     def copy_to(self, path: Path) -> None:
-        with drafting(path) as draft, closing(sqlite3.connect(draft)) as copy:
+        with drafting(path) as draft:
+            self.fill(draft)
+
+    def fill(self, draft: Path) -> None:
+        with saving(draft.parent), closing(sqlite3.connect(draft)) as copy:
             copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
             self._db.backup(copy)
+
+    def in_memory_copy(self) -> "Save":
+        with self._reading(), saving(TEMPORARY):
+            self._db.backup((copy := Save(None))._db)
+        return copy
 
     def _reading(self) -> AbstractContextManager[None]:
         return reading(self._label)

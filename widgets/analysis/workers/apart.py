@@ -95,6 +95,11 @@ def answer_apart(work: Callable[[Progress], T], progress: Progress, patience: fl
     return answer
 
 
+def read_apart(read: Callable[[Progress], T], large: bool, progress: Progress) -> T:
+    """For reading a file, which may tell of no progress: only a worker can be stopped in the middle of that."""
+    return answer_apart(read, progress, 0 if large else None)
+
+
 def _once(work: Callable[[Progress], T], progress: Progress) -> Iterator[T]:
     yield work(progress)
 

@@ -28,6 +28,8 @@ class Job(Generic[T]):
     def __init__(self, work: Callable[[Progress], Iterable[T]], show: Callable[[], None]) -> None:
         self.result: T | None = None
         self.running, self.cancelled, self.progress, self.problem = True, False, 0.0, ""
+        # One that is cancelled is no longer `running`, but has not `ended` until its work has stopped.
+        self.ended = False
         self._show, self._shown, self._paused = show, monotonic(), 0.0
         self._thread = Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
@@ -35,8 +37,8 @@ class Job(Generic[T]):
     def cancel(self) -> None:
         self.cancelled, self.running = self.cancelled or self.running, False
 
-    def wait(self) -> None:
-        self._thread.join()
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
 
     def _report(self, progress: float) -> None:
         self.progress = progress
@@ -64,5 +66,5 @@ class Job(Generic[T]):
             pass
         except Exception as error:
             self.problem = in_plain_words(error)
-        self.running = False
+        self.running, self.ended = False, True
         self._show()

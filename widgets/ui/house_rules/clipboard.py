@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ...analysis.heists.jobs import Progress
 from ...basics.errors import RulesError
 from ...importing.tables import sheets
 from ...importing.tables.cell_values import read_levels
+from ...importing.tables.table_import import find_tables
+from ...rules.ruleset import Ruleset
 
 Block = list[list[str]]
 
@@ -30,6 +33,17 @@ def read_block(text: str, html: str = "") -> Block:
         blank = [""] * len(tables[0].rows[0])
         return [rows.get(n, blank) for n in range(min(rows), max(rows) + 1)]
     return block
+
+
+def read_paste(text: str, html: str, into: Ruleset, _: Progress) -> tuple[Block, str]:
+    """The block, and the text or HTML that holds a whole table with its headings, if either does."""
+    pages = html_tables(html)
+    whole, pages, block = html if pages else text, pages or sheets.from_content(text), read_block(text, html)
+    try:
+        find_tables(pages, into, {})
+    except RulesError:
+        return block, ""
+    return block, whole
 
 
 def split_at_spaces(block: Block) -> Block:

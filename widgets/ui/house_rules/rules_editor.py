@@ -1,10 +1,12 @@
 """The Rules tab: make a house rule without seeing TOML."""
 
 import re
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...analysis.odds.rebalance import with_mechanic
+from ...analysis.workers.apart import read_apart
 from ...authoring import ruleset_edits as edits
 from ...authoring.differences import burn_time, differences, shown
 from ...authoring.merging import Conflict
@@ -15,7 +17,6 @@ from ...importing.tables import sheets
 from ...importing.tables.cell_values import read_value
 from ...importing.tables.skill_names import skill_key
 from ...importing.tables.table_export import FORMATS, encode, table_rows
-from ...importing.tables.table_import import find_tables
 from ...importing.tables.trap_tables import FIELDS
 from ...live.desk import Desk
 from ...rules.mechanics.skill import MECHANICS, mechanic_named_in
@@ -23,13 +24,14 @@ from ...rules.ruleset import SECTIONS, Ruleset
 from ...storage.folders import slug
 from ..base.background import Background
 from ..base.editor import Editor
+from ..base.errands import Errand, ErrandPanel, meanwhile
 from ..base.markup import render
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
 from ..base.traits import name_of, trait
 from . import clipboard
 from . import rule_grids as grids
-from .table_preview import TablePreview
+from .table_preview import LARGE_TABLE, TablePreview
 from .window import window_on
 
 SECTIONS_ON = {
@@ -48,7 +50,7 @@ def _shape(rules: Ruleset) -> object:
     return list(rules.skills), list(rules.traps.table), rules.levels
 
 
-class RulesEditor(Editor[Ruleset]):
+class RulesEditor(Editor[Ruleset], ErrandPanel):
     """`rules` is the name of a shipped or saved ruleset to open on."""
 
     template = "rules_editor"
@@ -161,19 +163,18 @@ class RulesEditor(Editor[Ruleset]):
     def handle_cell(self, grid: str, row: int, column: int, value: str) -> None:
         self._type(grid, {(row, column): value})
 
-    def handle_paste(self, grid: str, row: int, column: int, text: str, html: str = "", levels: bool = True) -> None:
+    def handle_paste(self, grid: str, row: int, column: int, text: str, html: str = "", levels: bool = True) -> Errand:
         """A block goes in at the cell. A whole table with its headings goes to the preview.
 
         Without `levels`, a first column of 1, 2, 3 is taken as it stands.
         """
-        pages = clipboard.html_tables(html) or sheets.from_content(text)
-        block = clipboard.read_block(text, html)
+        read, large = partial(clipboard.read_paste, text, html, self.item), len(text) + len(html) > LARGE_TABLE
+        block, whole = yield from meanwhile("Reading the pasted cells", partial(read_apart, read, large))
         shown = grids.texts(self.drawn, grid, _placed(block, row, column))
-        if grids.changes(shown, _placed(block, row, column)):
-            with suppress(RulesError):
-                find_tables(pages, self.item, {})
-                self.preview, self.page = TablePreview("the pasted table", pages), self.pages[-1]
-                return
+        if whole and grids.changes(shown, _placed(block, row, column)):
+            yield from self.handle_read_table(whole)
+            self.page = self.pages[-1]
+            return None
         room = len(self.drawn.skills if grid == "skills" else FIELDS) - column
         literally = "Paste it as numbers", "paste", {"grid": grid, "row": row, "column": column, "text": text}
         literally[2].update(html=html, levels=False)
@@ -189,7 +190,7 @@ class RulesEditor(Editor[Ruleset]):
                 elif len(filled) > 1 and found.first <= self.drawn.levels + 1:
                     told = f"The first column looks like levels. If it is, paste these rows at level {found.first}."
                     self.notice = Notice(told, again=literally)
-                    return
+                    return None
         if any(any(map(str.strip, cells[room:])) for cells in block):
             raise RulesError(
                 f"That block is {max(map(len, block))} columns wide, and there is room for {room} from this cell."
@@ -199,6 +200,7 @@ class RulesEditor(Editor[Ruleset]):
         self._type(grid, {at: text for at, text in typed.items() if text.strip() or (grid == "traps" and at in shown)})
         if doubtful:
             self._also_say("The first column was taken for levels.", literally)
+        return None
 
     def _reshape(self, grid: str, rules: Ruleset, seen: Ruleset | None = None) -> None:
         self.commit(rules, seen)
@@ -339,23 +341,36 @@ class RulesEditor(Editor[Ruleset]):
         self.desk.game.adopt(self.saved)
         self.notice = Notice(f"The open game now follows {self.name}. Undo in Play takes that back.", bad=False)
 
-    def handle_read_table(self, content: bytes | str, name: str = "the pasted table") -> None:
+    def _show_table(self, preview: TablePreview) -> Errand:
+        self.preview = yield from meanwhile(f"Reading {preview.source}", preview.reading(self.saved))
+        return None
+
+    def handle_read_table(self, content: bytes | str, name: str = "the pasted table") -> Errand:
         self.preview = None
-        self.preview = TablePreview(name, sheets.from_content(content))
+        return self._show_table(TablePreview(name, content))
 
-    def handle_preview(self, what: str, value: str, heading: str = "") -> None:
-        if self.preview and what == "column":
-            self.preview.columns[heading] = value
-        elif self.preview and what in ("mechanic", "sheet"):
-            setattr(self.preview, what, value)
+    def handle_preview(self, what: str, value: str, heading: str = "") -> Errand | None:
+        if not (preview := self.preview) or what not in ("column", "mechanic", "sheet"):
+            return None
+        said: dict[str, Any] = {"columns": preview.columns | {heading: value}} if what == "column" else {what: value}
+        return self._show_table(replace(preview, **said))
 
-    def handle_apply_table(self, apply: bool = True) -> None:
+    def handle_apply_table(self, apply: bool = True) -> Errand | None:
         if self.preview and apply:
-            reading = self.preview.read(self.item)
-            self.commit(reading.rules)
-            self.reset()
-            self.page = "Traps" if reading.traps else "Skills"
+            return self._apply_table(self.preview)
+        self.handle_cancel_errand()
         self.preview = None
+        return None
+
+    def _apply_table(self, preview: TablePreview) -> Errand:
+        if preview.into != self.item:
+            preview = yield from meanwhile(f"Reading {preview.source}", preview.reading(self.item))
+        if not (reading := preview.shown["reading"]):
+            raise RulesError(preview.shown["problem"])
+        self.commit(reading.rules, preview.into)
+        self.reset()
+        self.page, self.preview = "Traps" if reading.traps else "Skills", None
+        return None
 
     def handle_export_table(self, table: str, format: str) -> Download:
         return Download(f"{slug(self.name)}-{table}.{format}", encode(table_rows(self.saved, table), format))

@@ -1,27 +1,30 @@
 """Starting, listing, resuming, renaming, deleting, exporting and importing games."""
 
-from contextlib import closing
 from datetime import datetime
 from functools import partial
 from typing import Any
 
+from ...analysis.heists.jobs import Progress
+from ...analysis.workers.apart import answer_apart
 from ...authoring.trap_words import carried_over
 from ...basics.errors import RulesError
 from ...live.desk import Desk
 from ...live.game import playable
-from ...storage import game_files
-from ...storage.folders import slug
+from ...storage import game_files, pictures
+from ...storage.folders import drafting, slug
 from ...storage.games import Listing
 from ...storage.heists import Heists
+from ...storage.reading import in_file
 from ...storage.rulesets import Rulesets
+from ..base.errands import Errand, ErrandPanel, meanwhile
 from ..base.leisure import Chore, Leisure
-from ..base.panel import Download, Notice, Panel
+from ..base.panel import Download, Notice
 from ..base.traits import trait
 
 GAMES_AT_ONCE = 20
 
 
-class SavedGames(Panel):
+class SavedGames(ErrandPanel):
     template = "saved_games"
     value_is = "game_name"
 
@@ -142,13 +145,24 @@ class SavedGames(Panel):
         self.deleting = ""
         self.desk.delete(id)
 
-    def handle_export(self, id: str) -> Download:
-        with closing(self.desk.games.open(id)) as save:
-            return Download(slug(save.head().name) + game_files.SUFFIX, game_files.pack(save))
+    def handle_export(self, id: str) -> Errand:
+        games = self.desk.games
+        pack, name = partial(game_files.pack_file, games.path(id)), games.listing(id).name
+        content = yield from meanwhile(f"Exporting {name}", partial(answer_apart, pack))
+        return Download(slug(name) + game_files.SUFFIX, content)
 
-    def handle_import(self, name: str, content: bytes) -> None:
-        try:
-            save = game_files.unpack(content)
-        except RulesError as error:
-            raise RulesError(f"{name}: {error}") from None
-        self.desk.keep(save)
+    def handle_import(self, name: str, content: bytes) -> Errand:
+        desk, before = self.desk, (self.desk.game_id, self.desk.game.head)
+
+        def unpack(progress: Progress) -> list[bytes]:
+            with in_file(name):
+                return answer_apart(partial(game_files.unpack_into, draft, content), progress)
+
+        with drafting(path := desk.games.new_path()) as draft:
+            pictures.store_all((yield from meanwhile(f"Importing {name}", unpack)), desk.folder)
+        if (desk.game_id, desk.game.head) == before:
+            desk.resume(path.stem)
+        else:  # The referee has played on, and is not to be interrupted.
+            desk.games.touch(desk.game_id)
+            self.notice = Notice(f"{name} is now among the saved games.", bad=False)
+        return None

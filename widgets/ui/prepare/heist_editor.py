@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from ...analysis.heists.gaps import Gap, find_gap
-from ...analysis.workers.apart import answer_apart
+from ...analysis.heists.jobs import Progress
+from ...analysis.workers.apart import answer_apart, read_apart
 from ...authoring import heist_edits as edits
 from ...authoring import heist_words
 from ...authoring.heist_review import warnings
 from ...authoring.merging import merge_sequences
+from ...authoring.plans.survey import plan_of
 from ...authoring.trap_words import carried_over
 from ...basics.dice_notation import read_dice
 from ...basics.errors import RulesError
@@ -18,8 +20,10 @@ from ...rules.engine.site import Site
 from ...rules.model.heist import AREA_KEYS, MOST_CIRCUIT, Heist
 from ...rules.ruleset import Ruleset
 from ...storage.folders import slug
+from ...storage.heists import Upload, read_upload
 from ...storage.rulesets import BASE
 from ..base.editor import Editor
+from ..base.errands import Errand, ErrandPanel, meanwhile
 from ..base.job import Job
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
@@ -40,6 +44,7 @@ from .site_import import SiteImport
 from .things_page import ThingsPage
 
 ROUNDS_SHOWN = 12
+_LARGE_FILE = 2_000_000
 
 PAGES: tuple[type[Page], ...] = (
     AreasPage,
@@ -54,7 +59,11 @@ PAGES: tuple[type[Page], ...] = (
 )
 
 
-class HeistEditor(Editor[Heist]):
+def _read(name: str, content: bytes, _: Progress) -> Upload:
+    return read_upload(name, content)
+
+
+class HeistEditor(Editor[Heist], ErrandPanel):
     template = "heist_editor"
     value_is = "edited"
     pages = tuple(page.title for page in PAGES)
@@ -194,6 +203,21 @@ class HeistEditor(Editor[Heist]):
         self.create(Heist(name="New heist"))
         self.page = "Areas"
 
+    def handle_import(self, name: str, content: bytes) -> Errand:  # type: ignore[override]
+        heists, read = self.desk.heists, partial(read_apart, partial(_read, name, content), len(content) > _LARGE_FILE)
+        upload = heists.named((yield from meanwhile(f"Importing {name}", read)))
+        # A plan is kept once it has been laid out, which the first drawing would otherwise wait for.
+        yield from meanwhile(f"Laying out {upload.heist.name}", lambda _: plan_of(upload.heist))
+        heists.keep(upload)
+        self._open(upload.heist.name)
+        self.announce()
+        return None
+
+    def handle_export(self) -> Errand:  # type: ignore[override]
+        heist = self.saved
+        text = yield from meanwhile(f"Exporting {heist.name}", lambda _: self.store.export(heist))
+        return Download(f"{slug(heist.name)}.toml", text)
+
     def handle_set(self, field: str, value: Any) -> None:
         self.commit(self.item.but(**{field: value}))
 
@@ -243,10 +267,13 @@ class HeistEditor(Editor[Heist]):
             raise RulesError("The gap is still being found. Print when it shows, or untick Find the gap.")
         return finder.result
 
-    def handle_print(self, save: bool = False) -> Download:
+    def handle_print(self, save: bool = False) -> Errand:
         self.difficulty.refuse_while_tuning()
-        sheet = heist_sheet(self.site, self.desk.party.read(), self._gap_to_print())
-        return Download(f"{slug(self.name)}.html", sheet, print=not save)
+        site, party, gap = self.site, self.desk.party.read(), self._gap_to_print()
+        sheet = yield from meanwhile("Drawing the sheet", lambda _: heist_sheet(site, party, gap))
+        return Download(f"{slug(site.heist.name)}.html", sheet, print=not save)
 
-    def handle_players_copy(self) -> Download:
-        return Download("players-map.html", players_copy(self.site), print=True)
+    def handle_players_copy(self) -> Errand:
+        site = self.site
+        sheet = yield from meanwhile("Drawing the players' map", lambda _: players_copy(site))
+        return Download("players-map.html", sheet, print=True)

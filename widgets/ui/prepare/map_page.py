@@ -1,5 +1,6 @@
 """Prepare's map, to draw on. The gestures are in map_page.js, which sends each when it is finished."""
 
+from functools import partial
 from typing import Any
 
 from ...authoring import drawing
@@ -14,6 +15,8 @@ from ...basics.names import free_name
 from ...basics.records import whole_number
 from ...rules.model.heist import TRIGGERS, Heist
 from ...storage import map_images, pictures
+from ...storage.folders import data_folder
+from ..base.errands import Errand, meanwhile
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import points
 from ..maps.site_map import site_map
@@ -212,12 +215,16 @@ class MapPage(Page):
     def handle_remove_floor(self, level: int) -> None:
         self.editor.commit(drawing.without_floor(self.editor.item, level))
 
-    def handle_image(self, name: str, content: bytes, level: int = 0) -> None:
+    def handle_image(self, name: str, content: bytes, level: int = 0) -> Errand:
         """It takes the place and the width of the picture that it replaces."""
-        kept, old = pictures.keep(name, content), pictures.apart(self.editor.item).floor(level).box
+        read = partial(map_images.read_map, name, content, map_images.MOST_KEPT_PIXELS)
+        picture, size = yield from meanwhile(f"Reading {name}", read)
+        old = pictures.apart(self.editor.item).floor(level).box
+        kept = pictures.Kept(pictures.store(picture, data_folder()), *size)
         box = (*old[:2], *kept.box(old[2])[2:]) if old else kept.box()
         self.editor.commit(drawing.with_floor(self.editor.item, level, picture=kept.id, box=box))
         self._show(level, refit=True)
+        return None
 
     def handle_remove_image(self, level: int = 0) -> None:
         self.editor.commit(drawing.with_floor(self.editor.item, level, picture="", box=None))

@@ -7,6 +7,7 @@ from ...analysis.heists.dials import DIALS, LEVELS
 from ...authoring import roll_heist
 from ...basics.records import whole_number
 from ...rules.model.heist import MOST_AREAS
+from ..base.errands import Errand, meanwhile
 from .page import Page
 
 if TYPE_CHECKING:
@@ -32,15 +33,19 @@ class RollPage(Page):
         level = "fair" if self.editor.desk.party.read() else ""
         return {"parts": roll_heist.PARTS, "seed": self.seed, "levels": levels, "level": level}
 
-    def handle_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> None:
+    def handle_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> Errand:
         editor, seed, size = self.editor, seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
-        editor.create(roll_heist.roll(editor.rules, seed, size, expected))
+        rules = editor.rules
+        editor.create((yield from meanwhile("Rolling", lambda _: roll_heist.roll(rules, seed, size, expected))))
         self.seed = _new_seed()
         editor.tell(f"Rolled “{editor.name}” from the seed {seed}.")
         if difficulty:
             editor.handle_page(editor.difficulty.title)
             editor.difficulty.handle_tune(round(100 * LEVELS[difficulty]), **dict.fromkeys(DIALS, True))
+        return None
 
-    def handle_reroll(self, part: str) -> None:
-        editor = self.editor
-        editor.commit(roll_heist.reroll(editor.item, part, editor.rules, secrets.randbits(32)))
+    def handle_reroll(self, part: str) -> Errand:
+        heist, rules, seed = self.editor.item, self.editor.rules, secrets.randbits(32)
+        rolled = yield from meanwhile("Rolling", lambda _: roll_heist.reroll(heist, part, rules, seed))
+        self.editor.commit(rolled)
+        return None

@@ -4,15 +4,17 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from ...analysis.heists.dials import LEVELS
 from ...analysis.heists.jobs import Progress
 from ...authoring import heist_edits
 from ...authoring.heist_review import warnings
+from ...authoring.plans.survey import plan_of
 from ...authoring.stocking import stock
 from ...basics.errors import RulesError
 from ...basics.floor_plans import XY
@@ -25,18 +27,25 @@ from ...rules.model.heist import Heist
 from ...storage import pictures
 from ...storage.folders import TEMPORARY, saving
 from ..base.background import Background
+from ..base.errands import Errand
 from ..base.panel import Notice
 from ..maps.site_map import site_map
 
 if TYPE_CHECKING:
+    from ...analysis.heists.tuning import Tuned
     from ...importing.sites.site_files import SiteFile
     from ...importing.sites.survey import Options, Reading
     from .heist_editor import HeistEditor
 
+_OTHER_ROLLS = 4
+
 
 @dataclass(frozen=True)
 class Preview:
-    """`saved` is the kept heist that this would change, and `bare` is the site before it was stocked."""
+    """`saved` is the kept heist that this would change, and `bare` is the site before it was stocked.
+
+    One whose tuning has missed by far can `try_others`.
+    """
 
     heist: Heist
     file: "SiteFile | None" = None
@@ -45,6 +54,7 @@ class Preview:
     saved: Heist | None = None
     bare: Heist | None = None
     verdict: str = ""
+    try_others: "Callable[[Progress], Preview] | None" = None
 
 
 class SiteImport:
@@ -94,8 +104,13 @@ class SiteImport:
         }
 
     def _begin(self, what: str, work: Callable[[Progress], Preview]) -> None:
+        def laid_out(progress: Progress) -> Preview:
+            # A plan is kept once it has been laid out, which the drawing would otherwise wait for.
+            plan_of((preview := work(progress)).heist)
+            return preview
+
         self.working, self.then = what, ""
-        self.job.answer(object(), work)
+        self.job.answer(object(), laid_out)
 
     def _stop(self) -> None:
         if self.working:
@@ -112,6 +127,8 @@ class SiteImport:
                     self.steps[-1] = replace(result, heist=result.heist.but(name=self.now.heist.name))
                     if self.then:
                         self.editor.do(self.then)
+                    elif result.try_others:
+                        self._begin(f"Trying other rolls, to make it {self.level}", result.try_others)
                 else:
                     self._step(result)
                     self.chosen = ""
@@ -133,10 +150,9 @@ class SiteImport:
             pictures.look_in(Path(self._scratch.name))
         return Path(self._scratch.name)
 
-    def handle_site_file(self, name: str, content: bytes) -> None:
+    def handle_site_file(self, name: str, content: bytes) -> Errand | None:
         if name.lower().endswith(".toml") and not self.steps:
-            self.editor.handle_import(name, content)
-            return
+            return self.editor.handle_import(name, content)
         # The work takes the bytes out, so that they are gone before the picture is decoded.
         held, folder, draft, saved = [content], self._pictures(), self.steps[-1:], self.editor.saved
         is_own = not self.editor.store.files.locate(saved.name).shipped
@@ -158,6 +174,7 @@ class SiteImport:
             return Preview(reading.heist, file, Options(), reading)
 
         self._begin(f"Reading {name}", work)
+        return None
 
     def handle_site_option(self, what: str, value: Any) -> None:
         """Read the file again. Undo brings back any corrections."""
@@ -235,8 +252,11 @@ class SiteImport:
             self.handle_stock()
 
     def handle_stock(self) -> None:
-        """The rolled heist shows at once, and is tuned in the background."""
-        from ...analysis.heists.stocked import PATIENCE_SECONDS, is_far_off, nearest_stock
+        """The rolled heist shows at once, and is tuned in the background.
+
+        Other rolls are tried only after that, so Keep it and Play it always take the goal that is on show.
+        """
+        from ...analysis.heists import stocked
 
         editor = self.editor
         first = self.now if self.steps else Preview(editor.saved, saved=editor.saved)
@@ -245,19 +265,29 @@ class SiteImport:
             editor.rules,
             editor.desk.party.read(),
         )
-        rolled = replace(first, heist=stock(bare, rules, secrets.randbits(32)), bare=bare, verdict="")
+        rolled = replace(first, heist=stock(bare, rules, secrets.randbits(32)), bare=bare, verdict="", try_others=None)
         self.steps = self.steps or [first]
         self._step(rolled)
         self.chosen, level = "", self.level
 
-        def work(progress: Progress) -> Preview:
-            heists = chain([rolled.heist], (stock(bare, rules, secrets.randbits(32)) for _ in count()))
-            rolls = (playable(heist, rules) for heist in heists)
-            tuned = nearest_stock(bare, rolls, party, LEVELS[level], progress, PATIENCE_SECONDS)
+        wins, until = LEVELS[level], monotonic() + stocked.PATIENCE_SECONDS
+
+        def judged(tuned: "Tuned") -> Preview:
             verdict = f"With careful play, your party wins about {tuned.wins.value:.0%} of games."
-            if is_far_off(tuned):
+            if stocked.is_far_off(tuned):
                 verdict += f" {level.capitalize()} would be {tuned.wanted:.0%}: stock it again for another try."
             return replace(rolled, heist=tuned.heist, verdict=verdict)
+
+        def others(shown: "Tuned", progress: Progress) -> Preview:
+            rolls = (playable(stock(bare, rules, secrets.randbits(32)), rules) for _ in range(_OTHER_ROLLS))
+            other = stocked.nearest_stock(bare, rolls, party, wins, progress, max(1, until - monotonic()))
+            return judged(min(shown, other, key=lambda tuned: abs(tuned.wins.value - wins)))
+
+        def work(progress: Progress) -> Preview:
+            site = playable(rolled.heist, rules)
+            tuned = stocked.tune_stock(bare, site, party, wins, progress, stocked.PATIENCE_SECONDS)
+            try_others = stocked.is_far_off(tuned) and monotonic() < until
+            return replace(judged(tuned), try_others=partial(others, tuned) if try_others else None)
 
         self._begin(f"Making it {level} for your party", work)
 
