@@ -41,16 +41,17 @@ function chartKeeper(root, model, plotly) {
       drawn.delete(element);
       window.Plotly.purge(element);
     }
-    for (const element of Plotly ? root.querySelectorAll("[data-chart]") : []) {
+    // All are measured first, since measuring after a drawing lays the page out again.
+    const boxes = [...(Plotly ? root.querySelectorAll("[data-chart]") : [])].map((each) => [each, each.clientWidth, each.clientHeight]);
+    for (const [element, width, height] of boxes) {
       const figure = model.get("charts")[element.dataset.chart];
       if (!drawn.has(element)) {
         sizes.observe(element);
         drawn.set(element, "");
       }
-      if (!figure || !element.clientWidth) continue;
-      const layout = { ...figure.layout, width: element.clientWidth, height: element.clientHeight };
+      if (!figure || !width) continue;
       // A copy, since plotly writes into what it is given.
-      const wanted = JSON.stringify({ data: figure.data, layout, config: CHART_CONFIG });
+      const wanted = JSON.stringify({ data: figure.data, layout: { ...figure.layout, width, height }, config: CHART_CONFIG });
       if (drawn.get(element) === wanted) continue;
       drawn.set(element, wanted);
       await Plotly.react(element, JSON.parse(wanted));
@@ -63,7 +64,7 @@ function chartKeeper(root, model, plotly) {
   function soon() {
     if (due) return;
     due = true;
-    requestAnimationFrame(() => setTimeout(draw, 12));
+    requestAnimationFrame(() => (window.requestIdleCallback ? requestIdleCallback(draw, { timeout: 12 }) : setTimeout(draw, 12)));
   }
   return soon;
 }

@@ -11,6 +11,8 @@ from .look import GRID, INK, LEGEND, SERIES, SYMBOLS, Caption, Figure, axis, fig
 _PERCENT = {"tickformat": ".0%", "range": [-0.03, 1.03], "dtick": 0.25}
 _DIVERGING = [[0, "rgba(217,96,59,0.85)"], [0.5, "rgba(128,128,128,0.06)"], [1, "rgba(47,143,221,0.85)"]]
 _GRID = (0, 0.5, 1)
+# Plotly would lay the whole page out again, to see whether any label runs over the edge.
+_BARE = {"showgrid": False, "ticks": "", "ticklabeloverflow": "allow"}
 
 
 def skill_rows(table: SideBySide, across: int) -> int:
@@ -57,7 +59,7 @@ def skills_chart(table: SideBySide, measure: str = "success", across: int = 4) -
         dots = {"mode": "markers", "marker": {"symbol": SYMBOLS[n % len(SYMBOLS)]}} if table.levels == 1 else {}
         data.append(line(n, name, x, y, hovertext=list(hover), hoverinfo="text+name") | dots)
     heights = {-row * tall + part: f"{part:.0%}" for row in range(rows) for part in _GRID}
-    bare = {"showgrid": False, "automargin": False, "ticks": ""}
+    bare = _BARE | {"automargin": False}
     return figure(
         data,
         Caption(
@@ -110,10 +112,8 @@ def differences_chart(table: SideBySide, names: Sequence[str] = ()) -> Figure:
     return figure(
         [heat],
         Caption(title, "Level", "Skill", f"Differences in the percent chance of success. {table.method}"),
-        xaxis=axis(side="top", **levels, showgrid=False, ticks="", automargin=False),
-        yaxis=axis(
-            tickvals=list(range(len(rows))), ticktext=labels, range=[len(rows) - 0.5, -0.5], showgrid=False, ticks=""
-        ),
+        xaxis=axis(side="top", **levels, **_BARE, automargin=False),
+        yaxis=axis(tickvals=list(range(len(rows))), ticktext=labels, range=[len(rows) - 0.5, -0.5], **_BARE),
         margin={"l": 150, "r": 72, "t": 20, "b": 2},
     )
 
