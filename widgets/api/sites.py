@@ -11,9 +11,9 @@ from ..analysis.heists.dials import LEVELS
 from ..authoring import stocking
 from ..basics.errors import RulesError
 from ..basics.names import pick
+from ..importing.sites.findings import Options, Reading
 from ..importing.sites.limits import MOST_BYTES
 from ..importing.sites.site_files import open_file
-from ..importing.sites.survey import Options, Reading
 from ..live.game import playable
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist

@@ -11,9 +11,9 @@ from ...basics.dice_notation import read_dice
 from ...basics.errors import RulesError
 from ...basics.words import counted
 from ...rules.model.heist import Lighting
-from .corridors import Dungeon, Gate, Mark
+from .findings import Findings, Foreign, Leaf, Many, Names, Options, Snare, Space, check_size, whole_text
+from .grid_dungeon import Dungeon, Gate, Mark
 from .squares import MOST_SQUARES, SIDES, Cell, beside
-from .survey import Foreign, Leaf, Many, Names, Options, Snare, Space, Survey, check_size, whole_text
 
 _FEET = 10
 _USUAL_BITS = {
@@ -129,18 +129,18 @@ def _is_trap(prose: str) -> bool:
     return bool(re.search(r"(?i)to disable|disable device|^[^:(]*\btrap\b|\dd\d+\W.{0,20}damage", prose))
 
 
-def read(data: object, options: Options) -> Survey:
+def read(data: object, options: Options) -> Findings:
     file = _File.read(data)
-    survey = Survey("donjon", file.settings.name, square=options.square or _FEET)
+    findings = Findings("donjon", file.settings.name, square=options.square or _FEET)
     bits = _USUAL_BITS | file.cell_bit
     check_size(sum(map(len, file.cells)), "squares", MOST_SQUARES)
     grid = {(x, y): mask for y, row in enumerate(file.cells) for x, mask in enumerate(row) if mask}
     lowest_bit = bits["room_id"] & -bits["room_id"] or 1
     numbers = {cell: (mask & bits["room_id"]) // lowest_bit for cell, mask in grid.items() if mask & bits["room"]}
     word = "Cave" if file.settings.dungeon_layout == "Cavernous" else "Room"
-    spaces = {number: survey.add(Space(f"{word} {number}")) for number in sorted(set(numbers.values()) - {0})}
+    spaces = {number: findings.add(Space(f"{word} {number}")) for number in sorted(set(numbers.values()) - {0})}
     check_size(len(spaces))
-    survey.tally["room"] = len(spaces)
+    findings.tally["room"] = len(spaces)
     rooms = {cell: spaces[number] for cell, number in numbers.items() if number}
     open_bits = bits["room"] | bits["corridor"] | bits["aperture"] | bits["stair_up"] | bits["stair_down"]
     floor = {cell for cell, mask in grid.items() if mask & open_bits}
@@ -148,23 +148,23 @@ def read(data: object, options: Options) -> Survey:
         if room.id in spaces:
             _furnish(spaces[room.id], room)
         else:
-            survey.left_out.append(f"Room {room.id}, which has no squares on the map.")
+            findings.left_out.append(f"Room {room.id}, which has no squares on the map.")
     types = {cell: kind for cell, mask in grid.items() for kind in reversed(_DOOR_TYPES) if mask & bits[kind]}
-    gates = _gates(file, survey, types)
-    Dungeon(survey, rooms, floor, gates, _marks(file, survey, floor | set(types))).add_passages_and_doors()
+    gates = _gates(file, findings, types)
+    Dungeon(findings, rooms, floor, gates, _marks(file, findings, floor | set(types))).add_passages_and_doors()
     light = _LIGHT.get(_text(file.details.get("illumination")).lower().partition(" ")[0].rstrip("."), "gloom")
-    for space in survey.spaces:
+    for space in findings.spaces:
         space.light = light
-    survey.about[:0] = [f"{key.capitalize()}: {_text(prose)}" for key, prose in file.details.items() if prose]
-    _wandering(file, survey)
-    snares = [snare for space in survey.spaces for snare in space.snares]
-    snares += [snare for door in survey.doors for snare in door.leaf.snares]
-    survey.tally["trap"] = len(snares)
+    findings.about[:0] = [f"{key.capitalize()}: {_text(prose)}" for key, prose in file.details.items() if prose]
+    _wandering(file, findings)
+    snares = [snare for space in findings.spaces for snare in space.snares]
+    snares += [snare for door in findings.doors for snare in door.leaf.snares]
+    findings.tally["trap"] = len(snares)
     if harmless := sum(not snare.damage for snare in snares):
-        survey.guessed.append(f"No damage is given for {counted(harmless, 'trap')}. What they do is in your notes.")
+        findings.guessed.append(f"No damage is given for {counted(harmless, 'trap')}. What they do is in your notes.")
     if any(room and "monster" in room.contents.detail for room in file.rooms):
-        survey.guessed.append("Monsters and treasure are in your notes on each room, and are not patrols or things.")
-    return survey
+        findings.guessed.append("Monsters and treasure are in your notes on each room, and are not patrols or things.")
+    return findings
 
 
 def _furnish(space: Space, room: _Room) -> None:
@@ -182,7 +182,7 @@ def _furnish(space: Space, room: _Room) -> None:
         ]
 
 
-def _gates(file: _File, survey: Survey, types: dict[Cell, str]) -> list[Gate]:
+def _gates(file: _File, findings: Findings, types: dict[Cell, str]) -> list[Gate]:
     """A door's type holds one fact about it, and its description holds the rest."""
     told = {file.cell(door): door for room in file.rooms if room for side in room.doors.values() for door in side}
     gates, shut = [], False
@@ -198,17 +198,17 @@ def _gates(file: _File, survey: Survey, types: dict[Cell, str]) -> list[Gate]:
             snares=(_snare(trap, "door"),) if trap else (),
         )
         gates.append(Gate(cell, leaf))
-        survey.tally[_WORDS.get(kind, f"{kind} door")] += 1
+        findings.tally[_WORDS.get(kind, f"{kind} door")] += 1
         shut |= bool(words & {"stuck", "portcullis"})
-    survey.tally["lock"] = sum(gate.leaf.lock for gate in gates)
+    findings.tally["lock"] = sum(gate.leaf.lock for gate in gates)
     if shut:
-        survey.guessed.append(
+        findings.guessed.append(
             "Stuck doors and portcullises are not locked. What it takes to force them is in your notes."
         )
     return gates
 
 
-def _marks(file: _File, survey: Survey, floor: set[Cell]) -> list[Mark]:
+def _marks(file: _File, findings: Findings, floor: set[Cell]) -> list[Mark]:
     marks = []
     for egress in file.egress:
         cell = file.cell(egress)
@@ -221,21 +221,21 @@ def _marks(file: _File, survey: Survey, floor: set[Cell]) -> list[Mark]:
         note = f"Stairs lead {stairs.key or 'on'}, off the map."
         marks.append(Mark(file.cell(stairs), note, out=True, entrance=stairs.key == "up" or not ways_in))
     if file.stairs:
-        survey.guessed.append("Stairs up are a way in and out, and stairs down are an exit.")
+        findings.guessed.append("Stairs up are a way in and out, and stairs down are an exit.")
     for feature in file.corridor_features.values():
         prose = _text(feature.detail or feature.summary)
         marks += [Mark(file.cell(at), prose, _snare(prose) if _is_trap(prose) else None) for at in feature.marks]
-    survey.tally.update({"way in|ways in": len(file.egress), "staircase": len(file.stairs)})
-    survey.tally["corridor feature"] = len(file.corridor_features)
+    findings.tally.update({"way in|ways in": len(file.egress), "staircase": len(file.stairs)})
+    findings.tally["corridor feature"] = len(file.corridor_features)
     return marks
 
 
-def _wandering(file: _File, survey: Survey) -> None:
+def _wandering(file: _File, findings: Findings) -> None:
     names = Names(())
     for prose in filter(None, map(_text, file.wandering_monsters.values())):
         band = re.split(r"[;,]", re.sub(r"\s*\([^()]*\)", "", prose))[0].rstrip(".")
         # A mixed band keeps its numbers in its name.
         alike = re.fullmatch(r"([1-9]\d{0,2}|[1-9]d[1-9]\d?) x (.+)", band) if " and " not in band else None
         name, number = (alike[2], alike[1]) if alike else (band, "1")
-        survey.wandering.append({"name": names.free(name), "number": number, "notes": prose})
-    survey.tally["wandering monster"] = len(survey.wandering)
+        findings.wandering.append({"name": names.free(name), "number": number, "notes": prose})
+    findings.tally["wandering monster"] = len(findings.wandering)

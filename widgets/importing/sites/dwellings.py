@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field
 
 from ...basics.floor_plans import MOST_FLOORS, Floor, Level
 from ...basics.words import capitalised, counted
+from .findings import Doorway, Findings, Foreign, Leaf, Many, Options, Space, check_size
 from .squares import MOST_SQUARES, Cell, Coordinate, beside, cells_shape, middle_of
-from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_size
 
 _Side = Annotated[Literal["n", "e", "s", "w"], BeforeValidator(lambda word: str(word).lower()[:1])]
 
@@ -67,8 +67,8 @@ class _File(Foreign):
 
 class _House:
     def __init__(self, file: _File, options: Options) -> None:
-        self.survey = survey = Survey("Dwellings")
-        self.feet = survey.scale(options, 10)
+        self.findings = findings = Findings("Dwellings")
+        self.feet = findings.scale(options, 10)
         self.rooms: dict[tuple[int, Cell], Space] = {}
         self.astray = 0
         self._grounds: Space | None = None
@@ -81,9 +81,9 @@ class _House:
             name, cells = room.name or "Room", {cell.place for cell in room.cells}
             if level and floors_with[name] > 1:
                 name = f"{name} ({Floor(level=level).title.lower()})"
-            space = survey.add(Space(capitalised(name), cells_shape(cells, self.feet), level))
+            space = findings.add(Space(capitalised(name), cells_shape(cells, self.feet), level))
             self.rooms |= {(level, cell): space for cell in cells}
-        survey.tally.update({"room": len(rooms), "floor": len(levels)})
+        findings.tally.update({"room": len(rooms), "floor": len(levels)})
         if not rooms:
             return
         for floor in file.floors:
@@ -92,15 +92,15 @@ class _House:
             for window in floor.windows:
                 self._door(floor.level, window, Leaf("window"))
         # Of a room's windows, the first is the one whose climb is drawn.
-        survey.doors.sort(key=lambda door: dist(*door.path) if door.path else 0)
+        findings.doors.sort(key=lambda door: dist(*door.path) if door.path else 0)
         self._stairs(file, levels)
         if file.exit and (hall := self._room_at(0, file.exit)):
             hall.open_up(middle_of(file.exit.sides, self.feet))
-            survey.tally["front door"] = 1
+            findings.tally["front door"] = 1
         if self._grounds:
-            survey.guessed.append("Windows open from the Grounds, unlocked. Above the ground floor they are climbs.")
+            findings.guessed.append("Windows open from the Grounds, unlocked. Above the ground floor they are climbs.")
         if self.astray:
-            survey.left_out.append(
+            findings.left_out.append(
                 f"{counted(self.astray, 'door, window or stair', 'doors, windows or stairs')} in no room."
             )
 
@@ -113,7 +113,7 @@ class _House:
             whole = cells_shape({cell for _, cell in self.rooms}, self.feet)
             house = cells_shape([cell for level, cell in self.rooms if not level], self.feet)
             land = shapely.envelope(whole.buffer(2 * self.feet)).difference(house)
-            self._grounds = self.survey.add(Space("Grounds", land, outdoors=True, entrance=True, exit=True))
+            self._grounds = self.findings.add(Space("Grounds", land, outdoors=True, entrance=True, exit=True))
         return self._grounds
 
     def _door(self, level: int, edge: _Edge, leaf: Leaf) -> None:
@@ -123,16 +123,16 @@ class _House:
             return
         if not (one and two) and level > 0:
             leaf = Leaf(leaf.sign, climb=True)
-        self.survey.tally["doorway" if leaf.sign == "open" else leaf.sign] += 1
+        self.findings.tally["doorway" if leaf.sign == "open" else leaf.sign] += 1
         a, b = (one, two) if one else (two, one)
         assert a
         sill = cells_shape(edge.sides[1:] if one else edge.sides[:1], self.feet)
-        door = Door(a, b or self.grounds(), leaf, at := middle_of(edge.sides, self.feet), sill=sill)
+        door = Doorway(a, b or self.grounds(), leaf, at := middle_of(edge.sides, self.feet), sill=sill)
         if leaf.climb and door.b.shape:
             # A window over a lower roof is climbed from the nearest open ground.
             foot = shapely.shortest_line(shapely.Point(at), door.b.shape.buffer(-self.feet / 2)).coords[1]
             door.path = [at, (foot[0], foot[1])]
-        self.survey.doors.append(door)
+        self.findings.doors.append(door)
 
     def _stairs(self, file: _File, levels: list[int]) -> None:
         """A flight is listed on both of its floors. A spiral stair is listed once, and serves every floor."""
@@ -149,11 +149,11 @@ class _House:
             below, above = self._room_at(low, edge), self._room_at(high, edge)
             if below and above:
                 cell = next(cell for cell in edge.sides if (low, cell) in self.rooms)
-                self.survey.doors.append(Door(below, above, Leaf("stairs"), middle_of([cell], self.feet)))
-                self.survey.tally["staircase"] += 1
+                self.findings.doors.append(Doorway(below, above, Leaf("stairs"), middle_of([cell], self.feet)))
+                self.findings.tally["staircase"] += 1
             else:
                 self.astray += 1
 
 
-def read(data: object, options: Options) -> Survey:
-    return _House(_File.read(data), options).survey
+def read(data: object, options: Options) -> Findings:
+    return _House(_File.read(data), options).findings

@@ -14,7 +14,7 @@ from ...basics.names import plain
 from ...basics.words import counted, listed
 from ...rules.model.heist import OFF_SITE, Heist, with_areas_renamed
 from . import mermaid
-from .survey import Door, Leaf, Names, Options, Reading, Space, Survey, check_size, fitted_notes
+from .findings import Doorway, Findings, Leaf, Names, Options, Reading, Space, check_size, fitted_notes
 
 MOST_CHARACTERS = 2_000_000
 _LONGEST_HEADING, _RUN_IN_DEPTH = 1000, 7
@@ -231,11 +231,11 @@ def _leaf(words: str) -> Leaf:
     )
 
 
-def _draw(survey: Survey, chart: mermaid.Chart, options: Options) -> dict[str, Space]:
+def _draw(findings: Findings, chart: mermaid.Chart, options: Options) -> dict[str, Space]:
     spaces = {}
     for node, label in chart.nodes.items():
         name, _, more = (label or node.replace("_", " ")).partition("\n")
-        spaces[node] = survey.add(Space(f"Room {name}" if name.isdigit() else name, notes=[more]))
+        spaces[node] = findings.add(Space(f"Room {name}" if name.isdigit() else name, notes=[more]))
     for edge in chart.edges:
         a, b, leaf = spaces[edge.a], spaces[edge.b], _leaf(edge.label)
         if a is b:
@@ -245,18 +245,18 @@ def _draw(survey: Survey, chart: mermaid.Chart, options: Options) -> dict[str, S
             leaf, secret=leaf.secret or edge.dotted, one_way=leaf.one_way or (edge.arrow and options.one_way)
         )
         feet = re.search(r"(?i)(?<![\d,.])(\d{1,2},\d{3}|\d{1,5})\s*(?:ft\b|feet|foot|['′’])", edge.label)
-        survey.doors.append(Door(a, b, leaf, feet=int(feet[1].replace(",", "")) if feet else None))
+        findings.doors.append(Doorway(a, b, leaf, feet=int(feet[1].replace(",", "")) if feet else None))
         if edge.label:
             a.notes.append(f"To {b.name}: {edge.label}")
-    survey.tally["link"] = len({frozenset((door.a, door.b)) for door in survey.doors})
+    findings.tally["link"] = len({frozenset((door.a, door.b)) for door in findings.doors})
     if any(edge.arrow for edge in chart.edges):
-        survey.asks.append("one_way")
+        findings.asks.append("one_way")
         if not options.one_way:
-            survey.guessed.append("An arrow can be walked both ways, unless its label says one-way.")
+            findings.guessed.append("An arrow can be walked both ways, unless its label says one-way.")
     if any(edge.dotted for edge in chart.edges):
-        survey.guessed.append("A dotted line is a secret way.")
+        findings.guessed.append("A dotted line is a secret way.")
     if chart.groups:
-        survey.left_out.append("Subgraphs, though the rooms in them are kept.")
+        findings.left_out.append("Subgraphs, though the rooms in them are kept.")
     return spaces
 
 
@@ -272,10 +272,10 @@ def _by_number(key: list[_Entry], rooms: list[Space]) -> list[dict[str, Space]]:
     return floors
 
 
-def _exits_in_prose(survey: Survey, key: list[_Entry], rooms: list[Space]) -> None:
+def _exits_in_prose(findings: Findings, key: list[_Entry], rooms: list[Space]) -> None:
     """Only where there is no flowchart to say better."""
     named = {plain(entry.name): room for entry, room in zip(key, rooms, strict=True) if entry.name}
-    doors: dict[frozenset[Space], Door] = {}
+    doors: dict[frozenset[Space], Doorway] = {}
     for entry, room, numbered in zip(key, rooms, _by_number(key, rooms), strict=True):
         for clause in filter(_WAY.search, _CLAUSE_END.split(entry.prose)):
             mentions = [(found.end(), numbered.get(_number(found[1]))) for found in _MENTION.finditer(clause)]
@@ -286,29 +286,29 @@ def _exits_in_prose(survey: Survey, key: list[_Entry], rooms: list[Space]) -> No
                 # The words up to a room's number describe the way to it.
                 leaf = whole if ends[0][1] is ends[-1][1] else _leaf(clause[done:end])
                 done = end
-                door = doors.setdefault(frozenset((room, other)), Door(room, other, leaf))
+                door = doors.setdefault(frozenset((room, other)), Doorway(room, other, leaf))
                 if leaf.hinders and not door.leaf.hinders:
                     door.a, door.b, door.leaf = room, other, leaf
-    survey.doors += doors.values()
+    findings.doors += doors.values()
     if doors:
-        survey.guessed.append(f"{counted(len(doors), 'link')} from the exits that the key mentions.")
+        findings.guessed.append(f"{counted(len(doors), 'link')} from the exits that the key mentions.")
 
 
-def read(notes: Notes, options: Options) -> Survey:
+def read(notes: Notes, options: Options) -> Findings:
     about = "\n".join(notes.about).strip()
-    survey = Survey("Markdown", notes.title, about=[about] if about else [])
-    nodes = _draw(survey, notes.chart, options)
+    findings = Findings("Markdown", notes.title, about=[about] if about else [])
+    nodes = _draw(findings, notes.chart, options)
     drawn, rooms = list(nodes.values()), []
     matches = _matches(notes.key, [(space.name, node) for node, space in nodes.items()])
     for entry, name, match in zip(notes.key, _names(notes.key), matches, strict=True):
-        room = survey.add(Space(name)) if match is None else drawn[match]
+        room = findings.add(Space(name)) if match is None else drawn[match]
         if entry.name and _NAMELESS.fullmatch(room.name):
             room.name = name
         room.notes.insert(0, entry.prose)
         rooms.append(room)
     if not notes.chart.edges:
-        _exits_in_prose(survey, notes.key, rooms)
-    for space in survey.spaces:
+        _exits_in_prose(findings, notes.key, rooms)
+    for space in findings.spaces:
         written = space.name
         space.name, aside = _name_and_aside(written)
         space.notes.insert(0, aside)
@@ -316,10 +316,10 @@ def read(notes: Notes, options: Options) -> Survey:
             space.open_up()
         elif re.search(r"(?i)\b(?:exit|way out)\b", written):
             space.open_up(entrance=False)
-    if ways := [space.name for space in survey.spaces if space.exit]:
-        survey.guessed.append(f"By name, the ways in or out are {listed(ways)}.")
-    survey.tally = Counter({"room": len(survey.spaces), "numbered heading": len(notes.key)}) + survey.tally
-    return survey
+    if ways := [space.name for space in findings.spaces if space.exit]:
+        findings.guessed.append(f"By name, the ways in or out are {listed(ways)}.")
+    findings.tally = Counter({"room": len(findings.spaces), "numbered heading": len(notes.key)}) + findings.tally
+    return findings
 
 
 def key_onto(notes: Notes, heist: Heist) -> Reading:

@@ -7,7 +7,7 @@ from itertools import product
 
 from ...basics.errors import RulesError
 from ...rules.model.heist import MOST_AREAS
-from .survey import check_size
+from .findings import check_size
 
 OPENING = re.compile(r"(?im)^[ \t]*(?:flowchart(?:-elk)?|graph)(?:[ \t]+(?:TB|TD|BT|LR|RL)\b|[ \t]*(?:;|$|(?=%%)))")
 _LONGEST_LINE = 20_000

@@ -14,13 +14,13 @@ from ...rules.model.heist import Heist
 from ...storage import pictures
 from ...storage.reading import decode, in_file
 from . import donjon, dwellings, large_pngs, markdown, one_page_dungeon, universal_vtt
+from .findings import Findings, Options, Reading
 from .limits import MOST_BYTES, MOST_KEPT_PIXELS, MOST_SQUARE, MOST_VALUES
-from .survey import Options, Reading, Survey
 
 _KNOWN = "Watabou's Dwellings or One Page Dungeon, donjon's JSON, Universal VTT, or Markdown"
 _UNIVERSAL = frozenset(("resolution",))
 # Each format, by the keys that only it has.
-_READERS: dict[frozenset[str], Callable[[object, Options], Survey]] = {
+_READERS: dict[frozenset[str], Callable[[object, Options], Findings]] = {
     frozenset(("rects",)): one_page_dungeon.read,
     frozenset(("cells", "rooms")): donjon.read,
     frozenset(("floors",)): dwellings.read,
@@ -66,10 +66,10 @@ class SiteFile:
                 return markdown.key_onto(self.data, onto)
             if onto:
                 raise RulesError("Only a room key in Markdown can go onto a site that is already there.")
-            reading = self._survey(options).reading(_title(self.name))
+            reading = self._findings(options).reading(_title(self.name))
         return replace(reading, left_out=(*self.left_out, *reading.left_out))
 
-    def _survey(self, options: Options) -> Survey:
+    def _findings(self, options: Options) -> Findings:
         if isinstance(self.data, markdown.Notes):
             return markdown.read(self.data, options)
         if self.data.keys() >= _UNIVERSAL:

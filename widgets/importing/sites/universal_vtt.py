@@ -15,8 +15,8 @@ from ...basics.floor_plans import XY, Floor
 from ...basics.words import counted
 from ...rules.model.heist import Lighting
 from . import walls
+from .findings import Doorway, Findings, Foreign, Leaf, Many, Options, Space, check_size
 from .outlines import Shape, inner_point, polygons
-from .survey import Door, Foreign, Leaf, Many, Options, Space, Survey, check_size
 from .walls import Line
 
 _Squares = Annotated[float, Field(ge=-100_000, le=100_000)]
@@ -88,21 +88,21 @@ def _middle(line: Line, across: float = 0) -> XY:
 
 class _Map:
     def __init__(self, file: _File, options: Options, picture: str) -> None:
-        self.file, self.survey = file, Survey("Universal VTT")
-        self.feet = self.survey.scale(options, 5)
+        self.file, self.findings = file, Findings("Universal VTT")
+        self.feet = self.findings.scale(options, 5)
         size = file.resolution.map_size
         self.frame = shapely.box(0, 0, size.x, size.y)
         if picture:
-            self.survey.floors = [Floor.read({"picture": picture, "box": (0, 0, *self._in_feet((size.x, size.y)))})]
-            self.survey.tally["picture"] = 1
+            self.findings.floors = [Floor.read({"picture": picture, "box": (0, 0, *self._in_feet((size.x, size.y)))})]
+            self.findings.tally["picture"] = 1
         check_size(sum(map(len, file.line_of_sight)), "corners of wall", walls.MOST_WALLS)
         check_size(len(file.portals), "doors and windows", _MOST_PORTALS)
         portals = {(file.place(each.bounds[0]), file.place(each.bounds[1])): each for each in file.portals}
         portals = {line: portal for line, portal in portals.items() if line[0] != line[1]}
         lines = walls.segments([*([file.place(point) for point in wall] for wall in file.line_of_sight), *portals])
         if not any(self.frame.intersects(shapely.LineString(line)) for line in lines):
-            self.survey.add(Space("The map", entrance=True, exit=True, pin=(0.5, 0.5) if picture else None))
-            self.survey.guessed.append("The file has no walls, so the map is one area, ready to split or trace.")
+            self.findings.add(Space("The map", entrance=True, exit=True, pin=(0.5, 0.5) if picture else None))
+            self.findings.guessed.append("The file has no walls, so the map is one area, ready to split or trace.")
             return
         walls.check_tangle(lines)
         edges = list(pairwise((x, y) for x, y in self.frame.exterior.coords))
@@ -118,15 +118,17 @@ class _Map:
             line: each for line, each in portals.items() if self.frame.distance(shapely.Point(_middle(line))) < 0.1
         }
         if off := len(portals) - len(shown):
-            self.survey.left_out.append(f"{counted(off, 'door or window', 'doors and windows')} off the picture.")
+            self.findings.left_out.append(f"{counted(off, 'door or window', 'doors and windows')} off the picture.")
         found = [self._opening(line, portal) for line, portal in (dict.fromkeys(gaps) | shown).items()]
         self.openings = [each for each in found if each.portal or each.sides[0] != each.sides[1]]
         self.spaces = self._rooms(options.sealed)
         self._doors()
         self._light()
-        self.survey.guessed.append("Rooms are found from the walls, and are a draft: merge, split, drop or name them.")
+        self.findings.guessed.append(
+            "Rooms are found from the walls, and are a draft: merge, split, drop or name them."
+        )
         if file.objects_line_of_sight:
-            self.survey.left_out.append("The outlines of furniture, which divide no room.")
+            self.findings.left_out.append("The outlines of furniture, which divide no room.")
 
     def _in_feet(self, point: XY) -> XY:
         return point[0] * self.feet, point[1] * self.feet
@@ -143,7 +145,7 @@ class _Map:
 
     def _rooms(self, keep_sealed: bool) -> dict[int, Space]:
         """A space with no door is rock, water or a pillar, unless the map has no doors at all."""
-        survey, faces = self.survey, self.faces
+        findings, faces = self.findings, self.faces
         kept = {side for each in self.openings for side in each.sides if side is not None}
         if not kept and faces:
             # A cave or a hall in one outline, or else open ground with a few boulders.
@@ -151,11 +153,11 @@ class _Map:
             kept = {max(large or range(len(faces)), key=lambda n: faces[n].area)}
         sealed = [n for n, face in enumerate(faces) if n not in kept and self.indoors[n] and face.area >= 1]
         if sealed:
-            survey.asks.append("sealed")
+            findings.asks.append("sealed")
         if keep_sealed:
             kept.update(sealed)
         elif sealed:
-            survey.left_out.append(f"{counted(len(sealed), 'walled space')} with no door, taken for rock or water.")
+            findings.left_out.append(f"{counted(len(sealed), 'walled space')} with no door, taken for rock or water.")
         check_size(len(kept))
         spaces, numbers = {}, count(1)
         for n in sorted(kept, key=lambda n: (not self.indoors[n], n)):
@@ -167,10 +169,10 @@ class _Map:
             ]
             name = f"Room {next(numbers)}" if self.indoors[n] else "Outside"
             space = Space(name, self._scaled(shapely.Polygon(face.exterior, holes)), outdoors=not self.indoors[n])
-            spaces[n] = survey.add(space)
+            spaces[n] = findings.add(space)
             if edge := self._unwalled(face):
                 space.open_up(None if space.outdoors else self._in_feet(edge))
-        survey.tally["room"] = sum(not space.outdoors for space in spaces.values())
+        findings.tally["room"] = sum(not space.outdoors for space in spaces.values())
         return spaces
 
     def _unwalled(self, face: Shape) -> XY | None:
@@ -202,11 +204,11 @@ class _Map:
         return Leaf("double_door" if width > _DOUBLE_DOOR else "door")
 
     def _doors(self) -> None:
-        survey, idle = self.survey, Counter[Space]()
+        findings, idle = self.findings, Counter[Space]()
         some_closed, usual = any(portal.closed for portal in self.file.portals), self._usual_door()
         for opening in self.openings:
             leaf, at = self._leaf(opening, some_closed, usual), self._in_feet(_middle(opening.line))
-            survey.tally["open doorway" if leaf.sign == "open" else leaf.sign.replace("_", " ")] += 1
+            findings.tally["open doorway" if leaf.sign == "open" else leaf.sign.replace("_", " ")] += 1
             ends = sorted((self.spaces[n] for n in opening.sides if n is not None), key=lambda space: space.outdoors)
             if len(ends) == 1:
                 ends[0].open_up(at)
@@ -214,12 +216,14 @@ class _Map:
                 idle[ends[0]] += 1
             elif ends:
                 sill = shapely.LineString(opening.line).buffer(1, cap_style="flat")
-                survey.doors.append(Door(ends[0], ends[1], leaf, at, sill=self._scaled(sill)))
+                findings.doors.append(Doorway(ends[0], ends[1], leaf, at, sill=self._scaled(sill)))
         for space, doors in idle.items():
             space.notes.append(f"There is a way round {counted(doors, 'door')} here.")
-            survey.guessed.append(f"{space.name} is on both sides of {counted(doors, 'door')}. Split it there.")
-        if survey.tally["window"]:
-            survey.guessed.append("A narrow or open portal in an outer wall is a window. Click one to make it a door.")
+            findings.guessed.append(f"{space.name} is on both sides of {counted(doors, 'door')}. Split it there.")
+        if findings.tally["window"]:
+            findings.guessed.append(
+                "A narrow or open portal in an outer wall is a window. Click one to make it a door."
+            )
 
     def _light(self) -> None:
         """Lamps make a room bright if they reach half of it. With none, it has the map's own light."""
@@ -232,11 +236,11 @@ class _Map:
             lit = [*self.tree.query(point, "within"), *self.tree.query(point, "dwithin", 0.25)]
             if lit and light.range > 0 and light.intensity != 0:
                 glows.setdefault(int(lit[0]), []).append(point.buffer(light.range, quad_segs=4))
-                self.survey.tally["light"] += 1
+                self.findings.tally["light"] += 1
         for n, space in self.spaces.items():
             share = shapely.union_all(glows.get(n, [])).intersection(self.faces[n]).area / self.faces[n].area
             space.light = "bright" if share >= 0.5 else "gloom" if share else unlit
 
 
-def read(data: object, options: Options, picture: str = "") -> Survey:
-    return _Map(_File.read(data), options, picture).survey
+def read(data: object, options: Options, picture: str = "") -> Findings:
+    return _Map(_File.read(data), options, picture).findings

@@ -33,8 +33,8 @@ from ..maps.site_map import site_map
 
 if TYPE_CHECKING:
     from ...analysis.heists.tuning import Tuned
+    from ...importing.sites.findings import Options, Reading
     from ...importing.sites.site_files import SiteFile
-    from ...importing.sites.survey import Options, Reading
     from .heist_editor import HeistEditor
 
 _OTHER_ROLLS = 4
@@ -158,8 +158,8 @@ class SiteImport:
         is_own = not self.editor.store.files.locate(saved.name).shipped
 
         def work(progress: Progress) -> Preview:
+            from ...importing.sites.findings import Options
             from ...importing.sites.site_files import open_file
-            from ...importing.sites.survey import Options
 
             progress(0.15)
             file = open_file(name, held.pop())

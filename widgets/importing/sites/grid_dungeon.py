@@ -11,8 +11,8 @@ from itertools import count, pairwise
 from ...basics.floor_plans import SIGNS, XY
 from ...basics.graphs import flood, way_back
 from ...basics.words import counted
+from .findings import Doorway, Findings, Leaf, Snare, Space
 from .squares import SIDES, Cell, beside, cells_shape, middle_of
-from .survey import Door, Leaf, Snare, Space, Survey
 
 # Forks that are no more squares apart than this are one area.
 _ONE_JUNCTION = 8
@@ -67,7 +67,7 @@ def _fit_one_link(gates: list[Gate]) -> bool:
 class Dungeon:
     def __init__(
         self,
-        survey: Survey,
+        findings: Findings,
         rooms: dict[Cell, Space],
         floor: Iterable[Cell],
         gates: list[Gate],
@@ -75,7 +75,7 @@ class Dungeon:
         walls: Collection[frozenset[Cell]] = (),
     ) -> None:
         """`walls` are pairs of squares that touch and are not joined."""
-        self.survey, self.feet, self.walls = survey, survey.square or 10, walls
+        self.findings, self.feet, self.walls = findings, findings.square or 10, walls
         self.rooms, self.owner = rooms, dict(rooms)
         self.floor = {cell for cell in (*floor, *(gate.cell for gate in gates)) if cell not in rooms}
         self.marks: dict[Cell, list[Mark]] = {}
@@ -84,7 +84,7 @@ class Dungeon:
         self.gates: dict[frozenset[Cell], Gate] = {}
         self.passages: dict[Space, list[Cell]] = {}
         self.hubs: dict[Space, Cell] = {}
-        self.ways: dict[Space, list[_Way]] = {space: [] for space in survey.spaces}
+        self.ways: dict[Space, list[_Way]] = {space: [] for space in findings.spaces}
         self.undrawn = 0
         self._hang(gates)
 
@@ -114,7 +114,7 @@ class Dungeon:
             else:
                 lost += 1
         if lost:
-            self.survey.left_out.append(f"{counted(lost, 'door')} with no room or corridor to open on.")
+            self.findings.left_out.append(f"{counted(lost, 'door')} with no room or corridor to open on.")
 
     def _beside(self, cell: Cell) -> Iterator[Cell]:
         return (other for other in beside(cell) if frozenset((cell, other)) not in self.walls)
@@ -239,8 +239,8 @@ class Dungeon:
         return middle_of(cells, self.feet)
 
     def _record(self) -> None:
-        survey, numbers = self.survey, count(1)
-        cells: dict[Space, list[Cell]] = {space: [] for space in (*survey.spaces, *self.passages)}
+        findings, numbers = self.findings, count(1)
+        cells: dict[Space, list[Cell]] = {space: [] for space in (*findings.spaces, *self.passages)}
         for cell, space in self.owner.items():
             if space in cells and (cell not in self.rooms or not space.shape):
                 cells[space].append(cell)
@@ -257,17 +257,19 @@ class Dungeon:
                 if mark.out:
                     space.open_up(self._middle(cell), mark.entrance)
                 if mark.entrance:
-                    survey.front = survey.front or space
-        survey.about += [mark.note for cell, marks in self.marks.items() if cell not in self.owner for mark in marks]
+                    findings.front = findings.front or space
+        findings.about += [mark.note for cell, marks in self.marks.items() if cell not in self.owner for mark in marks]
         for passage in self.passages:
             passage.name = "Entrance" if passage.entrance else f"Passage {next(numbers)}"
-            survey.add(passage)
+            findings.add(passage)
         reach = {passage: flood([self.hubs[passage]], self._within(passage)) for passage in self.passages}
-        survey.doors += [self._door(way, reach) for space, ways in self.ways.items() for way in ways if way.a is space]
+        findings.doors += [
+            self._door(way, reach) for space, ways in self.ways.items() for way in ways if way.a is space
+        ]
         if self.undrawn:
-            survey.left_out.append(f"{counted(self.undrawn, 'square')} of corridor with nothing in or beyond.")
+            findings.left_out.append(f"{counted(self.undrawn, 'square')} of corridor with nothing in or beyond.")
 
-    def _door(self, way: _Way, reach: dict[Space, dict[Cell, Cell]]) -> Door:
+    def _door(self, way: _Way, reach: dict[Space, dict[Cell, Cell]]) -> Doorway:
         gates = sorted(way.gates, key=lambda gate: (not gate.leaf.hinders, _NOTABLE.index(gate.leaf.sign)))
         main = gates[0] if gates else None
         if main and main.leaf.barred and main.near:
@@ -278,7 +280,7 @@ class Dungeon:
             way = way.leaving(way.b)
         inside = [len(self._in_from(end, way.cells[n], reach)) for end, n in ((way.a, 0), (way.b, -1))]
         squares = len(way.cells) - 2 + sum(steps - 1 for steps in inside if steps)
-        door = Door(way.a, way.b, at=self._middle(*way.cells[:2]), feet=squares * self.feet)
+        door = Doorway(way.a, way.b, at=self._middle(*way.cells[:2]), feet=squares * self.feet)
         if squares < _SHORTEST:
             door.feet = None
         if len(way.cells) > 2:

@@ -96,7 +96,7 @@ class Leaf:
 
 
 @dataclass(eq=False)
-class Door:
+class Doorway:
     """`sill` is the floor just past it, in `b`. That becomes an area if another kind of door joins the same two."""
 
     a: Space
@@ -153,7 +153,7 @@ class Names:
 
 
 @dataclass
-class Survey:
+class Findings:
     """`about` is prose on the whole site, and `front` its main way in.
 
     `tally` counts what the file holds, under the word for one, or the words for one and many as “way|ways”.
@@ -165,7 +165,7 @@ class Survey:
     about: list[str] = field(default_factory=list)
     front: Space | None = None
     spaces: list[Space] = field(default_factory=list)
-    doors: list[Door] = field(default_factory=list)
+    doors: list[Doorway] = field(default_factory=list)
     floors: list[Floor] = field(default_factory=list)
     things: list[tuple[str, Space]] = field(default_factory=list)
     wandering: list[dict[str, str]] = field(default_factory=list)
@@ -217,7 +217,7 @@ class Survey:
 
     def _one_link_a_pair(self) -> None:
         """Like doors share a link. One of another kind gets a doorway, so that it can be chosen."""
-        kinds: dict[frozenset[Space], dict[object, Door]] = {}
+        kinds: dict[frozenset[Space], dict[object, Doorway]] = {}
         # The first kind needs no doorway, which would give a secret away. Windows come next, being many.
         for door in sorted(self.doors, key=lambda door: (not door.leaf.secret, door.leaf.sign != "window")):
             first = kinds.setdefault(frozenset((door.a, door.b)), {}).setdefault(_kind(door), door)
@@ -233,20 +233,20 @@ class Survey:
             for door in others:
                 self._through_doorway(door)
 
-    def _through_doorway(self, door: Door) -> None:
+    def _through_doorway(self, door: Doorway) -> None:
         far, shape = door.b, None
         if door.sill and far.shape and not (rest := far.shape.difference(door.sill)).is_empty:
             shape, far.shape = far.shape.intersection(door.sill), rest
         name = "Doorstep" if far.outdoors else "Doorway"
         step = self.add(Space(name, shape, far.floor, far.light, far.outdoors))
-        self.doors += [replace(door, b=step, feet=10), Door(step, far, feet=door.feet and max(10, door.feet - 10))]
+        self.doors += [replace(door, b=step, feet=10), Doorway(step, far, feet=door.feet and max(10, door.feet - 10))]
 
     def _join_up(self) -> None:
         """Whatever the party could not get to is joined to the nearest area that it can."""
         if not any(space.entrance for space in self.spaces):
             self.spaces[0].open_up()
             self.guessed.append(f"The file marks no way in, so it is {self.spaces[0].name}.")
-        doors: dict[Space, list[Door]] = {space: [] for space in self.spaces}
+        doors: dict[Space, list[Doorway]] = {space: [] for space in self.spaces}
         for door in self.doors:
             doors[door.a].append(door)
             doors[door.b].append(door)
@@ -275,12 +275,12 @@ class Survey:
         if joined:
             self.guessed.append(f"The file leaves some rooms cut off, so a way is added from {listed(joined)}.")
 
-    def _shortest_way(self, reached: list[Space], cut_off: list[Space]) -> Door:
+    def _shortest_way(self, reached: list[Space], cut_off: list[Space]) -> Doorway:
         far = cut_off[0]
         drawn = [space for space in reached if space.shape]
         if not far.shape or not drawn:
             place = self.spaces.index(far)
-            return Door(self.spaces[place - 1] if place else reached[0], far)
+            return Doorway(self.spaces[place - 1] if place else reached[0], far)
         gaps = shapely.distance(far.shape, [space.shape for space in drawn])
         rim = far.shape.buffer(1)
 
@@ -292,10 +292,10 @@ class Survey:
         near, _ = min(zip(drawn, gaps, strict=True), key=lambda each: remoteness(*each))
         assert near.shape
         if near.floor != far.floor:
-            return Door(near, far, Leaf("stairs"), path=[inner_point(near.shape), inner_point(far.shape)])
+            return Doorway(near, far, Leaf("stairs"), path=[inner_point(near.shape), inner_point(far.shape)])
         if wall := near.shape.intersection(far.shape.buffer(0.1)):
-            return Door(near, far, at=inner_point(wall))
-        return Door(near, far, path=[(x, y) for x, y in shapely.shortest_line(near.shape, far.shape).coords])
+            return Doorway(near, far, at=inner_point(wall))
+        return Doorway(near, far, path=[(x, y) for x, y in shapely.shortest_line(near.shape, far.shape).coords])
 
     def _area(self, space: Space) -> dict[str, Any]:
         keys = ("name", "floor", "light", "outdoors", "entrance", "exit", "door", "pin")
@@ -321,7 +321,7 @@ class Survey:
         ]
 
 
-def _kind(door: Door) -> object:
+def _kind(door: Doorway) -> object:
     """What the doors of one link have in common. A drawn one with a lock, a secret or a trap is like no other."""
     leaf = door.leaf
     if (leaf.lock or leaf.secret or leaf.snares) and door.at:
@@ -336,7 +336,7 @@ def fitted_notes(name: str, notes: Iterable[str], left_out: list[str]) -> str:
     return text[:_LONGEST_NOTES]
 
 
-def _link(door: Door) -> dict[str, Any]:
+def _link(door: Doorway) -> dict[str, Any]:
     keys = ("sign", "lock", "secret", "barred", "one_way", "climb", "key")
     feet = min(max(1, round(door.feet)), _LONGEST_LINK) if door.feet else None
     drawn = {"at": door.at, "also": door.also, "path": door.path}
