@@ -23,6 +23,7 @@ MOST_ROWS = 1000
 MOST_COLUMNS = 200
 MOST_SHEETS = 30
 MOST_PAGE_TABLES = 200
+_TOO_LARGE = f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns."
 
 _EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0\d")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
@@ -71,6 +72,7 @@ class Sheet:
     name: str
     rows: list[list[Cell]]
 
+    @cached_property
     def flipped(self) -> "Sheet":
         return Sheet(self.name, [list(row) for row in zip(*self.rows, strict=True) if any(c.raw for c in row)])
 
@@ -101,7 +103,7 @@ def _sheet(name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> Sheet:
         filled = {n: value for n, value in enumerate(values) if value is not None and _as_text(value)}
         if filled:
             if len(kept) >= MOST_ROWS or max(filled) >= MOST_COLUMNS:
-                raise RulesError(f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
+                raise RulesError(_TOO_LARGE)
             kept.append((number, filled))
     width = max((max(filled) + 1 for _, filled in kept), default=0)
     return Sheet(name, [[_cell(filled.get(n), number, n) for n in range(width)] for number, filled in kept])
@@ -125,12 +127,13 @@ def from_content(content: bytes | str) -> list[Sheet]:
     tables, preformatted = read_page(text) if re.search(r"(?im)^[ \t\ufeff]*<[a-z!?]", text) else ([], "")
     found: list[Rows] = [list(enumerate(rows)) for rows in tables if any(map(any, rows))]
     # Markdown and plain text can have HTML among their own tables.
-    is_page = bool(found or preformatted) and (_is_too_long(text) or bool(re.match(r"[\s\ufeff]*<", text)))
-    piped = list(_from_markdown(text)) if "|" in text and not _is_too_long(text) else []
+    too_long = _is_too_long(text)
+    is_page = bool(found or preformatted) and (too_long or bool(re.match(r"[\s\ufeff]*<", text)))
+    piped = list(_from_markdown(text)) if "|" in text and not too_long else []
     if is_page:
-        text = preformatted
-    if _is_too_long(text):
-        raise RulesError(f"A table can have at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
+        text, too_long = preformatted, _is_too_long(preformatted)
+    if too_long:
+        raise RulesError(_TOO_LARGE)
     if len(found + piped) > MOST_PAGE_TABLES:
         raise RulesError(f"This page has over {MOST_PAGE_TABLES} tables. Copy just the one that you want.")
     sheets = [_sheet(f"table {n}", rows) for n, rows in enumerate(piped + found, 1)]

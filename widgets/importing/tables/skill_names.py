@@ -83,15 +83,17 @@ class SkillNames:
         return _STAND_INS.get(key) or (self.known[close[0]] if close else "")
 
 
+def usual_name(key: str) -> str:
+    """Of a classic skill."""
+    return OTHER_NAMES.get(key, "").partition(", ")[0]
+
+
+def free_key(name: str, otherwise: str, taken: list[str]) -> str:
+    """An id for a new row of a table, made from its name."""
+    return free_name(re.sub(r"\W+", "_", name.lower()).strip("_") or otherwise, taken).replace(" ", "_")
+
+
 def skill_key(name: str, taken: list[str]) -> str:
     """An id for a new skill. A classic skill under any of its names gets its usual id, so comparisons line up."""
-    usual = next(
-        (
-            key
-            for key, names in OTHER_NAMES.items()
-            if heading_key(name) in map(heading_key, names.split(", ")) and len(name) > 3
-        ),
-        "",
-    )
-    wanted = usual or re.sub(r"\W+", "_", name.lower()).strip("_") or "skill"
-    return free_name(wanted, [*taken, SEARCH]).replace(" ", "_")
+    classic = (key for key, names in OTHER_NAMES.items() if heading_key(name) in map(heading_key, names.split(", ")))
+    return free_key(next(classic, name) if len(name) > 3 else name, "skill", [*taken, SEARCH])

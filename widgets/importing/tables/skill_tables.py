@@ -15,8 +15,8 @@ from ...rules.model.settings import MOST_TARGET
 from ...rules.ruleset import Ruleset
 from .cell_values import Value, fit, is_double_zero, read_value
 from .sheets import Cell
-from .skill_names import NEW, NO_SKILL, OTHER_NAMES, SKIP, UNIT, SkillNames, heading_key, skill_key
-from .table_layout import Layout, Reading, at, headings_of, left_above, rows_by_level
+from .skill_names import NEW, NO_SKILL, SKIP, UNIT, SkillNames, heading_key, skill_key, usual_name
+from .table_layout import Layout, Reading, at, headings_of, left_above, left_out, rows_by_level
 
 
 def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic: str = "") -> Reading:
@@ -34,11 +34,7 @@ def read_skills(layout: Layout, into: Ruleset, told: Mapping[str, str], mechanic
     skills = dict(into.skills)
     for key, n in columns.items():
         heading = layout.headings[n]
-        name = (
-            OTHER_NAMES[key].split(", ")[0]
-            if key in OTHER_NAMES
-            else UNIT.sub("", heading.words).strip() or heading.words
-        )
+        name = usual_name(key) or UNIT.sub("", heading.words).strip() or heading.words
         old = into.skills.get(key) or Skill.read({"name": name, "values": [0]})
         with at(values[key][0][0], heading.text):
             kind = _mechanic(
@@ -107,7 +103,7 @@ def _match_columns(layout: Layout, names: SkillNames, reading: Reading) -> dict[
         if n in by_column or any(row[n].raw for row in layout.body):
             reading.columns[cell.words] = by_column.get(n, "")
             if n not in by_column:
-                reading.notes.append(f"Left out: “{cell.text[:60]}” at {cell.place}.")
+                reading.notes.append(left_out(cell.text, cell))
                 if cell.raw and not (NO_SKILL.fullmatch(heading_key(cell.text)) or names.skill(cell) == SKIP):
                     reading.unknown.append(cell.words)
     if not columns:
@@ -174,10 +170,6 @@ def _mechanic(
     return {"mechanic": "percent"}
 
 
-def _all_whole(numbers: list[float]) -> bool:
-    return all(number == int(number) for number in numbers)
-
-
 def _column(heading: Cell, values: list[tuple[Cell, Value]], skill: Skill, largest: float) -> Skill:
     bare = [value.number for _, value in values if value.form == "bare"]
     # 0.15 is 15% where the whole column is written that way.
@@ -185,7 +177,7 @@ def _column(heading: Cell, values: list[tuple[Cell, Value]], skill: Skill, large
         skill.mechanic == "percent"
         and len(bare) == len(values)
         and max(bare) <= 2
-        and (largest <= 2 or not _all_whole(bare))
+        and (largest <= 2 or any(number != int(number) for number in bare))
     )
     numbers = []
     for level, (cell, value) in enumerate(values, 1):

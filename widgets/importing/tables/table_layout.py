@@ -51,11 +51,15 @@ class Layout:
     score: int
 
 
+def left_out(text: str, cell: Cell) -> str:
+    return f"Left out: “{text[:60]}” at {cell.place}."
+
+
 def left_above(layout: Layout) -> list[str]:
     rows = layout.sheet.rows[: -len(layout.body) - 1]
     headings = " ".join(cell.raw for cell in layout.headings)
     titles = [next(cell for cell in row if cell.raw) for row in rows]
-    return [f"Left out: “{cell.text[:60]}” at {cell.place}." for cell in titles if cell.raw not in headings]
+    return [left_out(cell.text, cell) for cell in titles if cell.raw not in headings]
 
 
 def _levels(cell: Cell) -> range | None:
@@ -110,7 +114,7 @@ def _heading(above: Cell, own: Cell, names: SkillNames) -> Cell:
 
 def find_layout(sheet: Sheet, into: Ruleset, told: Mapping[str, str]) -> Layout | None:
     names, best = SkillNames(into, told), None
-    for way in (sheet, sheet.flipped()):
+    for way in (sheet, sheet.flipped):
         for n, row in enumerate(way.rows[:60]):
             above = way.rows[n - 1] if n else row
             headings = [_heading(over, own, names) for over, own in zip(above, row, strict=True)]
@@ -209,7 +213,7 @@ def rows_by_level(layout: Layout, columns: list[int], notes: list[str]) -> list[
                 )
             if levels is None or levels == range(1):
                 if text := " ".join(each.text for each in row if each.text).strip("-=:| "):
-                    notes.append(f"Left out: “{text[:60]}” at {cell.place}.")
+                    notes.append(left_out(text, cell))
                 continue
             for level in filter(None, levels):
                 if level in rows:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...basics.errors import RulesError
-from ...basics.names import free_name, pick, plain
+from ...basics.names import pick, plain
 from ...basics.records import tidy_number
 from ...rules.model.traps import Trap
 from ...rules.ruleset import Ruleset
 from .sheets import Cell, Sheet
-from .skill_names import SKIP
-from .table_layout import SUMMARIES, Layout, Reading, at, check_width, check_worked_out, left_above
+from .skill_names import SKIP, free_key
+from .table_layout import SUMMARIES, Layout, Reading, at, check_width, check_worked_out, left_above, left_out
 
 FIELDS = {key: str(field.title) for key, field in Trap.model_fields.items()}
 EFFECT = "effect"
@@ -64,8 +64,7 @@ def trap_key(name: str, rules: Ruleset, table: Mapping[str, Trap]) -> str:
         for key, trap in table.items()
         if plain(name) in map(plain, filter(None, (key, trap.name, trap.also_called)))
     )
-    taken = [*table, *type(rules.hazards).model_fields]
-    return next(known, "") or free_name(re.sub(r"\W+", "_", name.lower()).strip("_") or "trap", taken).replace(" ", "_")
+    return next(known, "") or free_key(name, "trap", [*table, *type(rules.hazards).model_fields])
 
 
 def _field(heading: Cell, told: Mapping[str, str]) -> str:
@@ -76,7 +75,7 @@ def _field(heading: Cell, told: Mapping[str, str]) -> str:
 
 def find_layout(sheet: Sheet, told: Mapping[str, str]) -> Layout | None:
     best = None
-    for way in (sheet, sheet.flipped()):
+    for way in (sheet, sheet.flipped):
         for n, row in enumerate(way.rows[:60]):
             fields = [_field(cell, told) for cell in row]
             score = len(set(fields) - {"", SKIP})
@@ -97,7 +96,7 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
         if field:
             columns[field] = n
         elif any(row[n].raw for row in layout.body):
-            reading.notes.append(f"Left out: “{heading.text[:60]}” at {heading.place}.")
+            reading.notes.append(left_out(heading.text, heading))
             if not _field(heading, told):
                 reading.unknown.append(heading.words)
         if heading.raw:
@@ -110,14 +109,13 @@ def read_traps(layout: Layout, into: Ruleset, told: Mapping[str, str]) -> Readin
         name = row[layout.level_column]
         if [cell.text for cell in row] == [cell.text for cell in layout.headings]:
             continue
-        known = trap_key(name.words, into, table) in table
+        key = trap_key(name.words, into, table)
         filled = any(
             row[n].raw and not re.fullmatch(r"[(\[].*[)\]]|-+", row[n].text) for f, n in columns.items() if f != "name"
         )
-        if not (known or filled) or plain(name.text) in SUMMARIES:
-            reading.notes.append(f"Left out: “{' '.join(cell.text for cell in row).strip()[:60]}” at {name.place}.")
+        if not (key in table or filled) or plain(name.text) in SUMMARIES:
+            reading.notes.append(left_out(" ".join(cell.text for cell in row).strip(), name))
             continue
-        key = trap_key(name.words, into, table)
         with at(name):
             if key in places:
                 raise RulesError(f"“{name.text}” appears twice, here and in {places[key]}.")
