@@ -17,7 +17,7 @@ from ..rules.model.heist import (
 )
 from ..rules.ruleset import Ruleset
 from ..storage.toml_files import read_shipped
-from .heist_review import blocks, cuts_the_site
+from .heist_review import cuts_the_site
 
 
 class Theme(Record):
@@ -63,7 +63,7 @@ def placed(offer: Hazard, site: Site, area: str, taken: list[str], choose: Calla
     ends, trap = [end for end in site.ways[area] if end != OFF_SITE], site.trap(offer)
     changes: dict[str, Any] = {"name": free_name(offer.name, taken), "area": area, "rolls_through": ()}
     if ends:
-        if blocks(site, offer) or offer.trigger in ("door", "trip_wire"):
+        if site.blocks(offer) or offer.trigger in ("door", "trip_wire"):
             spare = [end for end in ends if not cuts_the_site(site, offer.but(area=area, toward=end))]
             changes["toward"] = choose(spare or ends)
         if offer.rolls_through:

@@ -12,16 +12,10 @@ from ..rules.engine.site import Site, Way
 from ..rules.model.heist import OFF_SITE, Hazard
 
 
-def blocks(site: Site, hazard: Hazard) -> bool:
-    """By its own stat block, or by its row of the trap table."""
-    trap = site.trap(hazard)
-    return hazard.blocks or bool(trap and trap.blocks)
-
-
 def blocked_by(site: Site, hazard: Hazard) -> str:
     """The link that a hazard is set to block, if any."""
     way = site.ways[hazard.area].get(hazard.toward)
-    return way.name if way and blocks(site, hazard) else ""
+    return way.name if way and site.blocks(hazard) else ""
 
 
 def cuts_the_site(site: Site, hazard: Hazard) -> bool:
@@ -123,7 +117,7 @@ def warnings(site: Site) -> list[str]:
         trap = site.trap(hazard)
         if hazard.toward and hazard.toward not in site.ways[hazard.area]:
             found.append(f"{hazard.name} is on a link from {hazard.area} to {hazard.toward}, and there is none.")
-        if blocks(site, hazard) and not hazard.toward:
+        if site.blocks(hazard) and not hazard.toward:
             found.append(f"{hazard.name} has no link chosen, so it will shut the way that its victim came in by.")
         elif cuts_the_site(site, hazard):
             found.append(f"{hazard.name} blocks the only way between {hazard.area} and {hazard.toward}.")

@@ -5,13 +5,12 @@ from typing import NamedTuple
 from ...basics.errors import RulesError
 from ...rules.actions.base import Action
 from ...rules.actions.orders import Kindle, Peek, Wait
-from ...rules.engine.draft import Draft
+from ...rules.engine.draft import Draft, no_dice
 from ...rules.engine.goals import Left
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from .difficulty import BestChance, best_chance
 from .jobs import Progress, unwatched
-from .outcomes import no_dice
 from .plans import Stuck
 from .simulation import ROUND_LIMIT, Simulator
 

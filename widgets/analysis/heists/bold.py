@@ -13,7 +13,7 @@ from ...rules.engine.goals import Left
 from ...rules.engine.position import Check, Guard, Member, Position, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.engine.things import is_hidden, lies_in
+from ...rules.engine.things import in_sight
 from ...rules.model.heist import OFF_SITE
 from ...rules.ruleset import OPEN_LOCKS
 from .choices import tools
@@ -123,9 +123,7 @@ class Bold:
         return fresh
 
     def _pick_up(self, state: State, group: Group) -> Iterator[Action]:
-        for thing in self.tools:
-            if lies_in(self.site, state, thing) == group.area and not is_hidden(self.site, state, thing):
-                yield Take(group.who, thing)
+        return (Take(group.who, thing) for thing in in_sight(self.site, state, self.tools, group.area))
 
     def _take_on_arrival(self, group: Group, left: Left) -> Iterator[Action]:
         if left.take and any(member.route[-1:] == (left.area,) for member in group.members):

@@ -209,7 +209,7 @@ class Careful(Bold):
             return None, ""
         count = ladder(self.site, Position(guards=watchers, round=state.round, alarm=state.alarm))
         assert count.alarm
-        if (guard := state.guard(count.alarm.by)).removed or guard.body:
+        if (guard := state.guard(count.alarm.by)).out_of_it:
             return None, ""
         # One that they have slipped past has stopped next door, where they can go back for it.
         way = self.site.ways[group.area].get(guard.at)

@@ -65,7 +65,7 @@ class Cased(Careful):
         if key not in self._schedules:
             guards = [Guard(g.name, g.legs, g.start, g.at, effects=g.effects) for g in self._foes(state)]
             for guard in guards:
-                guard.at = guard.post or guard.legs[-guard.start % len(guard.legs)][-1]
+                guard.at = guard.post or guard.leg(0)[-1]
             first = Position(belief.party, guards, closed=belief.closed, barred=belief.barred, carried=belief.carried)
             if len(self._schedules) > 20:
                 self._schedules.clear()

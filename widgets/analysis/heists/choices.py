@@ -10,16 +10,16 @@ from ...rules.actions.handling import Bar, Take
 from ...rules.actions.moves import Ambush, Move
 from ...rules.actions.orders import Declare, Wait
 from ...rules.engine.attempts import obstacles, ruled_out
-from ...rules.engine.draft import Draft
+from ...rules.engine.draft import Draft, no_dice
 from ...rules.engine.passage import keys_of, moves, walks_of
 from ...rules.engine.position import Check, Member, Pace, Position, Route
 from ...rules.engine.senses import search
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
-from ...rules.engine.things import is_hidden, is_untouched, lies_in
+from ...rules.engine.things import in_sight, is_untouched, lies_in
 from ...rules.model.heist import OFF_SITE, PRIZE
 from ...rules.ruleset import HIDE, HIDE_BODY, LOOK, OPEN_LOCKS, PICK_POCKETS, REMOVE_TRAPS, SEARCH
-from .outcomes import freeze, no_dice, thaw
+from .outcomes import freeze, thaw
 
 
 class Choice(NamedTuple):
@@ -77,9 +77,7 @@ class Choices:
             yield Take(who)
 
     def _pick_up(self, state: State, name: str, area: str) -> Iterator[Order]:
-        for thing in self.tools:
-            if lies_in(self.site, state, thing) == area and not is_hidden(self.site, state, thing):
-                yield Take([name], thing)
+        return (Take([name], thing) for thing in in_sight(self.site, state, self.tools, area))
 
     def alone(self, state: State) -> list[Choice]:
         """Those that do not depend on the patrols."""
@@ -108,10 +106,9 @@ class Choices:
         for guard in state.guards:
             if guard.body == "lying" and guard.at == member.area:
                 yield from (choice._replace(skill=HIDE_BODY, obstacle=guard.name) for choice in bare)
-            elif not (guard.removed or guard.body):
-                due = guard.legs[(state.round - guard.start) % len(guard.legs)]
-                off_schedule = state.alarm or guard.effects or state.closed or state.barred or self.site.has_one_way
-                comes = member.area != OFF_SITE and (off_schedule or member.area in (guard.at, *due))
+            elif not guard.out_of_it:
+                off_schedule = state.alarm or guard.effects or self.site.hinders(state)
+                comes = member.area != OFF_SITE and (off_schedule or member.area in (guard.at, *guard.leg(state.round)))
                 reaching = (choice for choice in bare if choice.to == guard.at or (comes and not choice.to))
                 yield from (choice._replace(ambush=guard.name) for choice in reaching)
 
@@ -121,8 +118,7 @@ class Choices:
     def _moves(self, state: State, member: Member) -> Iterator[Choice]:
         """No faster than it takes to get there in one round, since haste is never safer."""
         site, area = self.site, member.area
-        at_hand = (thing for thing in self.tools if lies_in(site, state, thing) == area)
-        keys = {*keys_of(site, state, [member]), *(plain(n) for n in at_hand if not is_hidden(site, state, n))}
+        keys = {*keys_of(site, state, [member]), *map(plain, in_sight(site, state, self.tools, area))}
         done: set[Route] = set()
         for lift in ("", *(link for link, side in state.barred.items() if side == area)):
             lifted = copy(state)

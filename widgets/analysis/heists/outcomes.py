@@ -1,16 +1,16 @@
 """Every way in which a round can go, found by playing it through the rules once for each fall of the dice."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import MISSING, fields, replace
+from dataclasses import replace
 from functools import lru_cache
-from operator import attrgetter
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from ...basics.dice import Dice
 from ...basics.errors import RulesError
+from ...basics.packing import Packed
 from ...rules.actions.base import Action
-from ...rules.engine.draft import Asks, Draft
-from ...rules.engine.position import Effects, Guard, Member, Position
+from ...rules.engine.draft import Asks, Draft, no_dice
+from ...rules.engine.position import Alarm, Effects, Position
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.mechanics.contract import Deal, Roll
@@ -20,7 +20,7 @@ from .refereeing import endings, odds_of, referee
 
 T = TypeVar("T")
 # A position between rounds, as nested tuples. It is several times quicker to make and to undo than a copy.
-Frozen = tuple[Any, ...]
+Frozen = Packed
 ENDINGS: tuple[Ending, ...] = ("success", "short", "bust")
 # No count looks further back than this, so a round this late keeps every earlier one above 0, which means none.
 _LATE = 128
@@ -30,45 +30,11 @@ class TooLarge(Exception):
     """There are more ways for it to go than can be tried."""
 
 
-class _Packing:
-    """A dataclass to and from a tuple."""
-
-    def __init__(self, kind: type) -> None:
-        made = [None if each.default_factory is MISSING else each.default_factory for each in fields(kind)]
-        self._read = attrgetter(*(each.name for each in fields(kind)))
-        self._lists = [n for n, maker in enumerate(made) if maker is list]
-        self._dicts = [n for n, maker in enumerate(made) if maker is dict]
-
-    def pack(self, value: object) -> list[Any]:
-        values = list(self._read(value))
-        for n in self._lists:
-            values[n] = tuple(values[n])
-        for n in self._dicts:
-            values[n] = tuple(sorted(values[n].items())) if values[n] else ()
-        return values
-
-    def unpack(self, packed: Frozen) -> list[Any]:
-        values = list(packed)
-        for n in self._lists:
-            values[n] = list(values[n])
-        for n in self._dicts:
-            values[n] = dict(values[n])
-        return values
-
-
-_POSITION, _MEMBER = _Packing(Position), _Packing(Member)
-_GUARD = attrgetter(*(each.name for each in fields(Guard)))
-
-
-def freeze(state: Position) -> Frozen:
-    _, _, *rest = _POSITION.pack(state)
-    return tuple([tuple(_MEMBER.pack(member)) for member in state.party]), tuple(map(_GUARD, state.guards)), *rest
+freeze = Position.position
 
 
 def thaw(frozen: Frozen) -> State:
-    state = State(*_POSITION.unpack(frozen))
-    state.party = [Member(*_MEMBER.unpack(member)) for member in frozen[0]]
-    state.guards = [Guard(*guard) for guard in frozen[1]]
+    state = State.at(frozen)
     state.hurried = True
     return state
 
@@ -78,7 +44,7 @@ def timeless(state: Position, period: int) -> Frozen:
     by = (state.round - 1) % period + 1 - (-_LATE // period) * period - state.round
     state.round += by
     if alarm := state.alarm:
-        state.alarm = type(alarm)(alarm.area, alarm.round + by, alarm.by)
+        state.alarm = Alarm(alarm.area, alarm.round + by, alarm.by)
     for guard in state.guards:
         if guard.saw:
             guard.saw += by
@@ -94,10 +60,6 @@ def timeless(state: Position, period: int) -> Frozen:
 
 def _moved(effects: Effects, by: int) -> Effects:
     return tuple([replace(effect, until=effect.until + by) if effect.until else effect for effect in effects])
-
-
-def no_dice(*_: object, **__: object) -> NoReturn:
-    raise AssertionError("This draft rolls no die and plays no hand.")
 
 
 @lru_cache(maxsize=64)

@@ -13,18 +13,17 @@ from numpy.typing import NDArray
 from ...basics.dice import Dice, seeded
 from ...basics.errors import RulesError
 from ...rules.engine.alarm import disguise
-from ...rules.engine.draft import Draft
+from ...rules.engine.draft import Draft, no_dice
 from ...rules.engine.harm import Danger, danger_of
 from ...rules.engine.hazards import crossed, heard
 from ...rules.engine.patrols import future, meets
 from ...rules.engine.position import Member, Pace, Position
-from ...rules.engine.site import Site, Way
+from ...rules.engine.site import Site, Way, pips
 from ...rules.engine.state import State
 from ..odds.dice import Spread, spread
 from ..odds.traps import at_least, harm_odds, mean
 from .ground import Step, ways_of
 from .jobs import Pulse
-from .outcomes import no_dice
 
 Floats = NDArray[np.float64]
 # What a hazard costs beside its chance of downing them all: for each share of their hit points, and for the upset.
@@ -81,7 +80,7 @@ class Perils:
         if key not in self._costs:
             block = self.site.hazards[hazard]
             danger = danger_of(self.site, block)
-            upsets = block.holds or block.blocks or block.chute_to or danger.trap.holds or danger.trap.blocks
+            upsets = block.holds or danger.trap.holds or block.chute_to or self.site.blocks(block)
             self._costs[key] = min(
                 0.95, self.harm(danger, members, pace, 2 if block.holds else 1) + (_UPSET if upsets else 0)
             )
@@ -112,8 +111,7 @@ class Perils:
         state.party, missed = [], np.ones((rounds, len(self.columns) + 1))
         at, notices = {guard.name: guard.at for guard in state.guards}, {}
         for guard in state.guards:
-            own = site.patrols[guard.name].notices if guard.name in site.patrols else None
-            notices[guard.name] = min(1, (rules.notices if own is None else own) / rules.sides)
+            notices[guard.name] = min(1, pips(site.patrols.get(guard.name), rules, "notices") / rules.sides)
             if any(effect.dozing for effect in guard.effects):
                 missed[:, self.into[guard.at]] *= 1 - notices[guard.name] * min(1, rules.wakes / rules.sides)
         met: dict[tuple[str, ...], list[int]] = {}

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, cast
 
 from ...basics.dice import Dice, Roller, seeded
 from ...rules.actions.base import Action
-from ...rules.engine.draft import Asks, Draft
+from ...rules.engine.draft import Asks, Draft, no_dice
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.mechanics.contract import Deal, Roll
@@ -15,7 +15,7 @@ from ...rules.mechanics.hands import Ending
 from ...rules.ruleset import CLIMB, OPEN_LOCKS
 from .jobs import Pulse, unwatched
 from .memory import News
-from .outcomes import Frozen, freeze, no_dice, thaw
+from .outcomes import Frozen, freeze, thaw
 from .plans import Players, Stuck
 from .refereeing import endings, last_round, referee
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from ...authoring.heist_review import patrol_steps
 from ...authoring.roll_heist import patrol_names
 from ...basics.names import free_name
-from ...rules.engine.site import Site
+from ...rules.engine.site import Site, pips
 from ...rules.model.heist import MOST_PATROLS, Heist, Link, Patrol
 from ...rules.model.settings import Patrols
 from .runs import Run
@@ -86,12 +86,12 @@ class Tweaks:
         taken = {patrol.route[0] for patrol in self.heist.patrols if len(patrol.route) == 1 and patrol.ambush == 0}
         return [area for area in self.trodden if area not in taken][:_MOST_POSTS]
 
-    def _graded(self, patrol: Patrol, field: str, end: int) -> Series:
+    def _graded(self, patrol: Patrol, roll: Literal["notices", "ambush"], end: int) -> Series:
         """With its X of X-in-6 a step at a time nearer to `end`."""
-        usual, own = getattr(self.site.rules.patrols, field), getattr(patrol, field)
-        now = min(usual if own is None else own, self.site.rules.patrols.sides)
-        pips = range(now + 1, end + 1) if end > now else range(now - 1, end - 1, -1)
-        graded = (patrol.but(**{field: None if each == usual else each}) for each in pips)
+        rules = self.site.rules.patrols
+        now = min(pips(patrol, rules, roll), rules.sides)
+        steps = range(now + 1, end + 1) if end > now else range(now - 1, end - 1, -1)
+        graded = (patrol.but(**{roll: None if each == getattr(rules, roll) else each}) for each in steps)
         return [_with(self.heist, "patrols", patrol.name, each) for each in graded]
 
     # Large changes.
@@ -195,8 +195,7 @@ def _habits(patrol: Patrol, rules: Patrols) -> tuple[str, ...]:
         beat += f", split {'-'.join(map(str, patrol.split))}"
     if patrol.asleep:
         beat = f"sleeps in {first} and, once woken, {beat}" if patrol.route[1:] else f"sleeps in {first}"
-    notices = rules.notices if patrol.notices is None else patrol.notices
-    ambush = rules.ambush if patrol.ambush is None else patrol.ambush
+    notices, ambush = pips(patrol, rules, "notices"), pips(patrol, rules, "ambush")
     return (
         beat,
         f"starts its circuit in round {patrol.start}",

@@ -23,7 +23,8 @@ class RemovePatrol(Action, kind="remove_patrol"):
 
     def apply(self, draft: Draft) -> None:
         guard = draft.state.guard(self.patrol)
-        guard.removed, guard.saw, guard.knows, guard.body, guard.effects = self.removed, 0, (), "", ()
+        guard.removed, guard.body, guard.effects = self.removed, "", ()
+        guard.forget()
         draft.log("patrol_removed" if self.removed else "patrol_back", patrol=guard.name)
 
 

@@ -11,7 +11,7 @@ from ..engine.checks import resolve
 from ..engine.draft import Draft
 from ..engine.harm import check_survivors, danger_named, set_hit_points, spring, wound
 from ..engine.hazards import set_off, strike_now
-from ..engine.position import Member, Pace
+from ..engine.position import Pace
 from .base import Action, Modifier, Short
 from .orders import Attempt
 
@@ -101,7 +101,6 @@ class SetOff(Action, kind="set_off"):
 
     def apply(self, draft: Draft) -> None:
         hazard = draft.site.hazard(self.hazard)
-        there: list[Member] = [member for member in draft.state.party if member.area == hazard.area]
         draft.log("set_off", hazard=hazard.name, area=hazard.area)
-        set_off(draft, hazard, draft.state.members(self.who) if self.who else there)
+        set_off(draft, hazard, draft.state.members(self.who) if self.who else draft.state.members_in(hazard.area))
         check_survivors(draft)

@@ -87,7 +87,7 @@ def run_out(draft: Draft) -> str:
 def stand_down(state: Position) -> None:
     state.alarm = None
     for guard in state.guards:
-        guard.saw, guard.knows = 0, ()
+        guard.forget()
 
 
 @dataclass(frozen=True)

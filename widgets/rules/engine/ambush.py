@@ -47,7 +47,8 @@ def ambush(draft: Draft, guard: Guard, area: str) -> bool:
 
 
 def take_out(draft: Draft, guard: Guard, for_good: bool) -> None:
-    guard.body, guard.saw, guard.knows, guard.effects = "lying", 0, (), ()
+    guard.body, guard.effects = "lying", ()
+    guard.forget()
     if for_good:
         guard.removed = True
         draft.log("taken_out", patrol=guard.name, area=guard.at)

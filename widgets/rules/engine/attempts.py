@@ -110,7 +110,7 @@ def _out_of_reach(site: Site, state: Position, member: Member, check: Check) -> 
     name, skill, obstacle = member.name, check.skill, check.obstacle
     if skill == AMBUSH:
         guard = state.guard(obstacle)
-        return f"{guard.name} is out of it already." if guard.removed or guard.body else ""
+        return f"{guard.name} is out of it already." if guard.out_of_it else ""
     if obstacle in site.links and skill != HIDE_BODY:
         if not (way := site.way_from(member.area, obstacle)):
             return f"{name} is in {member.area}, and not at {obstacle}."

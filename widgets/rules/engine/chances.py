@@ -10,7 +10,7 @@ from ..model.heist import Thing
 from ..ruleset import AMBUSH, LISTEN, LOOK, PICK_POCKETS, Ruleset
 from .alarm import disguise
 from .position import Check, Effect, Guard, Member, Position
-from .site import Site
+from .site import Site, pips
 
 # Bonuses in percent, each with its source.
 Helps = tuple[tuple[int, str], ...]
@@ -66,8 +66,8 @@ def chance_for(site: Site, state: Position, member: Member, check: Check) -> Cha
 
 
 def _ambush_chance(site: Site, state: Position, guard: Guard, member: Member, modifier: int) -> Chance:
-    rules, patrol = site.rules.patrols, site.patrols.get(guard.name)
-    usual = patrol.ambush if patrol and patrol.ambush is not None else rules.ambush
+    rules = site.rules.patrols
+    usual = pips(site.patrols.get(guard.name), rules, "ambush")
     stealthy = member.hidden or member.quiet or guard.heedless or disguise(site, state, guard, member)
     edge = rules.ambush_unseen - rules.ambush if stealthy and member.name not in guard.knows else 0
     return x_in_n(usual + edge + modifier, rules.sides, f"{usual}{terms((edge, 'unawares'), (modifier, 'modifier'))}")

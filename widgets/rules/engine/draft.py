@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from ...basics.dice import Dice, Roller
 from ..mechanics.contract import Deal, Roll
@@ -20,6 +20,11 @@ def round_of(key: str) -> int:
     """Of a key that `Draft.key` gave. Any other text is of no round."""
     number = key.partition("|")[0]
     return int(number) if number.isdecimal() else 0
+
+
+def no_dice(*_: object, **__: object) -> NoReturn:
+    """The roller and the player of a draft that needs neither."""
+    raise AssertionError("This draft rolls no die and plays no hand.")
 
 
 class Waiting(Exception):

@@ -50,7 +50,7 @@ def impose(draft: Draft, bearer: Bearer, effect: Effect) -> None:
     if isinstance(bearer, Member) and effect.still:
         bearer.halt()
     elif isinstance(bearer, Guard) and effect.heedless:
-        bearer.saw, bearer.knows = 0, ()
+        bearer.forget()
     elif isinstance(bearer, str) and effect.light:
         _light_up(draft, bearer)
 

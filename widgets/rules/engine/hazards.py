@@ -10,10 +10,6 @@ from .position import Member, mark
 from .site import Way
 
 
-def _in(draft: Draft, area: str) -> list[Member]:
-    return [member for member in draft.state.party if member.area == area]
-
-
 def _is_on(hazard: Hazard, way: Way) -> bool:
     return {hazard.area, hazard.toward} == {way.start, way.end}
 
@@ -30,7 +26,7 @@ def heard(draft: Draft, member: Member) -> None:
     """A move into or out of the area where the character is."""
     for hazard in draft.site.hazards_at.get(member.area, ()):
         if hazard.trigger == "sound" and hazard.area == member.area and not member.quiet:
-            draft.trip(hazard, _in(draft, member.area))
+            draft.trip(hazard, draft.state.members_in(member.area))
 
 
 def crossed(draft: Draft, member: Member, way: Way) -> None:
@@ -49,7 +45,8 @@ def crossed(draft: Draft, member: Member, way: Way) -> None:
 
 def weigh(draft: Draft, area: str, came_from: str = "") -> None:
     for hazard in draft.site.hazards_at.get(area, ()):
-        if hazard.trigger == "weight" and hazard.area == area and len(there := _in(draft, area)) >= hazard.creatures:
+        there = draft.state.members_in(area) if hazard.trigger == "weight" and hazard.area == area else []
+        if len(there) >= hazard.creatures:
             draft.trip(hazard, there, came_from=came_from)
 
 
@@ -70,8 +67,8 @@ def set_off(draft: Draft, hazard: Hazard, victims: list[Member], came_from: str 
     state.hazards[hazard.name] = "sprung"
     if hazard.description:
         draft.log("described", hazard=hazard.name, text=hazard.description)
-    trap, way = site.trap(hazard), site.ways[hazard.area].get(hazard.toward or came_from)
-    if (hazard.blocks or (trap and trap.blocks)) and way and way.name not in state.closed:
+    way = site.ways[hazard.area].get(hazard.toward or came_from)
+    if site.blocks(hazard) and way and way.name not in state.closed:
         mark(state.closed, way.name)
         draft.log("link_blocked", link=way.name)
     _catch(draft, hazard, victims)

@@ -142,7 +142,7 @@ def _toward(site: Site, state: Position, guard: Guard, start: str, end: str) -> 
 def patrol_way(site: Site, state: Position, guard: Guard, start: str, end: str) -> tuple[Route, str]:
     """A patrol's way to an area, and the link that is shut on its usual one. With no way round, it ends there."""
     path = patrol_path(site, state, guard, start, end)
-    if not (state.closed or state.barred or site.has_one_way):
+    if not site.hinders(state):
         return path, ""
     listed = end in site.ways[start] and frozenset((start, end)) in _listed(guard.legs)
     usual = (end,) if listed else patrol_path(site, _UNTOUCHED, guard, start, end)

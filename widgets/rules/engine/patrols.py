@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from copy import copy
 from itertools import islice, pairwise, repeat
-from typing import NoReturn
 
 from ..mechanics.x_in_n import x_in_n
 from ..ruleset import AMBUSH
 from . import alarm
 from .ambush import ambush, discover, lure
 from .attempts import bodies
-from .draft import Draft
+from .draft import Draft, no_dice
 from .effects import expire
 from .moving import Walks
 from .passage import patrol_way
 from .position import Guard, Member, Position, Route
-from .site import Site
+from .site import Site, pips
 from .state import State
 
 # How many rounds ahead an area is called safe.
@@ -28,7 +27,7 @@ def patrol_step(draft: Draft, walks: Walks, heedless_too: bool = False) -> Sweep
     state = draft.state
     ambushed = {check.obstacle for member in state.party for check in member.checks if check.skill == AMBUSH}
     for guard in state.guards if ambushed else ():
-        if guard.name in ambushed and not (guard.removed or guard.body):
+        if guard.name in ambushed and not guard.out_of_it:
             ambush(draft, guard, guard.at)
     if state.lying:
         lure(draft)
@@ -74,8 +73,8 @@ def _stops(draft: Draft, guard: Guard) -> Route:
         path, _ = _make_for(draft, guard, guard.at, called.area)
         rounds_left = max(1, called.round + site.rules.alarm.gather_after - state.round + 1)
         return path[: len(path) // rounds_left] or (guard.at,)
-    leg = guard.legs[(state.round - guard.start) % len(guard.legs)]
-    if not (state.closed or state.barred or site.has_one_way):
+    leg = guard.leg(state.round)
+    if not site.hinders(state):
         return leg
     if not draft.quiet:
         return _hindered(draft, guard, leg)
@@ -153,11 +152,11 @@ def _why_seen(draft: Draft, guard: Guard, member: Member, moved: bool) -> tuple[
 
 
 def _look(draft: Draft, guard: Guard, members: list[Member], came_from: str, stop: str, walks: Walks) -> None:
-    rules, patrol, name = draft.rules.patrols, draft.site.patrols.get(guard.name), guard.name
+    rules, name = draft.rules.patrols, guard.name
     if draft.state.alarm:  # Nobody is discovered twice in one hunt.
         members = [member for member in members if member.name not in guard.knows]
     looks = [_why_seen(draft, guard, member, member.name in walks) for member in members]
-    notices = patrol.notices if patrol and patrol.notices is not None else rules.notices
+    notices = pips(draft.site.patrols.get(name), rules, "notices")
     if notices < rules.sides and any(seen for seen, _, _ in looks):
         chance, key = x_in_n(notices, rules.sides), draft.key(f"{name}|notices")
         if not draft.test(chance, key, f"{name} · notices", "noticed", patrol=name, area=stop):
@@ -170,16 +169,12 @@ def _look(draft: Draft, guard: Guard, members: list[Member], came_from: str, sto
             discover(draft.state, guard, member.name)
 
 
-def _unasked(*_: object, **__: object) -> NoReturn:
-    raise AssertionError("With nobody standing on the site, patrols need no die and no hand.")
-
-
 def left_alone(site: Site, state: Position) -> Draft:
     """All that decides where patrols walk, with nobody standing on the site to be discovered."""
     down = [copy(body) for _, body in bodies(state) if isinstance(body, Member)]
     ahead = State(down, [guard.twin() for guard in state.guards], state.round, alarm=state.alarm)
     ahead.closed, ahead.barred, ahead.lying = list(state.closed), dict(state.barred), dict(state.lying)
-    return Draft(site, ahead, _unasked, _unasked, quiet=True)
+    return Draft(site, ahead, no_dice, no_dice, quiet=True)
 
 
 def next_sweeps(alone: Draft, heedless_too: bool = False) -> Sweeps:

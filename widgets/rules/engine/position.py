@@ -1,13 +1,11 @@
 """All that decides how a game goes on, and nothing that only tells of it."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, fields, is_dataclass
-from functools import cache
-from operator import attrgetter
-from typing import Any, Literal, Self
+from dataclasses import dataclass, field
+from typing import Literal, Self, cast
 
 from ...basics.errors import RulesError
 from ...basics.names import pick
+from ...basics.packing import Packed, Packing, copied
 from ..model.character import Character
 from ..model.heist import PRIZE, Lighting
 from ..model.traps import Trap
@@ -135,12 +133,23 @@ class Guard:
             return self.at
         return next((effect.post for effect in self.effects if effect.post), "")
 
+    @property
+    def out_of_it(self) -> bool:
+        return self.removed or bool(self.body)
+
+    def leg(self, round: int) -> Route:
+        """The stops that its schedule has for a round."""
+        return self.legs[(round - self.start) % len(self.legs)]
+
+    def forget(self) -> None:
+        self.saw, self.knows = 0, ()
+
     def twin(self) -> "Guard":
-        return Guard(*_GUARD_FIELDS(self))
+        """None of its fields changes in place."""
+        return Guard(*_GUARD.pack(self))
 
 
-# None of them changes in place, so they need neither copying nor freezing.
-_GUARD_FIELDS = attrgetter(*(each.name for each in fields(Guard)))
+_GUARD = Packing(Guard)
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,14 +208,16 @@ class Position:
     outcome: Literal["", "won", "lost"] = ""
     playing_on: bool = False
 
-    def position(self) -> Hashable:
+    def position(self) -> Packed:
         """Equal for two games on one site that can only go on alike, whatever their dice and their stories."""
-        return tuple([_frozen(getattr(self, name)) for name in _DECIDING])
+        return _POSITION.pack(self)
+
+    @classmethod
+    def at(cls, position: Packed) -> Self:
+        return cast(Self, _POSITION.unpack(position, cls))
 
     def copy(self) -> Self:
-        """What never changes in place is shared, which is many times quicker than deepcopy."""
-        twin: Self = _copied(self)
-        return twin
+        return cast(Self, copied(self))
 
     @property
     def over(self) -> bool:
@@ -229,6 +240,9 @@ class Position:
                 return member
         return self.member(pick(name, (member.name for member in self.party), "character"))
 
+    def members_in(self, area: str) -> list[Member]:
+        return [member for member in self.party if member.area == area]
+
     def members(self, names: list[str]) -> list[Member]:
         """These characters, or with no names, all who can act."""
         if names:
@@ -244,38 +258,7 @@ class Position:
         return self.guard(pick(name, (guard.name for guard in self.guards), "patrol"))
 
 
-_DECIDING = [each.name for each in fields(Position)]
-_CHANGING = {kind: [each.name for each in fields(kind)] for kind in (Member, Countdown)}
-
-
-@cache
-def _copier(kind: Any) -> Callable[[Any], Any] | None:
-    if kind is list:
-        return lambda items: list(map(_copied, items))
-    if kind is dict:
-        return lambda items: {key: _copied(value) for key, value in items.items()}
-    if kind is Guard:
-        return Guard.twin
-    if is_dataclass(kind) and kind.__hash__ is None:  # One that is not frozen.
-        values = attrgetter(*(each.name for each in fields(kind)))
-        return lambda record: type(record)(*map(_copied, values(record)))
-    return None
-
-
-def _copied(value: Any) -> Any:
-    kind: type = type(value)
-    return copy(value) if (copy := _copier(kind)) else value
-
-
-def _frozen(value: Any) -> Hashable:
-    kind = type(value)
-    if kind is Guard:
-        return tuple(_GUARD_FIELDS(value))
-    if kind is list:
-        return tuple(map(_frozen, value))
-    if kind is dict:
-        return frozenset(value.items())
-    return tuple([_frozen(getattr(value, name)) for name in _CHANGING[kind]]) if kind in _CHANGING else value
+_POSITION = Packing(Position, party=Packing(Member), guards=_GUARD, countdowns=Packing(Countdown))
 
 
 def mark(names: list[str], name: str, on: bool = True) -> None:

@@ -24,7 +24,7 @@ def listen(draft: Draft, member: Member, aim: Way | None) -> None:
     now, following = forecast(site, state, 2)
     patrols = []
     for guard in state.guards:
-        if guard.removed or guard.body:
+        if guard.out_of_it:
             continue
         due = {"in": (guard.at,), "coming": now.get(guard.name, ()), "next": following.get(guard.name, ())}
         heard = ([guard.name, when, stop] for when, stops in due.items() for stop in stops if stop in near)
@@ -36,7 +36,7 @@ def listen(draft: Draft, member: Member, aim: Way | None) -> None:
 
 def peek(draft: Draft, member: Member, way: Way) -> None:
     site, state = draft.site, draft.state
-    there = [each for each in state.party if each.area == way.end]
+    there = state.members_in(way.end)
     lit = any(each.lit for each in state.party if each.area in (way.start, way.end))
     if site.light(state, way.end) == "dark" and not lit:
         draft.log("peeked_in_the_dark", who=member.name, area=way.end)

@@ -1,12 +1,13 @@
 """A heist under a ruleset, indexed for play."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...basics.graphs import flood
 from ...basics.names import pick
 from ..model.character import Character
 from ..model.heist import OFF_SITE, PRIZE, Hazard, Heist, Lighting, Patrol, Thing
+from ..model.settings import Patrols
 from ..model.traps import Trap
 from ..ruleset import Ruleset
 from .goals import Steal, goal_of
@@ -59,6 +60,12 @@ def legs(patrol: Patrol, rules: Ruleset) -> tuple[Route, ...]:
     return tuple(result)
 
 
+def pips(patrol: Patrol | None, rules: Patrols, roll: Literal["notices", "ambush"]) -> int:
+    """The X of its X-in-6. A patrol that was added in play has no stat block."""
+    own: int | None = getattr(patrol, roll, None)
+    return getattr(rules, roll) if own is None else own
+
+
 class Site:
     def __init__(self, heist: Heist, rules: Ruleset) -> None:
         self.heist, self.rules, self.goal = heist, rules, goal_of(heist)
@@ -84,7 +91,7 @@ class Site:
                 if there:
                     self.ways[start][end] = Way(f"{start} – {end}", start, end, self.paces["cautious"])
         self.shortest_link = min((way.feet for ways in self.ways.values() for way in ways.values()), default=1)
-        self.has_one_way = any(link.one_way for link in heist.links)
+        self._has_one_way = any(link.one_way for link in heist.links)
         # One that is on a link is at both of its ends.
         self.hazards_at: dict[str, list[Hazard]] = {}
         for hazard in heist.hazards:
@@ -117,6 +124,14 @@ class Site:
     def is_booby(self, hazard: Hazard) -> bool:
         trap = self.trap(hazard)
         return hazard.booby or bool(trap and trap.booby)
+
+    def blocks(self, hazard: Hazard) -> bool:
+        trap = self.trap(hazard)
+        return hazard.blocks or bool(trap and trap.blocks)
+
+    def hinders(self, state: Position) -> bool:
+        """Whether any link could keep a patrol from its schedule."""
+        return bool(state.closed or state.barred) or self._has_one_way
 
     def hazards_near(self, area: str) -> list[Hazard]:
         """An area's hazards, and those just past its links."""
@@ -156,10 +171,12 @@ class Site:
         return Member(sheet, sheet.name, area, max(1, self.rules.stat(sheet, "hit_points") - sheet.damage))
 
     def new_guard(self, patrol: Patrol) -> Guard:
-        circuit = legs(patrol, self.rules)
+        guard = Guard(patrol.name, legs(patrol, self.rules), patrol.start, patrol.route[0])
         if patrol.asleep:
-            return Guard(patrol.name, circuit, patrol.start, patrol.route[0], effects=(ASLEEP,))
-        return Guard(patrol.name, circuit, patrol.start, circuit[-patrol.start % len(circuit)][-1])
+            guard.effects = (ASLEEP,)
+        else:
+            guard.at = guard.leg(0)[-1]
+        return guard
 
     def empty(self) -> State:
         """Round 1, before the party comes."""

@@ -1,5 +1,7 @@
 """Keys, tools, loot and the prize: where each is, and taking one."""
 
+from collections.abc import Iterable
+
 from ..model.heist import PRIZE
 from .draft import Draft
 from .position import Member, Position
@@ -19,6 +21,11 @@ def is_untouched(state: Position, thing: str) -> bool:
 
 def is_hidden(site: Site, state: Position, thing: str) -> bool:
     return is_untouched(state, thing) and site.things[thing].hidden and thing not in state.found_things
+
+
+def in_sight(site: Site, state: Position, things: Iterable[str], area: str) -> list[str]:
+    """Those of these that can be picked up there."""
+    return [thing for thing in things if lies_in(site, state, thing) == area and not is_hidden(site, state, thing)]
 
 
 def things_in(site: Site, state: Position, area: str) -> list[str]:
@@ -41,8 +48,7 @@ def take(draft: Draft, member: Member, thing: str) -> None:
     if thing == PRIZE and is_untouched(state, thing):
         for hazard in site.heist.hazards:
             if hazard.trigger == "prize":
-                there = [each for each in state.party if each.area == hazard.area]
-                draft.trip(hazard, [member] if site.is_booby(hazard) else there)
+                draft.trip(hazard, [member] if site.is_booby(hazard) else state.members_in(hazard.area))
     place(state, thing, member.name)
     draft.unhide(member)
     draft.tell("took", who=member.name, thing=site.label(thing))

@@ -1,14 +1,14 @@
 """A dealt hand of cards or d12s: what may be done with it, and how it ends.
 
-A card is a number: its rank (0 for the Ace) plus 13 times its suit. A d12 is a card with no suit.
+Cards are numbered as in `basics.cards`. A d12 is a card with no suit.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from ...basics.cards import RANKS, SUITS, read_cards, read_faces
 from ...basics.dice import Roller
 from ...basics.errors import RulesError
 from ..model.settings import Hands
@@ -18,18 +18,7 @@ Choice = Literal["hit", "stand", "keep", "trade", "first", "second"]
 Ending = Literal["success", "short", "bust"]
 
 MOST_ATTEMPTS = 50
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
-SUITS = "♠♥♦♣"
 _DECK = tuple(range(52))
-_RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
-_RANK_OF = {word.lower(): rank for words in (RANKS, _RANK_WORDS) for rank, word in enumerate(words)} | {"1": 0, "t": 9}
-_SUIT_WORDS = ("s ♠ ♤ spade spades", "h ♥ ♡ heart hearts", "d ♦ ♢ diamond diamonds", "c ♣ ♧ club clubs")
-_SUIT_OF = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
-_GAP = r"[\s,;+/&\ufe0f]*(?:and\s+)?"
-_CARD = re.compile(
-    rf"({'|'.join(sorted(_RANK_OF, key=len, reverse=True))})\s*(?:of\s+)?"
-    rf"({'|'.join(sorted(_SUIT_OF, key=len, reverse=True))}){_GAP}"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,11 +198,11 @@ class Hand:
     def entered(self, typed: str) -> "Hand":
         """With the real cards or dice that the referee typed."""
         if self.owes_critical_dice:
-            faces = _read_numbers(typed, self.rules.critical_die)
+            faces = read_faces(typed, self.rules.critical_die)
             if len(faces) != len(self.kept):
                 raise RulesError(f"Type {len(self.kept)} numbers: one d{self.rules.critical_die} for each kept die.")
             return self.with_critical_dice(tuple(faces))
-        cards = _read_cards(typed) if self.rules.medium == "cards" else [n - 1 for n in _read_numbers(typed, 12)]
+        cards = read_cards(typed) if self.rules.medium == "cards" else [n - 1 for n in read_faces(typed, 12)]
         if not 1 <= len(cards) <= self.owed:
             raise RulesError(f"This hand takes {self.owed} now, and {len(cards)} were typed.")
         hand = self
@@ -251,21 +240,3 @@ class Hand:
 
 
 Player = Callable[[Hand], Choice]
-
-
-def _read_cards(typed: str) -> list[int]:
-    text, cards, at = typed[:200].strip().lower(), [], 0
-    while at < len(text):
-        if not (found := _CARD.match(text, at)):
-            raise RulesError(f"“{text[at:]}” is not a card. Type a rank and a suit, such as AS, 10h or queen of clubs.")
-        cards.append(_RANK_OF[found[1]] + 13 * _SUIT_OF[found[2]])
-        at = found.end()
-    return cards
-
-
-def _read_numbers(typed: str, sides: int) -> list[int]:
-    words = re.sub(r"[,;+/&]|and", " ", typed[:200].lower()).split()
-    for word in words:
-        if not (word.isdecimal() and 1 <= int(word) <= sides):
-            raise RulesError(f"“{word}” is not a face of a d{sides}.")
-    return [int(word) for word in words]
