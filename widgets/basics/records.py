@@ -108,7 +108,8 @@ class Record(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """A checked copy with some fields changed."""
-        return self.read(vars(self) | (self.model_extra or {}) | changes)
+        # `vars` is several times quicker, but is not the fields of a record that takes extra ones.
+        return self.read((vars(self) if self.model_extra is None else dict(self)) | changes)
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
