@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
+from itertools import product
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from .sums import Effort, Odds, plus
 
 # What the odds of exploding dice leave out is less than this.
 LEFT_OUT = 1e-10
+# So few pairs of totals are added sooner in plain Python than numpy can begin.
+_FEW_PAIRS = 400
 Spread = dict[int, float]
 
 
@@ -72,7 +75,9 @@ def as_odds(odds: Mapping[int, float]) -> Odds:
 
 
 def added(first: Spread, second: Spread) -> Spread:
-    if len(first) == 1:
-        ((certain, weight),) = first.items()
-        return {certain + total: weight * chance for total, chance in sorted(second.items())}
+    if len(first) == 1 or len(first) * len(second) <= _FEW_PAIRS:
+        result: Spread = defaultdict(float)
+        for (one, chance), (other, other_chance) in product(first.items(), second.items()):
+            result[one + other] += chance * other_chance
+        return dict(sorted(result.items()))
     return _as_spread(plus(as_odds(first), as_odds(second), Effort("That damage")))
