@@ -6,7 +6,6 @@ from table import ODO, WREN, patrol, site, turn
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.analysis.odds.answers import ANSWERS, odds_of, orders_for, threat
-from referee_widgets.rules.mechanics.hands import HandRules
 
 
 def seen_in_c(party=(WREN, ODO), rules="odnd", seed=1, **more):
@@ -30,11 +29,9 @@ def test_hiding_takes_a_round_to_leave_the_room_and_then_has_three_tries():
 
 
 def test_a_dealt_hand_counts_at_its_odds_under_best_play():
-    from referee_widgets.analysis.hands.targets import target_odds
-
     game = seen_in_c([WREN], "cards")
     target = int(game.ruleset.skills["hide_in_shadows"].values[2])
-    success = target_odds(HandRules.of(game.ruleset.hand, "cards"), [target])[target][0]
+    success = rw.hand_odds("cards").loc[target, "success"]
     assert odds(game, "hide").chance == pytest.approx(1 - (1 - success) ** 3)
 
 

@@ -1,17 +1,17 @@
 """The chance of a critical, simulated. Suits would multiply the exact solver's positions many times over."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 from random import Random
 
-from ...rules.mechanics.hands import Choice, Hand, HandRules, Player
+from ...rules.mechanics.hands import Choice, Ending, Hand, HandRules, Player
 from ...storage import cache
-from ..heists.jobs import unwatched
+from ..heists.jobs import Progress, unwatched
 from ..odds.estimates import Estimate, estimate_mean
 from ..workers.apart import apart
-from .strategy import Expert
-from .targets import Habit, Progress, retry_worth
+from .strategy import Expert, every_position
+from .targets import Habit, retry_worth, target_odds
 
 HANDS = 4000
 
@@ -43,26 +43,28 @@ def critical_odds(
 def _work_out(
     rules: HandRules, targets: list[int], play: Habit, attempts: int, progress: Progress
 ) -> Iterator[tuple[int, list[list[float]]]]:
-    expert = Expert()
+    if play == "best" and attempts > 1:
+        target_odds(rules, targets, attempts=attempts - 1, progress=progress)
+    positions = every_position(rules, partial(progress, 0)) if play == "best" else None
     for n, target in enumerate(targets):
-        progress(n / len(targets))
-        players = [
-            expert.allowing(retry_worth(rules, target, left)) if play == "best" else _habit(play)
-            for left in range(attempts, 0, -1)
-        ]
-        yield target, _simulate(rules, target, players)
+        deal, random, ended = Hand(rules, target), Random(target), list[Hand]()
+        # All the hands make an attempt together, so that only one attempt's solution is in memory at a time.
+        for left in range(attempts, 0, -1):
+            progress(n / len(targets))
+            player = Expert(positions, deal.needed, retry_worth(rules, target, left)) if positions else _habit(play)
+            hands = [_played(deal, player, random) for _ in range(HANDS - len(ended))]
+            ended += [hand for hand in hands if hand.ending != "short" or left == 1]
+        yield target, [_critical_chance(ended, ending) for ending in ("success", "bust")]
 
 
-def _simulate(rules: HandRules, target: int, players: list[Player]) -> list[list[float]]:
-    random = Random(target)
-    samples: dict[str, list[float]] = {"success": [], "bust": []}
-    for _ in range(HANDS):
-        for player in players:
-            hand = Hand(rules, target).played_out(player, lambda _, sides: random.randint(1, sides), "")
-            if hand.ending != "short":
-                break
-        # Play ignores suits, so given the ranks the chance of a flush is exact. That narrows the interval.
-        flush = rules.critical_die ** (1 - len(hand.kept)) if hand.could_be_critical else 0
-        for ending, found in samples.items():
-            found.append(flush if hand.ending == ending else 0)
-    return [[each.value, each.low, each.high] for each in map(estimate_mean, samples.values())]
+def _played(deal: Hand, player: Player, random: Random) -> Hand:
+    return deal.played_out(player, lambda _, sides: random.randint(1, sides), "")
+
+
+def _critical_chance(hands: list[Hand], ending: Ending) -> list[float]:
+    # Play ignores suits, so given the ranks the chance of a flush is exact. That narrows the interval.
+    flushes = [
+        hand.rules.critical_die ** (1 - len(hand.kept)) if hand.could_be_critical and hand.ending == ending else 0
+        for hand in hands
+    ]
+    return list(astuple(estimate_mean(flushes)))

@@ -9,8 +9,9 @@ goes in two half-steps, take one card and pass the other over, so it has 2×13 e
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 from heapq import heappop, heappush
 from typing import Any, NamedTuple, TypeVar
 
@@ -24,9 +25,13 @@ from ..heists.jobs import Pulse, unwatched
 MOST_EDGES = 70_000_000
 _LINKED_AT_ONCE, _GATHERED_AT_ONCE = 15_000_000, 3_000_000
 _SEEN = 39
+_RUN_BITS = 8
 
 Decks = NDArray[np.int64]
 Weights = NDArray[np.floating[Any]]
+# Some of the decks of a layer.
+Places = NDArray[np.signedinteger[Any]]
+Which = slice | Places
 Some = TypeVar("Some", int, Decks)
 
 
@@ -52,10 +57,23 @@ def position(hand: Hand) -> Position:
 
 @dataclass
 class Edge:
-    """Where each deck of a layer goes. A deck that cannot take the step points at 0, with no weight."""
+    """Where each deck of a layer goes. A deck that cannot take the step points anywhere, with no weight.
+
+    Edges take most of the memory, so each place has as few bytes as will hold it. With `bases`, it is counted
+    from the base of its run of decks.
+    """
 
     stage: Stage
     index: NDArray[np.unsignedinteger[Any]] | None = None
+    bases: Places | None = None
+
+    def places(self, decks: Which) -> Places:
+        assert self.index is not None
+        places = self.index[decks].astype(np.intp)
+        if self.bases is not None:
+            numbers = np.arange(decks.start, decks.start + len(places)) if isinstance(decks, slice) else decks
+            places += self.bases[numbers >> _RUN_BITS]
+        return places
 
 
 class _Arrival(NamedTuple):
@@ -66,13 +84,16 @@ class _Arrival(NamedTuple):
     change: int
     edge: Edge
 
-    def link(self, places: NDArray[np.intp]) -> int:
-        """Point the edge at the first of these places, and say how many it took."""
-        count = int(np.count_nonzero(self.possible))
-        # Most layers are small enough for two bytes a place.
-        self.edge.index = np.zeros(len(self.possible), np.min_scalar_type(places[:count].max()))
-        self.edge.index[self.possible] = places[:count]
-        return count
+    def link(self, places: Places) -> None:
+        self.edge.index = np.zeros(len(self.possible), np.min_scalar_type(places.max()))
+        self.edge.index[self.possible] = places
+
+    def link_in_runs(self, places: Places) -> None:
+        """Neighbours go to places near each other, so two bytes will do however large their layer is."""
+        runs = np.flatnonzero(self.possible) >> _RUN_BITS
+        bases = self.edge.bases = np.full((len(self.possible) >> _RUN_BITS) + 1, places.max())
+        np.minimum.at(bases, runs, places)
+        self.link(places - bases[runs])
 
 
 @dataclass
@@ -80,6 +101,14 @@ class Layer:
     decks: Decks
     by_rank: dict[int, Edge] = field(default_factory=dict)
     keep: Edge | None = None
+
+
+class Draw(NamedTuple):
+    """For some decks: each rank's weight in the next draw, their sum, and a rank's weight once it has been drawn."""
+
+    weights: dict[int, Weights]
+    size: Weights
+    again: Callable[[int], Weights]
 
 
 class Positions:
@@ -104,7 +133,7 @@ class Positions:
             self._expand(stage, self._gather(stage))
         while self._unlinked:
             stage = (arrival := self._unlinked.pop()).edge.stage
-            arrival.link(self.layers[stage].decks.searchsorted(self._arriving(stage, [arrival])))
+            arrival.link_in_runs(self.layers[stage].decks.searchsorted(self._arriving(stage, [arrival])))
         self.count = sum(len(layer.decks) for stage, layer in self.layers.items() if stage.whole)
 
     def find(self, stage: Stage, deck: int) -> tuple[Stage, int]:
@@ -116,16 +145,17 @@ class Positions:
                     return stage, at
         raise KeyError((stage, deck))
 
-    def draws(self, stage: Stage) -> tuple[dict[int, Weights], dict[int, Weights]]:
-        """For each rank, its weight in the next draw, and its weight once it has just been drawn."""
-        decks = self.layers[stage].decks
-        if not self.cards:
-            left = {rank: self.rules.copies - _seen(decks, rank) for rank in self.ranks}
-            return {r: (n > 0) * 1.0 for r, n in left.items()}, {r: (n > 1) * 1.0 for r, n in left.items()}
-        weights = {rank: 4.0 - _seen(decks, rank) for rank in self.ranks if self._matters(rank, stage.total)}
-        if busting := [rank for rank in self.ranks if rank not in weights]:
-            weights[busting[0]] = 52.0 - (decks >> _SEEN) - sum(weights.values())
-        return weights, {rank: np.maximum(weight - 1, 0) for rank, weight in weights.items()}
+    def draw(self, stage: Stage, some: Which) -> Draw:
+        decks = self.layers[stage].decks[some]
+        if self.cards:
+            weights = {rank: 4.0 - _seen(decks, rank) for rank in self.ranks if self._matters(rank, stage.total)}
+            size = 52.0 - (decks >> _SEEN)
+            if busting := [rank for rank in self.ranks if rank not in weights]:
+                weights[busting[0]] = size - sum(weights.values())
+            return Draw(weights, size, lambda rank: np.maximum(weights[rank] - 1, 0))
+        weights = {rank: (_seen(decks, rank) < self.rules.copies) * 1.0 for rank in self.ranks}
+        size = reduce(np.add, weights.values())
+        return Draw(weights, size, lambda rank: (_seen(decks, rank) < self.rules.copies - 1) * 1.0)
 
     def _matters(self, rank: int, total: int) -> bool:
         """Among cards, one rank that can only bust is as good as another."""
@@ -175,11 +205,11 @@ class Positions:
         arrivals = self._arrivals.pop(stage)
         if self._edges <= _LINKED_AT_ONCE and sum([len(each.decks) for each in arrivals]) <= _GATHERED_AT_ONCE:
             decks, index = np.unique(self._arriving(stage, arrivals), return_inverse=True)
-            done = 0
-            for arrival in arrivals:
-                done += arrival.link(index[done:])
+            ends = np.cumsum([np.count_nonzero(each.possible) for each in arrivals])
+            for arrival, places in zip(arrivals, np.split(index, ends[:-1]), strict=True):
+                arrival.link(places)
         else:
-            # Edges take most of the memory, so these wait until the rules are known to be small enough.
+            # Linking takes time and memory, so these wait until the rules are known to be small enough.
             decks = np.zeros(0, np.int64)
             for arrival in arrivals:
                 decks = np.concatenate([decks, self._arriving(stage, [arrival])])

@@ -53,6 +53,11 @@ def positions_ahead(rules: HandRules, aheads: Iterable[Ahead], needed: int, puls
     return Positions(rules, {end.position for ahead in aheads for end in ahead.ends() if end.position}, needed, pulse)
 
 
+def every_position(rules: HandRules, pulse: Pulse = unwatched) -> Positions:
+    """From the deal, for any target."""
+    return positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1, pulse)
+
+
 @dataclass(frozen=True)
 class Option:
     choice: Choice
@@ -66,6 +71,10 @@ def _open_choices(hand: Hand) -> dict[Choice, Ahead]:
     return {choice: Ahead(hand.after(choice)) for choice in sorted(hand.choices, key=lambda c: c in ("hit", "trade"))}
 
 
+def _worths(aheads: dict[Choice, Ahead], solution: Solution) -> dict[Choice, complex]:
+    return {choice: complex(ahead.worth(solution)[0]) for choice, ahead in aheads.items()}
+
+
 def _best(worths: dict[Choice, complex]) -> Choice:
     most = max(worth.real for worth in worths.values())
     return next(choice for choice, worth in worths.items() if worth.real >= most - TIE)
@@ -76,8 +85,7 @@ def options(hand: Hand, short: complex = SHORT) -> tuple[Option, ...]:
     """Each open choice, given the cards seen and best play after it. `short` is what a retry is worth."""
     aheads = _open_choices(hand)
     positions = positions_ahead(hand.rules, aheads.values(), hand.needed)
-    solution = Solution(positions, [hand.needed], np.array([short]))
-    worths = {choice: complex(ahead.worth(solution)[0]) for choice, ahead in aheads.items()}
+    worths = _worths(aheads, Solution(positions, [hand.needed], np.array([short])))
     return tuple(Option(choice, *chances(worths[choice]), choice == _best(worths)) for choice in hand.choices)
 
 
@@ -107,37 +115,23 @@ def best_choice(hand: Hand) -> Choice:
 
 
 class Expert:
-    """Best play for thousands of hands: it solves each target once from the deal, and remembers choices."""
+    """Best play for thousands of hands with one needed total: it solves once from the deal, and remembers choices."""
 
-    def __init__(self, short: complex = SHORT) -> None:
-        self.short = short
-        self._positions: dict[HandRules, Positions] = {}
-        self._solutions: dict[tuple[HandRules, int], Solution] = {}
+    def __init__(self, positions: Positions, needed: int, short: complex = SHORT) -> None:
+        self._short, self._solution = short, Solution(positions, [needed], np.array([short]))
         self._known: dict[tuple[object, ...], Choice] = {}
-
-    def allowing(self, short: complex) -> "Expert":
-        """An expert to whom standing short has this worth. It shares the listed positions."""
-        other = Expert(short)
-        other._positions = self._positions
-        return other
 
     def __call__(self, hand: Hand) -> Choice:
         if not hand.kings and not hand.offer and hand.total >= hand.needed:
             return "stand"
-        key = (hand.rules, hand.needed, position(hand), *[card % 13 for card in hand.offer])
+        key = (position(hand), *[card % 13 for card in hand.offer])
         if (choice := self._known.get(key)) is None:
-            choice = self._known[key] = (self.short == SHORT and _evident(hand)) or self._solve(hand)
+            choice = self._known[key] = (self._short == SHORT and _evident(hand)) or self._solve(hand)
         return choice
 
     def _solve(self, hand: Hand) -> Choice:
-        rules, needed = hand.rules, hand.needed
-        if rules not in self._positions:
-            self._positions[rules] = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1)
-        if (rules, needed) not in self._solutions:
-            self._solutions[rules, needed] = Solution(self._positions[rules], [needed], np.array([self.short]))
-        solution = self._solutions[rules, needed]
         if hand.kings and not hand.offer:
             # A King's position is worth the better of its two choices, so keeping it is all there is to try.
-            keep = solution.worth(position(hand.after("keep")))[0]
-            return "keep" if keep.real >= solution.worth(position(hand))[0].real - TIE else "trade"
-        return _best({choice: complex(ahead.worth(solution)[0]) for choice, ahead in _open_choices(hand).items()})
+            keep, best = (self._solution.worth(position(each))[0].real for each in (hand.after("keep"), hand))
+            return "keep" if keep >= best - TIE else "trade"
+        return _best(_worths(_open_choices(hand), self._solution))

@@ -8,14 +8,14 @@ import numpy as np
 
 from ...rules.mechanics.hands import Hand, HandRules
 from ...storage import cache
-from ..heists.jobs import unwatched
+from ..heists.jobs import Progress, unwatched
 from ..workers.apart import answer_apart
 from .positions import position
-from .solver import Solution, Worths
-from .strategy import Ahead, next_cards, positions_ahead
-from .targets import PATIENCE_SECONDS, Progress, retry_worth, target_odds
+from .solver import Solution, Worths, in_batches
+from .strategy import Ahead, every_position, next_cards
+from .targets import PATIENCE_SECONDS, retry_worth, target_odds
 
-_BATCH = 6
+_LEAST_REGRET = 1e-13
 
 
 @dataclass(frozen=True)
@@ -63,23 +63,27 @@ def _holdings(rules: HandRules) -> dict[tuple[int, int], list[tuple[float, Hand]
 def _work_out(rules: HandRules, targets: list[int], attempts: int, progress: Progress) -> list[dict[str, str]]:
     if attempts > 1:
         target_odds(rules, targets, attempts=attempts - 1, progress=progress)
-    holdings = _holdings(rules)
-    positions = positions_ahead(rules, [Ahead(Hand(rules, 0))], rules.limit + 1, partial(progress, 0))
+    holdings, positions = _holdings(rules), every_position(rules, partial(progress, 0))
     card: list[dict[str, str]] = [defaultdict(str), defaultdict(str)]
-    for start in range(0, len(targets), _BATCH):
-        progress(start / len(targets))
-        batch = targets[start : start + _BATCH][::-1]
+    for batch in in_batches(positions, targets[::-1]):
         short = np.array([retry_worth(rules, target, attempts) for target in batch])
-        solution = Solution(positions, [target + rules.strict for target in batch], short)
-
-        def regret(hand: Hand, solution: Solution = solution) -> Worths:
-            """What is lost by standing, or by keeping the King."""
-            return solution.worth(position(hand)) - Ahead(hand.after("keep" if hand.kings else "stand")).worth(solution)
-
+        pulse = partial(progress, targets[::-1].index(batch[0]) / len(targets))
+        solution = Solution(positions, [target + rules.strict for target in batch], short, pulse=pulse)
         for (kings, total), hands in holdings.items():
-            goes_on = np.array([regret(hand).real > 1e-13 for _, hand in hands])
-            share = np.average(goes_on, axis=0, weights=[chance for chance, _ in hands])
-            for part, mixed in zip(share[::-1], (goes_on.any(0) != goes_on.all(0))[::-1], strict=True):
-                letter = ("SH", "KT")[kings][int(part > 0.5)]
-                card[kings][str(total)] += letter.lower() if mixed else letter
+            card[kings][str(total)] = _letters(hands, solution)[::-1] + card[kings][str(total)]
     return card
+
+
+def _letters(hands: list[tuple[float, Hand]], solution: Solution) -> str:
+    """What these hands, which have the same total and Kings, do for each needed total."""
+    stop, go_on = "KT" if hands[0][1].kings else "SH"
+    goes_on = np.array([_regret(hand, solution).real > _LEAST_REGRET for _, hand in hands])
+    shares = np.average(goes_on, axis=0, weights=[chance for chance, _ in hands])
+    letters = [go_on if share > 0.5 else stop for share in shares]
+    mixed = goes_on.any(0) != goes_on.all(0)
+    return "".join(letter.lower() if is_mixed else letter for letter, is_mixed in zip(letters, mixed, strict=True))
+
+
+def _regret(hand: Hand, solution: Solution) -> Worths:
+    """What is lost by standing, or by keeping the King."""
+    return solution.worth(position(hand)) - Ahead(hand.after("keep" if hand.kings else "stand")).worth(solution)

@@ -1,12 +1,11 @@
 """The exact odds of a dealt hand, by target, way of playing and number of attempts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
-from math import dist
 from threading import Lock
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -14,15 +13,13 @@ from ...basics.errors import RulesError
 from ...basics.names import pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...storage import cache
-from ..heists.jobs import unwatched
+from ..heists.jobs import Progress, unwatched
+from ..odds.skills import Outlook
 from ..workers.apart import answer_apart
-from .solver import SHORT, Solution, Standing, chances
+from .retries import retry_worths
+from .solver import SHORT, Solution, chances, in_batches
 from .strategy import Ahead, next_cards, positions_ahead
 
-# Positions × targets valued in one pass, which bounds a solve's memory. A position itself takes as much as 3 targets.
-_PASS, _OWN_SHARE = 15_000_000, 3
-# Once another attempt adds less than this, so will all the rest.
-_SETTLED = 1e-14
 # A solve takes memory quickly, and a page's kernel would keep it.
 PATIENCE_SECONDS = 0.25
 
@@ -33,7 +30,6 @@ HABITS: dict[Habit, str] = {
     "one_hit": "Always exactly one hit",
     "hit_to_target": "Hit until the target, never trade",
 }
-Progress = Callable[[float], None]
 # The total needed → the worth, as [real, imaginary], of 1, 2, 3… attempts.
 _Solved = dict[str, list[list[float]]]
 
@@ -41,14 +37,8 @@ _solved: dict[str, _Solved] = {}
 _learning = Lock()
 
 
-class Odds(NamedTuple):
-    success: float
-    short: float
-    bust: float
-
-
-def _odds(success: float, bust: float) -> Odds:
-    return Odds(success, max(0.0, round(1 - success - bust, 14)), bust)
+def _outlook(success: float, bust: float) -> Outlook:
+    return Outlook(success, max(0.0, round(1 - success - bust, 14)), bust)
 
 
 def read_habit(play: str) -> Habit:
@@ -64,23 +54,24 @@ def check_attempts(attempts: object) -> int:
 
 def target_odds(
     rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1, progress: Progress | None = None
-) -> dict[int, Odds]:
+) -> dict[int, Outlook]:
     """Over all the attempts: `short` is the chance that every one of them ended short."""
     check_attempts(attempts)
     needed = {target: _needed(rules, target) for target in targets}
     if play == "best":
         solved = _solve(rules, set(needed.values()), attempts, progress)
-        return {t: _odds(*chances(complex(*solved[str(n)][attempts - 1]))) for t, n in needed.items()}
+        return {t: _outlook(*chances(complex(*solved[str(n)][attempts - 1]))) for t, n in needed.items()}
     rules = replace(rules, trade=False, retrade=False)
     if play == "hit_to_target":
         solved = _solve(rules, set(needed.values()), 1, progress, stubborn=True)
-        once = {t: _odds(*chances(complex(*solved[str(n)][0]))) for t, n in needed.items()}
+        once = {t: _outlook(*chances(complex(*solved[str(n)][0]))) for t, n in needed.items()}
     else:
         totals = _totals(rules, hits=int(play == "one_hit"))
         bust = sum(p for total, p in totals.items() if total > rules.limit)
-        once = {t: _odds(sum(p for x, p in totals.items() if n <= x <= rules.limit), bust) for t, n in needed.items()}
+        held = {t: sum(p for total, p in totals.items() if n <= total <= rules.limit) for t, n in needed.items()}
+        once = {t: _outlook(success, bust) for t, success in held.items()}
     tries = {target: sum(odds.short**n for n in range(attempts)) for target, odds in once.items()}
-    return {target: _odds(odds.success * tries[target], odds.bust * tries[target]) for target, odds in once.items()}
+    return {target: _outlook(odds.success * tries[target], odds.bust * tries[target]) for target, odds in once.items()}
 
 
 def is_solved(rules: HandRules, targets: Iterable[int], play: Habit = "best", attempts: int = 1) -> bool:
@@ -117,7 +108,6 @@ def _solve(
     rules: HandRules, needed: set[int], attempts: int, progress: Progress | None, stubborn: bool = False
 ) -> _Solved:
     question = _question(rules, stubborn)
-
     if _lacking(_known(question), needed, attempts):
         _learn(question, cache.recall(question) or {})  # A worker, or another tab, may have solved it since.
     if _lacking(known := _known(question), needed, attempts):
@@ -140,23 +130,23 @@ def _lacking(solved: _Solved, needed: set[int], attempts: int) -> list[int]:
 def _work_out(
     rules: HandRules, known: _Solved, needed: set[int], attempts: int, stubborn: bool, progress: Progress
 ) -> _Solved:
-    solved, deal = {n: list(worths) for n, worths in known.items()}, Ahead(Hand(rules, 0))
-    positions = positions_ahead(rules, [deal], _lacking(solved, needed, attempts)[0], partial(progress, 0))
-    width = max(1, _PASS // max(1, positions.count) - _OWN_SHARE)
-    standing: Standing | None = set() if attempts > 1 else None
-    for attempt in range(attempts):
-        progress(done := (attempt + 0.5) / (attempts + 0.5))
-        for n in _lacking(solved, needed, attempt + 1):
-            if attempt > 1 and dist(*solved[str(n)][-2:]) <= _SETTLED:
-                solved[str(n)].append(solved[str(n)][-1])
-        todo = _lacking(solved, needed, attempt + 1)
-        for start in range(0, len(todo), width):
-            batch = todo[start : start + width]
-            short = np.array([complex(*solved[str(n)][-1]) if attempt else SHORT for n in batch])
-            worths = deal.worth(Solution(positions, batch, short, stubborn, standing, partial(progress, done)))
-            for n, worth in zip(batch, worths, strict=True):
-                solved.setdefault(str(n), []).append([float(worth.real), float(worth.imag)])
-    return solved
+    todo, deal = _lacking(known, needed, attempts), Ahead(Hand(rules, 0))
+    solved = {n: list(known.get(str(n), ())) for n in todo}
+    positions = positions_ahead(rules, [deal], todo[0], partial(progress, 0))
+
+    def pulse() -> None:
+        progress(sum(map(len, solved.values())) / (len(todo) * attempts))
+
+    for batch in in_batches(positions, todo):
+        short = np.array([complex(*solved[n][-1]) if solved[n] else SHORT for n in batch])
+        if attempts == 1:
+            found = iter([deal.worth(Solution(positions, batch, short, stubborn, pulse))])
+        else:
+            found = retry_worths(positions, deal, batch, short, pulse)
+        while any(len(solved[n]) < attempts for n in batch):
+            for n, worth in zip(batch, next(found).tolist(), strict=True):
+                solved[n] = [*solved[n], [worth.real, worth.imag]][:attempts]
+    return {str(n): worths for n, worths in solved.items()}
 
 
 @lru_cache(maxsize=64)

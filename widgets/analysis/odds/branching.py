@@ -11,7 +11,7 @@ from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.mechanics.contract import Roll
 from ...rules.mechanics.hands import Choice, Hand, HandRules
-from .skills import Outlook, roll_odds
+from .skills import roll_odds
 
 # A branch is split no finer than this. Past it one way is drawn at random, which bounds the work and adds no bias.
 FINEST = 1 / 500
@@ -30,7 +30,7 @@ class Branch(NamedTuple):
 def _hand_odds(rules: HandRules, target: int) -> float:
     from ..hands.targets import target_odds
 
-    return Outlook(*target_odds(rules, [target])[target]).success
+    return target_odds(rules, [target])[target].success
 
 
 def _totals(dice: Dice) -> Mapping[int, float]:

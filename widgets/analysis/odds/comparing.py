@@ -10,14 +10,16 @@ from ...authoring import ruleset_edits as edits
 from ...basics.errors import RulesError
 from ...basics.names import free_name, pick, plain
 from ...basics.records import whole_number
+from ...basics.words import counted
 from ...rules.engine.chances import skill_chance
 from ...rules.mechanics.contract import Chance
 from ...rules.model.character import MOST_LEVEL, Character
 from ...rules.ruleset import PICK_POCKETS, Ruleset
+from ..heists.jobs import Progress
 from .skills import Outlook, are_solved, decided_by_traps, hand_rules, outlooks, skill_odds
 
 if TYPE_CHECKING:
-    from ..hands.targets import Habit, Progress
+    from ..hands.targets import Habit
 
 MOST_RULESETS = 6
 MOST_SWEPT = 41
@@ -119,7 +121,7 @@ def method(rulesets: Sequence[Ruleset], play: "Habit", attempts: int, character:
         return words
     from ..hands.targets import HABITS
 
-    return f"{words} Hands: {HABITS[play].lower()}, {attempts} attempt{'s' if attempts > 1 else ''}."
+    return f"{words} Hands: {HABITS[play].lower()}, {counted(attempts, 'attempt')}."
 
 
 def sweepable(rules: Ruleset, skill: str) -> dict[str, str]:
@@ -153,7 +155,7 @@ def varied(rules: Ruleset, skill_id: str, number: str, value: int) -> Ruleset:
 def _swept_chances(
     rules: Ruleset, skill: str, number: str, values: Iterable[int], levels: Sequence[int], character: Character | None
 ) -> dict[int, list[Chance]]:
-    values = [value for value, _ in zip(values, range(MOST_SWEPT + 1), strict=False)]
+    values = list(islice(values, MOST_SWEPT + 1))
     if not 1 <= len(values) <= MOST_SWEPT:
         raise RulesError(f"A sweep takes from 1 to {MOST_SWEPT} values.")
     sheets = [(character or Character("Anyone")).but(level=level) for level in levels]
@@ -185,7 +187,7 @@ def sweep(
     play: "Habit" = "best",
     attempts: int = 1,
     character: Character | None = None,
-    progress: "Progress | None" = None,
+    progress: Progress | None = None,
 ) -> dict[int, list[Outlook]]:
     """For each value of the number, the skill's odds at each of these levels."""
     chances, curve = _swept_chances(rules, skill, number, values, levels, character), {}

@@ -12,9 +12,10 @@ from ...rules.mechanics.contract import Chance, Deal, Roll
 from ...rules.mechanics.hands import HandRules
 from ...rules.model.character import MOST_LEVEL, Character
 from ...rules.ruleset import Ruleset
+from ..heists.jobs import Progress
 
 if TYPE_CHECKING:
-    from ..hands.targets import Habit, Progress
+    from ..hands.targets import Habit
 
 
 class Outlook(NamedTuple):
@@ -45,7 +46,7 @@ def is_ready(rules: Ruleset, play: "Habit" = "best", attempts: int = 1) -> bool:
     return all(is_solved(hand, range(1, hand.limit + 2), play, attempts) for hand in dealt)
 
 
-def prepare(rules: Ruleset, play: "Habit" = "best", attempts: int = 1, progress: "Progress | None" = None) -> None:
+def prepare(rules: Ruleset, play: "Habit" = "best", attempts: int = 1, progress: Progress | None = None) -> None:
     """Solve every target at once, which costs little more than solving a few."""
     for hand in hand_rules(rules):
         from ..hands.targets import target_odds
@@ -91,7 +92,7 @@ def outlooks(chances: Iterable[Chance], play: "Habit" = "best", attempts: int = 
 
     def outlook(chance: Chance) -> Outlook:
         if isinstance(chance, Deal):
-            return Outlook(*solved[chance.rules][chance.target])
+            return solved[chance.rules][chance.target]
         return Outlook(success := roll_odds(cast(Roll, chance)), 1 - success, 0.0)
 
     return list(map(outlook, chances))
