@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -104,9 +105,50 @@ def test_a_job_ends_when_it_is_cancelled_or_its_worker_is_killed(killed):
 
 
 def test_pieces_come_in_order_from_every_core(three_cores):
-    numbers, processes = zip(*spreading.spread(numbered, 200), strict=True)
-    assert numbers == tuple(range(200)) and len(set(processes)) == 3
-    assert all(is_gone(pid) for pid in set(processes) - {os.getpid()})
+    processes = set()
+    with closing(spreading.spread(numbered, 10**6)) as results:
+        for expected, (number, process) in enumerate(results):
+            assert number == expected
+            processes.add(process)
+            if len(processes) == 3:
+                break
+    assert len(processes) == 3 and all(is_gone(pid) for pid in processes - {os.getpid()})
+
+
+def signed_run(simulator, number, progress):
+    return simulator.run(number), os.getpid()
+
+
+def test_each_core_keeps_to_one_ruleset_and_plays_the_runs_that_this_one_would(three_cores):
+    def simulators():
+        return [
+            Simulator(playable(rw.heist("manor"), rw.ruleset(rules)), rw.sample_party(), 7)
+            for rules in ("odnd", "bx", "cards")
+        ]
+
+    abroad = [], [], []
+    with closing(
+        spreading.spread_kinds([partial(signed_run, each) for each in simulators()], 10**6, setting_up=1e-9)
+    ) as rows:
+        for row in rows:
+            for found, (run, process) in zip(abroad, row, strict=True):
+                found += [(run, process)] if process != os.getpid() else []
+            if min(map(len, abroad[1:])) >= 30:
+                break
+    assert [len({process for _, process in found}) for found in abroad] == [0, 1, 1]
+    for simulator, found in zip(simulators(), abroad, strict=True):
+        assert all(run == simulator.run(run.run) for run, _ in found[:30])
+
+
+def slow_at_home(parent, number, progress):
+    if os.getpid() == parent and number:
+        time.sleep(0.05)
+    return number
+
+
+def test_the_last_pieces_are_waited_for_and_none_is_lost(three_cores):
+    piece = partial(slow_at_home, os.getpid())
+    assert list(spreading.spread_kinds([piece] * 4, 500)) == [[number] * 4 for number in range(500)]
 
 
 def test_a_few_pieces_start_no_process():

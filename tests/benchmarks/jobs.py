@@ -3,10 +3,12 @@
 import os
 from statistics import median
 from time import perf_counter, sleep
+from unittest.mock import patch
 
 from served import click, fill, referee
 
 import referee_widgets as rw
+from referee_widgets.analysis.heists.simulating import side_by_side
 from referee_widgets.analysis.workers.spread import cores
 
 from .in_the_page import button, chromium, megabytes, new_page, open_game, paint, turns
@@ -24,6 +26,19 @@ def on_every_core():
         every = timed(lambda found=together, n=runs: found.append(rw.simulate(manor, party, "odnd", runs=n)), times)
         assert list(together[0].itertuples(index=False, name=None)) == alone[0], "the cores disagree"
         within(f"{runs:,} runs of `manor`", every, one, "one core", most)
+    rolled = rw.roll_heist(seed=2, areas=40)
+    for what, heist, rulesets, runs in (
+        ("`manor`", manor, ["odnd"], 200_000),
+        ("`manor` under two rulesets", manor, ["odnd", "bx"], 30_000),
+        ("a rolled site of 40 areas", rolled, ["odnd"], 20_000),
+    ):
+
+        def play(heist=heist, rulesets=rulesets, runs=runs):
+            return list(side_by_side([simulator(heist, rules) for rules in rulesets], runs))
+
+        with patch.dict(os.environ, LOKY_MAX_CPU_COUNT="1"):
+            one = timed(play, 1)
+        within(f"{runs:,} runs of {what}", timed(play, 1), one, "one core", None)
 
 
 def workers(kernel):

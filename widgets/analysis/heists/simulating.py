@@ -6,7 +6,7 @@ from time import monotonic, thread_time
 from typing import NamedTuple
 
 from ..odds.estimates import Estimate
-from ..workers.spread import spread
+from ..workers.spread import spread_kinds
 from .jobs import Progress, part, unwatched
 from .runs import Run
 from .simulation import Simulator, Summary, gain, summarise
@@ -16,9 +16,8 @@ _FIRST_SECONDS, _REPORT_SECONDS = 0.1, 0.35
 _PLAY_PER_REPORT = 20
 
 
-def _one_each(simulators: list[Simulator], number: int, progress: Progress) -> list[Run]:
-    pulse = unwatched if progress is unwatched else partial(progress, 0)
-    return [simulator.run(number, pulse) for simulator in simulators]
+def _run(simulator: Simulator, number: int, progress: Progress) -> Run:
+    return simulator.run(number, unwatched if progress is unwatched else partial(progress, 0))
 
 
 def side_by_side(simulators: list[Simulator], count: int, progress: Progress = unwatched) -> Iterator[list[Run]]:
@@ -27,7 +26,7 @@ def side_by_side(simulators: list[Simulator], count: int, progress: Progress = u
     for n, simulator in enumerate(simulators):
         simulator.prepare(part(progress, planning * n / len(simulators), planning * (n + 1) / len(simulators)))
     playing = part(progress, planning, 1) if planning else progress
-    return spread(partial(_one_each, simulators), count, playing, thread_time() - start)
+    return spread_kinds([partial(_run, each) for each in simulators], count, playing, thread_time() - start)
 
 
 class SoFar(NamedTuple):

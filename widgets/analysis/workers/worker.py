@@ -50,28 +50,39 @@ class Worker:
     def alive(self) -> bool:
         return bool(self._process.is_alive())
 
-    def begin(self, work: Work[T], progress: Progress) -> Iterator[T]:
-        """The work starts at once. While a result is waited for, `progress` is called however silent the work is."""
+    def order(self, work: Work[Any]) -> None:
+        """It starts once any earlier work is done."""
         folders = {DATA_VARIABLE: str(data_folder()), CACHE_VARIABLE: str(cache_folder())}
         with suppress(OSError):  # It has died, which the wait for its results reports.
             self._line.send_bytes(pickle.dumps((folders, work)))
+
+    def begin(self, work: Work[T], progress: Progress) -> Iterator[T]:
+        """While a result is waited for, `progress` is called however silent the work is."""
+        self.order(work)
         return self._results(progress)
+
+    def results_so_far(self) -> Iterator[Any]:
+        """Of all its orders, with no wait."""
+        while news := self._hear(0):
+            if news.kind == "result":
+                yield news.value
 
     def _results(self, progress: Progress) -> Iterator[Any]:
         done = 0.0
-        while (news := self._hear() or _News("progress", done)).kind != "end":
-            if news.kind == "error":
-                raise news.value
+        while (news := self._hear(2 * _PULSE_SECONDS) or _News("progress", done)).kind != "end":
             if news.kind == "result":
                 yield news.value
             else:
                 progress(done := news.value)
 
-    def _hear(self) -> _News | None:
+    def _hear(self, seconds: float) -> _News | None:
         try:
-            return self._line.recv() if self._line.poll(2 * _PULSE_SECONDS) else None
+            news: _News | None = self._line.recv() if self._line.poll(seconds) else None
         except (EOFError, OSError):
             raise RulesError("The system stopped this work, perhaps for lack of memory. Try it again.") from None
+        if news and news.kind == "error":
+            raise news.value
+        return news
 
     def stop(self) -> None:
         self._line.close()
