@@ -34,6 +34,10 @@ class Upload(NamedTuple):
     text: str
     pictures: list[bytes]
 
+    def written(self) -> "Upload":
+        """With the text that will be saved, which takes a while to make if it is long and has comments."""
+        return self._replace(text=toml_files.dump(self.data, self.text))
+
 
 def read_upload(file_name: str, content: bytes) -> Upload:
     entry = uploaded(file_name, content, "heist")

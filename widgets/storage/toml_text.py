@@ -70,6 +70,7 @@ def _whole(text: str, data: Mapping[str, Any]) -> str:
 
 
 def _drafts(text: str, data: dict[str, Any], plainly: str) -> Iterator[str]:
+    yield text
     # A new [table] among dotted keys would swallow the keys below it, and an inline table does not.
     for inline in (False, True):
         with suppress(TOMLKitError, ValueError, LookupError):

@@ -63,6 +63,11 @@ def _read(name: str, content: bytes, _: Progress) -> Upload:
     return read_upload(name, content)
 
 
+def _made_ready(upload: Upload, _: Progress) -> Upload:
+    plan_of(upload.heist)  # A plan is kept once it has been laid out, which the first drawing would wait for.
+    return upload.written()
+
+
 class HeistEditor(Editor[Heist], ErrandPanel):
     template = "heist_editor"
     value_is = "edited"
@@ -206,9 +211,7 @@ class HeistEditor(Editor[Heist], ErrandPanel):
     def handle_import(self, name: str, content: bytes) -> Errand:  # type: ignore[override]
         heists, read = self.desk.heists, partial(read_apart, partial(_read, name, content), len(content) > _LARGE_FILE)
         upload = heists.named((yield from meanwhile(f"Importing {name}", read)))
-        # A plan is kept once it has been laid out, which the first drawing would otherwise wait for.
-        yield from meanwhile(f"Laying out {upload.heist.name}", lambda _: plan_of(upload.heist))
-        heists.keep(upload)
+        heists.keep((yield from meanwhile(f"Laying out {upload.heist.name}", partial(_made_ready, upload))))
         self._open(upload.heist.name)
         self.announce()
         return None
