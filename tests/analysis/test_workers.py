@@ -92,6 +92,13 @@ def test_a_worker_is_used_again_with_todays_folders_and_passes_on_a_refusal(monk
     assert first != os.getpid()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shares time between sessions.")
+def test_a_worker_has_a_session_of_its_own_in_which_to_give_way():
+    with beside_a_page(unwatched):
+        worker, _ = answer_apart(where, unwatched, 0)
+    assert os.getsid(worker) == worker and psutil.Process(worker).nice() == min(19, os.nice(0) + 10)
+
+
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_job_ends_when_it_is_cancelled_or_its_worker_is_killed(killed):
     job = Job(lambda progress: apart(deaf, progress, 0), lambda: None)

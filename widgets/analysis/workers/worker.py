@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
@@ -24,6 +25,8 @@ T = TypeVar("T")
 Work = Callable[[Progress], Iterable[T]]
 _PULSE_SECONDS = 0.05
 _NICENESS = 10
+# About a quarter of another program's share, so that work still gets on while the machine is busy.
+_SESSION_NICENESS = 6
 
 
 class _News(NamedTuple):
@@ -40,7 +43,7 @@ class Worker:
 
         context = get_context("loky")
         self._line, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, gives_way), daemon=True)
         self._process.start()
         theirs.close()
         if gives_way:
@@ -101,9 +104,22 @@ def _lower_priority(pid: int) -> None:
             process.nice(process.nice() + _NICENESS)
 
 
-def _serve(line: "Connection") -> None:
+def _leave_session() -> None:
+    """Linux shares time between sessions first, and a priority counts only within one. See sched(7), on autogroup.
+
+    In the kernel's session, a worker would be the browser's equal, and would use up the kernel's own share.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.setsid()
+            Path("/proc/self/autogroup").write_text(str(_SESSION_NICENESS))
+
+
+def _serve(line: "Connection", gives_way: bool) -> None:
     from multiprocessing import current_process
 
+    if gives_way:
+        _leave_session()
     current_process().daemon = False  # Or it could start no workers of its own.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole family, and is the parent's to act on.
     orders: SimpleQueue[bytes] = SimpleQueue()
