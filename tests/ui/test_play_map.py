@@ -184,7 +184,7 @@ def test_a_patrol_that_keeps_no_watch_shades_no_room_in_any_round():
     game.act(a.Affect("drunk", patrol="Cook", heedless=True))
     game.act(a.RefereeTurn())
     for panel.pointed in (1, 2, 3):
-        assert len(find(panel, ".other-round .patrol-token.heedless")) == 2 and not find(panel, ".tint.danger")
+        assert len(find(panel, ".other-round .names .patrol-token.heedless")) == 2 and not find(panel, ".tint.danger")
 
 
 def test_past_rounds_follow_a_rename_and_lose_a_deleted_patrol():

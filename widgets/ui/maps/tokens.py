@@ -27,7 +27,15 @@ class Token(NamedTuple):
     @property
     def width(self) -> float:
         wide = sum(letter in "mwMW" for letter in self.text)
-        return max(_ROW, round(15 + _LETTER * (len(self.text) + wide / 2)))
+        return round(15 + _LETTER * (len(self.text) + wide / 2)) if len(self.text) > 1 else _ROW
+
+    def by_initial(self) -> "Token":
+        """“Guard 2” is G2, and keeps any ! that it has."""
+        if self.kind not in ("member", "patrol") or len(self.text) < 3:
+            return self
+        last = self.name.split()[-1]
+        number = last if last.isdecimal() and last != self.name else ""
+        return self._replace(text=self.name[0].upper() + number + ("!" if "!" in self.text else ""))
 
 
 class Stand(NamedTuple):
@@ -59,9 +67,14 @@ def clear_of(stand: Stand, signs: tuple[Stand, ...]) -> Stand:
     return stand if box == stand.box else Stand((box[0] + box[2] / 2, box[1]), box[2], box[3], "below")
 
 
-@lru_cache(maxsize=4096)
-def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
-    """In rows, as near to the stand's shape as they go."""
+class _Rows(NamedTuple):
+    svg: Markup
+    width: float
+    height: float
+
+
+def _in_rows(stand: Stand, tokens: tuple[Token, ...]) -> _Rows:
+    """As near to the stand's shape as they go."""
     widths = [token.width for token in tokens]
     most = max(*widths, 1.15 * sqrt(sum(widths) * _ROW * stand.width / max(stand.height, 0.01)))
     rows: list[list[Token]] = [[]]
@@ -78,4 +91,15 @@ def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
             placed.append((token, x + token.width / 2, round((first_row + n) * _ROW, 1)))
             x += token.width
     fit = round(min(stand.width / widest, stand.height / _ROW / len(rows)), 3)
-    return render("tokens", at=stand.at, fit=fit, label=stand.label, placed=placed, named=bool(tokens[0].text))
+    svg = render("tokens", at=stand.at, fit=fit, label=stand.label, placed=placed, named=bool(tokens[0].text))
+    return _Rows(svg, widest, _ROW * len(rows))
+
+
+@lru_cache(maxsize=4096)
+def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
+    """Only the page knows the zoom, so a room's tokens go to it twice: by name, and by initial."""
+    names = _in_rows(stand, tokens)
+    if stand.side != "below":
+        return names.svg
+    initials = _in_rows(stand, tuple(token.by_initial() for token in tokens))
+    return render("stand", stand=stand, key=tokens[0].name, names=names, initials=initials)

@@ -1,0 +1,33 @@
+"""Tokens in a room that is small on the screen."""
+
+import pytest
+from house import PARTY
+
+import referee_widgets as rw
+from referee_widgets.ui.base.markup import styles
+from referee_widgets.ui.maps.site_map import site_map
+
+# The text of each token that shows, and whether it is inside the walls.
+SHOWN = """() => {
+    const room = document.querySelector(".ground").getBoundingClientRect();
+    const inside = ({ left, right, top, bottom }) =>
+        left > room.left - 1 && right < room.right + 1 && top > room.top - 1 && bottom < room.bottom + 1;
+    const plates = [...document.querySelectorAll(".plate")].filter((plate) => plate.getBoundingClientRect().width);
+    return plates.map((plate) => [plate.nextSibling.textContent, inside(plate.getBoundingClientRect())]);
+}"""
+
+
+@pytest.mark.parametrize(("wide", "tall"), [(10, 10), (20, 8), (8, 24)])
+def test_tokens_stay_inside_the_walls_and_turn_to_initials_when_they_must(wide, tall, new_page):
+    shape = f"0,0 {wide},0 {wide},{tall} 0,{tall}"
+    heist = rw.Heist(name="H", start="Closet", goal={"kind": "explore"}, areas=[{"name": "Closet", "shape": shape}])
+    game, page, seen = rw.Game(heist, PARTY), new_page(), []
+    tokens = site_map(game.site, game.state).floors[0].tokens
+    for pixels_a_foot in (2.5, 3, 4, 5, 7, 10, 20):
+        size = f'width="{60 * pixels_a_foot}" viewBox="-15 -15 60 60" style="--px:{1 / pixels_a_foot}"'
+        svg = f'<svg {size}><polygon class="ground" points="{shape}"/>{tokens}</svg>'
+        page.set_content(f'<style>{styles()}</style><div class="rw"><div class="map">{svg}</div></div>')
+        texts, inside = zip(*page.evaluate(SHOWN), strict=True)
+        assert all(inside), pixels_a_foot
+        seen.append(texts)
+    assert list(dict.fromkeys(seen)) == [("W", "O", "I"), ("Wren", "Odo", "Isa")]
