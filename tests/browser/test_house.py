@@ -214,7 +214,7 @@ def test_a_discovery_is_answered_in_a_click_and_a_loss_is_played_on(play):
     page.set_viewport_size({"width": 1024, "height": 768})
     choose(page, "Pace", "running")
     until(lambda: in_view(page, ".way[data-id='Off site']"))
-    with me.within(1, "move to Off site"):
+    with me.within(1, "move off the site"):
         click(page, "Get out", exact=False)
     me.keys("wtttt")
     expect(page.locator(".ending")).to_contain_text("Cook attacked")

@@ -15,7 +15,7 @@ from .foresight import foreseen
 _LINES_IN_A_STATE = 12
 _CHECK = "{who} · {skill}[ · {obstacle}]"
 _ROLL = "(rolled {rolled}; {chance})."
-_WOUND = "{who} takes {wounds}[ from {cause}][ ({working})]: "
+_WOUND = "{who} takes {wounds}[ from {cause}][ ({sum})]: "
 
 # By the kind of line. {x} is a fact, {x:round} counts it in rounds, [text] is left out if a fact in it is empty,
 # and <this|that> goes by the verdict.
@@ -33,8 +33,8 @@ _LINES = {
     },
     "note": {"noted": "{text}", "improvised": "{who}: {text} (yours to rule on)."},
     "order": {
-        "move_ordered": "{who}: move to {to}[ at a {pace} pace].[ {notes}]",
-        "sneak_ordered": "{who}: sneak to {to}[ at a {pace} pace].[ {notes}]",
+        "move_ordered": "{who}: move {bound}[ at a {pace} pace].[ {notes}]",
+        "sneak_ordered": "{who}: sneak {bound}[ at a {pace} pace].[ {notes}]",
         "stranded": "{who} cannot go. {why}",
         "check_ordered": _CHECK + "[, with your roll of {rolled}].",
         "already_rolled": "{who} · {skill} has been rolled this round, and that roll stands.",
@@ -201,6 +201,8 @@ def _monsters(facts: Facts) -> str:
 # Phrases that take more than one fact, or a choice of words.
 _PHRASES: dict[str, Callable[[Facts], str]] = {
     "arrived": lambda f: "off site" if f["area"] == OFF_SITE else f"now at {f['area']}",
+    "bound": lambda f: "off the site" if f["to"] == OFF_SITE else f"to {f['to']}",
+    "sum": lambda f: "" if f["working"] == str(f["wounds"]) else f["working"],
     "stop": lambda f: _STOPS.get(f["why"], "{} is " + f["why"]).format(f["link"]),
     "where": _where,
     "subject": lambda f: capitalised(f["name"]),
@@ -223,9 +225,12 @@ _FACT = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
 def _text(site: Site, event: Event) -> str:
     facts = event.facts
 
+    def fact(name: str) -> Any:
+        return _PHRASES[name](facts) if name in _PHRASES else facts[name]
+
     def fill(found: re.Match[str]) -> str:
         name, noun = found.groups()
-        value: Any = _PHRASES[name](facts) if name in _PHRASES else facts[name]
+        value = fact(name)
         if name == "skill":
             return site.rules.skill_name(value)
         if name == "obstacle":
@@ -235,7 +240,7 @@ def _text(site: Site, event: Event) -> str:
         return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
     def optional(part: re.Match[str]) -> str:
-        return part[1] if all(facts[name] for name, _ in _FACT.findall(part[1])) else ""
+        return part[1] if all(fact(name) for name, _ in _FACT.findall(part[1])) else ""
 
     line = re.sub(r"<(.*?)\|(.*?)>", lambda pair: pair[1 if event.verdict else 2], LINES[event.what][1])
     text = _FACT.sub(fill, re.sub(r"\[(.*?)\]", optional, line))
