@@ -83,14 +83,15 @@ def public_record(site: Site, state: State, told: Sequence[tuple[int, str]] = ()
         )
         for m in state.party
     )
-    shown = state.revealed
-    revealed = [(name, site.hazards[name].description) for what, name in shown if what == "hazard"]
-    known, guards = known_areas(state), [state.guard(name) for what, name in shown if what == "patrol"]
+    shown, known = state.revealed, known_areas(state)
+    hazards = [site.hazards[name] for what, name in shown if what == "hazard"]
+    guards = [state.guard(name) for what, name in shown if what == "patrol"]
+    revealed = [(hazard.name, hazard.description) for hazard in hazards]
     revealed += [
         (guard.name, f"Last in {guard.at}." if guard.at in known else "Somewhere unexplored.") for guard in guards
     ]
     marks = [("patrol", guard.name, guard.at) for guard in guards if not guard.removed]
-    marks += [("hazard", name, site.hazards[name].area) for what, name in shown if what == "hazard"]
+    marks += [("hazard", hazard.name, hazard.area) for hazard in hazards]
     hand = _shown(site, state.dealing)
     dealt = [_shown(site, each) for each in state.hands.values()] if hand else []
     played = {each.who: each for each in dealt if each and each.hand.ending}

@@ -146,27 +146,22 @@ class PartySheet(FilePanel[Party]):
                 playing.setdefault(new, sheets[old])
         return playing
 
-    def _find(self, party: list[Character], who: str) -> int:
-        names = [character.name for character in party]
+    def _find(self, party: Party, who: str) -> Character:
+        by_name = {character.name: character for character in party.characters}
         try:
-            return names.index(pick(self.name_now(PART, who), names, "character"))
+            return by_name[pick(self.name_now(PART, who), by_name, "character")]
         except RulesError:
             raise Conflict(f"{who} is no longer in the party.") from None
 
     def handle_add(self, **sheet: Any) -> None:
         self._save([*self.item.characters, Character.read({key: value for key, value in sheet.items() if value != ""})])
 
-    def _sheet(self, who: str) -> Character:
-        party = list(self.item.characters)
-        return party[self._find(party, who)]
-
     def _change(self, who: str, **changes: object) -> None:
-        party = list(self.item.characters)
-        at = self._find(party, who)
-        before, party[at] = party[at], party[at].but(**changes)
-        self._save(party)
+        before = self._find(party := self.item, who)
+        after = before.but(**changes)
+        self._save([after if each is before else each for each in party.characters])
         if self.expanded == before.name:
-            self.expanded = party[at].name
+            self.expanded = after.name
 
     def handle_edit(self, who: str, field: str, value: str | bool) -> None:
         if field == "skill_level":
@@ -178,20 +173,20 @@ class PartySheet(FilePanel[Party]):
 
     def handle_bonus(self, who: str, skill: str, value: str) -> None:
         percent = whole_number(value.strip() or 0, "A bonus, in percent", -200, 200)
-        bonuses = self._sheet(who).bonuses | {skill: percent}
+        bonuses = self._find(self.item, who).bonuses | {skill: percent}
         self._change(who, bonuses={key: bonus for key, bonus in bonuses.items() if bonus})
 
     def handle_add_loot(self, who: str, thing: str, worth: str = "") -> None:
-        loot = self._sheet(who).loot
+        loot = self._find(self.item, who).loot
         if not 0 < len(thing.strip()) <= MOST_NAME:
             raise RulesError(f"Give the loot a name, of at most {MOST_NAME} characters.")
         self._change(who, loot=loot | {free_name(thing.strip(), loot): coins(worth)})
 
     def handle_value_loot(self, who: str, thing: str, value: str) -> None:
-        self._change(who, loot=self._sheet(who).loot | {thing: coins(value)})
+        self._change(who, loot=self._find(self.item, who).loot | {thing: coins(value)})
 
     def handle_remove_loot(self, who: str, thing: str) -> None:
-        sheet = self._sheet(who)
+        sheet = self._find(self.item, who)
         self._change(who, loot={name: worth for name, worth in sheet.loot.items() if name != thing})
         again = "Put back", "add_loot", {"who": sheet.name, "thing": thing, "worth": sheet.loot.get(thing, 0)}
         self.notice = Notice(f"{sheet.name} no longer has {thing}.", bad=False, again=again)
@@ -200,14 +195,12 @@ class PartySheet(FilePanel[Party]):
         self.expanded = self.name_now(PART, who)
 
     def handle_remove(self, who: str) -> None:
-        party = list(self.item.characters)
-        gone = party.pop(self._find(party, who))
-        self._save(party)
+        gone = self._find(party := self.item, who)
+        self._save([each for each in party.characters if each is not gone])
         self.notice = Notice(f"{gone.name} has left the party.", bad=False, again=("Put back", "add", gone.brief()))
 
     def handle_enlist(self, who: str) -> None:
-        party = self.saved
-        character = party.characters[self._find(list(party.characters), who)]
+        character = self._find(party := self.saved, who)
         before = self._playing(party).get(character.name)
         self.game.act(Enlist(character.brief(), was=before.name if before else ""))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...live.watchers import one_redraw
 from ...storage.folders import stamp_of
-from ...storage.noticeboard import Noticeboard, Request, Ticket
+from ...storage.noticeboard import Noticeboard, Posting, Request, Ticket
 from ..base.panel import Panel
 from ..base.traits import trait
 from .known_map import known_map
@@ -41,12 +41,16 @@ class PlayersScreen(Panel):
     @trait
     def round(self) -> int:
         """The round on the players' screen, or 0 while there is no game."""
-        content = self.board.read() if self.board else None
-        return int(json.loads(content)["round"]) if content else 0
+        record = self._posted()[1]
+        return int(record["round"]) if record else 0
+
+    def _posted(self) -> tuple[str, dict[str, Any] | None]:
+        """The public record, after the moment that it is of."""
+        posting = self.board.posting() if self.board else Posting()
+        return posting.moment, json.loads(posting.content) if posting.content else None
 
     def view(self) -> dict[str, Any]:
-        posting = self.board.posting() if self.board else None
-        record = json.loads(posting.content) if posting and posting.content else None
+        moment, record = self._posted()
         names = [seat["name"] for seat in record["party"]] if record and record["players_act"] else []
         seats = self.board.seats if self.board else None
         me = self.me if seats and self.me in names and seats.take_again(self.me, self._phone) else ""
@@ -54,7 +58,7 @@ class PlayersScreen(Panel):
             "record": record,
             "me": me,
             "taken": [name for name in names if seats and seats.is_taken(name) and not seats.holds(name, self._phone)],
-            "moment": posting.moment if posting else "",
+            "moment": moment,
             "map": known_map(record, me) if record else None,
             "waiting": self._ticket is not None,
             "not_done": self._not_done,
@@ -91,7 +95,7 @@ class PlayersScreen(Panel):
 
     def handle_pick(self, name: str) -> None:
         """A space is for just watching, and nothing is for picking again."""
-        record = json.loads(content) if self.board and (content := self.board.read()) else None
+        record = self._posted()[1]
         if not (self.board and record):
             return
         seats = self.board.seats
