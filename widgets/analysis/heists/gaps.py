@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 from operator import or_
-from typing import NamedTuple
 
 from ...rules.engine.goals import Left
 from ...rules.engine.passage import moves, walks_of
@@ -98,9 +97,13 @@ class _Schedule:
 # The rounds in which to give an order, by whether it then gets to the goal and by how many patrols it meets.
 _Outcomes = dict[tuple[bool, int], Rounds]
 _UNHINDERED: _Outcomes = {(False, 0): _IN_TIME}
+# A move or a wait, as it turns out in some rounds: the numbers of the places that it is from and to, the area that
+# it heads for if any, the areas passed in each round that it takes, the patrols that it meets, and those rounds.
+# A large site has thousands, and the garbage collector passes over plain tuples of plain things.
+_Order = tuple[int, int, str, tuple[Route, ...], int, Rounds]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(slots=True)
 class _Place:
     """An area, before the goal is `done` or after. The party can be there when it is `reached`.
 
@@ -112,33 +115,12 @@ class _Place:
     reached: Rounds = 0
     safe: Rounds = 0
     after: dict[int, Rounds] = field(default_factory=dict)
-    orders: list["_Order"] = field(default_factory=list)
-    led_to_by: list["_Order"] = field(default_factory=list)
-
-
-class _Order(NamedTuple):
-    """A move, or with no `to`, a wait, as it turns out in the rounds in which it is `given`.
-
-    `walks` has the areas passed in each round that it takes.
-    """
-
-    start: _Place
-    end: _Place
-    to: str
-    walks: tuple[Route, ...]
-    meetings: int
-    given: Rounds
-
-
-def _join(start: _Place, end: _Place, to: str, walks: tuple[Route, ...], meetings: int, given: Rounds) -> None:
-    start.orders.append(order := _Order(start, end, to, walks, meetings, given))
-    end.led_to_by.append(order)
-    if end is start and not meetings:
-        start.safe = given
+    orders: list[_Order] = field(default_factory=list)
+    led_to_by: list[_Order] = field(default_factory=list)
 
 
 # By round, then by place and meetings so far: the moves still to make, whether the next order is one, and that order.
-_Ways = dict[int, dict[tuple[_Place, int], tuple[int, bool, _Order | None]]]
+_Ways = dict[int, dict[tuple[int, int], tuple[int, bool, _Order | None]]]
 
 
 class _GapFinder:
@@ -149,8 +131,9 @@ class _GapFinder:
         self.site, self.left, self._schedule, self._progress = site, left, _Schedule(site, empty), progress
         secret = [name for name, way in site.links.items() if way.secret]
         self._doors = Position(barred=empty.barred, found_links=secret)
-        self._places = [{area: _Place(area, done) for area in site.ways} for done in (False, True)]
-        self._start = self._places[not (left.area or left.patrol)][site.start]
+        self._places = [_Place(area, done) for done in (False, True) for area in site.ways]
+        self._numbers = {(place.area, place.done): n for n, place in enumerate(self._places)}
+        self._start = self._numbers[site.start, not (left.area or left.patrol)]
         self._entered = 0
 
     def _report(self) -> None:
@@ -158,15 +141,22 @@ class _GapFinder:
 
     def _enter(self, area: str) -> None:
         """Find the orders that can be given in an area."""
-        site, goal, escort, (before, after) = self.site, self.left.area, self.left.patrol, self._places
+        site, goal, escort, numbers = self.site, self.left.area, self.left.patrol, self._numbers
         for to, route in (*moves(site, self._doors, area, "cautious").items(), ("", ())):
-            walks = tuple(walks_of(site, area, route, "cautious")) if to else ((area,),)
+            walks, end = tuple(walks_of(site, area, route, "cautious")) if to else ((area,),), to or area
             for (_, meetings), given in (outcomes := self._outcomes(walks, "")).items():
-                _join(after[area], after[to or area], to, walks, meetings, given)
-            at_goal = not escort and goal in (walks[0][-1], walks[-1][-1])
+                self._join((numbers[area, True], numbers[end, True], to, walks, meetings, given))
+            at_goal = not escort and goal in (walks[0][-1], end)
             for (arrives, meetings), given in (self._outcomes(walks, escort) if escort else outcomes).items():
-                _join(before[area], (after if at_goal or arrives else before)[to or area], to, walks, meetings, given)
+                self._join((numbers[area, False], numbers[end, at_goal or arrives], to, walks, meetings, given))
         self._entered += 1
+
+    def _join(self, order: _Order) -> None:
+        start, end, _, _, meetings, given = order
+        self._places[start].orders.append(order)
+        self._places[end].led_to_by.append(order)
+        if end == start and not meetings:
+            self._places[start].safe = given
 
     def _outcomes(self, walks: tuple[Route, ...], escort: str) -> _Outcomes:
         """Meeting the target's escort is the goal, and no mishap."""
@@ -184,22 +174,23 @@ class _GapFinder:
         return outcomes
 
     def way(self) -> Gap | None:
-        ends = [place for place in self._places[True].values() if place.area == OFF_SITE or not self.left.leave]
-        waiting: dict[int, dict[_Place, Rounds]] = defaultdict(dict, {0: {self._start: 1}})
+        ends = [n for (area, done), n in self._numbers.items() if done and (area == OFF_SITE or not self.left.leave)]
+        waiting: dict[int, dict[int, Rounds]] = defaultdict(dict, {0: {self._start: 1}})
         while waiting:
             self._spread(meetings := min(waiting), waiting)
-            if rounds := reduce(or_, (place.reached for place in ends)):
+            if rounds := reduce(or_, (self._places[end].reached for end in ends)):
                 soonest = (rounds & -rounds).bit_length() - 1
                 return Gap(tuple(self._legs(self._back_from(ends, meetings, soonest))))
         return None
 
-    def _spread(self, meetings: int, waiting: dict[int, dict[_Place, Rounds]]) -> None:
+    def _spread(self, meetings: int, waiting: dict[int, dict[int, Rounds]]) -> None:
         """Go everywhere that costs no further meeting. What costs more is left `waiting`."""
-        queue = list(due := waiting.pop(meetings))
-        for n, place in enumerate(queue):
-            if not n % _BETWEEN_REPORTS:
+        places, queue = self._places, list(due := waiting.pop(meetings))
+        for visits, number in enumerate(queue):
+            if not visits % _BETWEEN_REPORTS:
                 self._report()
-            if not (fresh := due.pop(place) & ~place.reached):
+            place = places[number]
+            if not (fresh := due.pop(number) & ~place.reached):
                 continue
             if not place.orders:
                 self._enter(place.area)
@@ -208,23 +199,24 @@ class _GapFinder:
             place.reached |= fresh
             place.after[meetings] = place.after.get(meetings, 0) | fresh
             for _, end, _, walks, more, given in place.orders:
-                if (rounds := (fresh & given) << len(walks)) & end.reached != rounds:
+                if (rounds := (fresh & given) << len(walks)) & places[end].reached != rounds:
                     if not more and end not in due:
                         queue.append(end)
                     ahead = waiting[meetings + more] if more else due
                     ahead[end] = ahead.get(end, 0) | rounds
 
-    def _back_from(self, ends: list[_Place], meetings: int, last: int) -> _Ways:
+    def _back_from(self, ends: list[int], meetings: int, last: int) -> _Ways:
         """Of ways that are otherwise equal, the one that waits first is kept."""
+        places = self._places
         ways: _Ways = defaultdict(dict)
-        ways[last] = {(place, meetings): (0, False, None) for place in ends if place.reached >> last & 1}
+        ways[last] = {(end, meetings): (0, False, None) for end in ends if places[end].reached >> last & 1}
         for round in range(last, 0, -1):
             self._report()
-            for (place, met), (to_make, _, _) in ways[round].items():
-                for order in place.led_to_by:
+            for (end, met), (to_make, _, _) in ways[round].items():
+                for order in places[end].led_to_by:
                     start, _, to, walks, more, given = order
                     when = round - len(walks)
-                    if when >= 0 and (start.after.get(met - more, 0) & given) >> when & 1:
+                    if when >= 0 and (places[start].after.get(met - more, 0) & given) >> when & 1:
                         way = to_make + 1 if to else to_make, bool(to), order
                         if way[:2] < ways[when].setdefault((start, met - more), way)[:2]:
                             ways[when][start, met - more] = way
@@ -233,13 +225,13 @@ class _GapFinder:
     def _legs(self, ways: _Ways) -> Iterator[Leg]:
         place, meetings, round, escort = self._start, 0, 0, self.left.patrol
         while order := ways[round][place, meetings][2]:
-            done = place.done
-            for walk in order.walks:
+            start, place, to, walks, more, _ = order
+            done, meetings = self._places[start].done, meetings + more
+            for walk in walks:
                 met = [patrol for patrol, rounds in self._schedule.met(walk).items() if rounds >> round & 1]
                 if arrives := not done and (escort in met if escort else walk[-1] == self.left.area):
                     met, done = [patrol for patrol in met if patrol != escort], True
-                yield Leg(round := round + 1, order.to, walk[-1], tuple(met), arrives)
-            place, meetings = order.end, meetings + order.meetings
+                yield Leg(round := round + 1, to, walk[-1], tuple(met), arrives)
 
 
 def find_gap(site: Site, progress: Progress = unwatched) -> Gap | None:
