@@ -47,6 +47,9 @@ class Character(Record):
         with plain_errors():
             super().__init__(**{"name": name, "level": level} | sheet)
 
+    # It only takes two fields by position, so reading a stored game need not call it for each sheet of each step.
+    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
+
     def __hash__(self) -> int:
         return hash(self.name)
 
