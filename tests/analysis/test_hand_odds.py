@@ -209,7 +209,7 @@ class TestOdds:
             worths.append(deal.worth(Solution(listed, needed, worths[-1])))
         # Small hands are then cut up as large ones are.
         monkeypatch.setattr(retries, "_WORTH_A_START", 1)
-        monkeypatch.setattr(solver, "_DECKS_AT_ONCE", 2000)
+        monkeypatch.setattr(solver, "_SUMMED_AT_ONCE", 12_000)
         monkeypatch.setattr(solver, "_MOST_WORTHS", 7 * listed.count)
         monkeypatch.setattr(positions, "_LINKED_AT_ONCE", 0)
         hand_odds.target_odds(rules, needed[::2], attempts=3)  # Some targets go on from what is known.

@@ -16,8 +16,8 @@ from .positions import Edge, Places, Position, Positions, Stage, Which
 
 # Positions × targets in one solution, which bounds its memory. A position itself takes as much as 3 targets.
 _MOST_WORTHS, _OWN_SHARE = 15_000_000, 3
-# Sums are made for this many decks at a time, so that they take little memory whatever the size of a layer.
-_DECKS_AT_ONCE = 16_384
+# Sums are made for this many decks × rows at a time, which keeps them in memory that the process has already.
+_SUMMED_AT_ONCE = 60_000
 _SHADE = 1e-11
 BUST = complex(-1 - _SHADE, 1)
 SHORT = complex(-1, 0)
@@ -88,9 +88,10 @@ class Solution:
             if edge.index is not None and self._live(edge.stage) and not self._ends(edge.stage):
                 self.layer(edge.stage._replace(whole=True))
         value = self._with_king if stage.kings else self._without_king
-        for start in range(0, worths.shape[1] if decks is None else len(decks), _DECKS_AT_ONCE):
+        step = _SUMMED_AT_ONCE // (len(worths) + _OWN_SHARE)
+        for start in range(0, worths.shape[1] if decks is None else len(decks), step):
             self._pulse()
-            part = slice(start, start + _DECKS_AT_ONCE)
+            part = slice(start, start + step)
             some = part if decks is None else decks[part].astype(np.intp)
             worths[:, some] = value(stage, len(worths), some)
 
