@@ -78,7 +78,7 @@ def test_a_difficulty_that_is_out_of_reach_is_not_passed_off_as_reached():
 
 
 def tweaked(heist, dial, seed=0):
-    tweaks = Tweaks(Site(heist, rw.ruleset()), [], [], [], Random(seed))
+    tweaks = Tweaks(Site(heist, rw.ruleset()), heist, [], [], [], Random(seed))
     return [series[-1] for series in getattr(tweaks, dial)(True) if series]
 
 
