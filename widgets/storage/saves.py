@@ -42,6 +42,10 @@ CREATE INDEX replaced_steps ON steps (replaced) WHERE replaced IS NOT NULL;
 CREATE INDEX eventful ON steps (number) WHERE events != '[]';
 CREATE INDEX trails ON steps (trail_round) WHERE trail_round IS NOT NULL;
 """
+# Blanking the journal is quicker than deleting or emptying it, and a game at rest is still whole in its one file.
+_DURABLE = """
+PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 65536; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+"""
 _LIVE = "number <= :at AND (replaced IS NULL OR replaced > :at)"
 
 
@@ -185,8 +189,7 @@ class Save:
             self._db.close()
             self._db = sqlite3.connect(self.path, self._patience, isolation_level=None, check_same_thread=False)
             version = self._version()
-            # Emptying the journal is quicker than deleting it, and a game at rest is still one file.
-            self._db.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;")
+            self._db.executescript(_DURABLE)
             if version < VERSION:
                 self._upgrade(self.path)
                 with suppress(OSError):  # The files' times say which game was played last.

@@ -1,4 +1,4 @@
-// Fill in the large parts of a panel that seldom change: layers of SVG, and the pictures in them.
+// Fill in the large parts of a panel that seldom change: its layers, and the pictures in them.
 
 function layerKeeper(root, model, ask, exported) {
   // Pictures are known by their content, so every panel of the page shares them.
@@ -15,13 +15,13 @@ function layerKeeper(root, model, ask, exported) {
   return function drawLayers() {
     for (const holder of root.querySelectorAll("[data-layer]")) {
       const key = holder.dataset.layer;
-      const svg = model.get("layers")[key];
-      if (holder.shows === key || svg === undefined) continue;
+      const markup = model.get("layers")[key];
+      if (holder.shows === key || markup === undefined) continue;
       holder.shows = key;
       // A picture that is already on show is not decoded again.
       const shown = new Map([...holder.querySelectorAll("[data-picture][href]")].map((each) => [each.dataset.picture, each]));
       // Ids get a prefix of their own, since a pattern in a hidden tab's copy of this layer would paint nothing.
-      holder.innerHTML = svg.replaceAll(`${key}-`, `${key}-${++page.calls}-`);
+      holder.innerHTML = markup.replaceAll(`${key}-`, `${key}-${++page.calls}-`);
       for (const image of holder.querySelectorAll("[data-picture]")) {
         const id = image.dataset.picture;
         if (exported) image.setAttribute("href", model.get("stills")[id] ?? "");

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 UI = Path(__file__).parent.parent
+# In a layer, stands for a prefix that is different in each drawing, since ids are shared by the whole page.
+OWN_ID = Markup("<id>")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -27,10 +30,15 @@ def _attribute(event: str, call: str) -> Markup:
 
 
 class Layer(NamedTuple):
-    """A large piece of SVG that seldom changes. Its `key` changes when it does."""
+    """A large piece of markup that seldom changes. Its `key` changes when it does."""
 
     key: str
-    svg: Markup
+    markup: Markup
+
+    @classmethod
+    def of(cls, markup: Markup) -> "Layer":
+        key = "p" + sha256(markup.encode()).hexdigest()[:12]
+        return cls(key, Markup(str(markup).replace(OWN_ID, key)))
 
 
 _layers: ContextVar[dict[str, str] | None] = ContextVar("layers", default=None)
@@ -46,11 +54,12 @@ def layers_apart() -> Iterator[dict[str, str]]:
         _layers.reset(token)
 
 
-def _layer(layer: Layer) -> Markup:
+def _layer(layer: Layer, holder: str = "g") -> Markup:
+    """`holder` is the tag that the page puts it in, with any attributes."""
     if (apart := _layers.get()) is None:
-        return layer.svg
-    apart[layer.key] = str(layer.svg)
-    return Markup('<g data-layer="{}"></g>').format(layer.key)
+        return layer.markup
+    apart[layer.key] = str(layer.markup)
+    return Markup(f'<{holder} data-layer="{layer.key}"></{holder.split()[0]}>')
 
 
 def percent(chance: float, decimals: int = 1) -> str:

@@ -68,6 +68,12 @@ function morphNode(live, wanted) {
     const value = wanted.getAttribute(name);
     if (live.getAttribute(name) !== value && !its.includes(name)) live.setAttribute(name, value);
   }
+  // See off_screen.js.
+  live.spot &&= undefined;
+  if (live.parked) {
+    live.parked = [...wanted.childNodes];
+    return;
+  }
   const chosen = live.nodeName === "SELECT" && live.value;
   morphChildren(live, wanted);
   if (!isControl) return;

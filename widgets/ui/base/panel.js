@@ -208,7 +208,7 @@ function render({ model, el }) {
   document.addEventListener("keydown", onKey);
   model.on("msg:custom", hear);
   model.on("change:html", draw);
-  model.on("change:layers", drawLayers);
+  model.on("change:layers", () => (drawLayers(), drawMaps()));
   model.on("change:charts", drawCharts);
   draw();
   const stopWatching = root.querySelector("[data-heartbeat]") && !exported ? watchConnection(ask) : null;

@@ -12,7 +12,7 @@ from .markup import render
 # What the chart macro and the map's layers write.
 _CHART = re.compile(r'(<div class="chart" [^>]*data-chart="([^"]*)"([^>]*)>)</div>')
 _HEIGHT = re.compile(r'style="[^"]*?(\d+)px')
-_LAYER = re.compile(r'<g data-layer="([^"]*)"></g>')
+_LAYER = re.compile(r' data-layer="([^"]*)">')
 _PICTURE = re.compile(r'data-picture="(\w+)"')
 _WHOLE_WIDTH, _HALF_WIDTH, _USUAL_HEIGHT = 760, 460, 300
 _NOT_DRAWN = '<p class="aside">This chart shows where the page can reach the network.</p>'
@@ -44,7 +44,7 @@ def _markup(widget: Any) -> Markup:
         return Markup('<div class="widget-box {}">{}</div>').format(classes, Markup().join(map(_markup, shown)))
     stills = widget.stills
     html = _CHART.sub(lambda chart: f"{chart[1]}{stills.get(chart[2]) or _NOT_DRAWN}</div>", widget.html)
-    html = _LAYER.sub(lambda layer: f"<g>{widget.layers.get(layer[1], '')}</g>", html)
+    html = _LAYER.sub(lambda layer: f">{widget.layers.get(layer[1], '')}", html)
     html = _PICTURE.sub(lambda picture: f'href="{stills.get(picture[1], "")}"', html)
     return Markup('<div class="{}"><div class="rw">{}</div></div>').format(classes, Markup(html))
 

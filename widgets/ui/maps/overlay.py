@@ -13,7 +13,7 @@ from ...authoring.plans.plan import Plan
 from ...basics.floor_plans import XY, Box
 from ...rules.model.heist import OFF_SITE
 from ..base.markup import Layer, joined
-from .plan_layer import as_layer, frame, label_of, plan_layer, points, titles_of, unit_of
+from .plan_layer import frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn
 
 _LONGEST_NAME = 12
@@ -52,7 +52,7 @@ class FloorView:
 
 @lru_cache(maxsize=32)
 def _signs_layer(groups: tuple[tuple[Stand, tuple[Token, ...]], ...]) -> Layer:
-    return as_layer(joined(drawn(*group) for group in groups))
+    return Layer.of(joined(drawn(*group) for group in groups))
 
 
 class SiteMap:

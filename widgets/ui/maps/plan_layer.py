@@ -4,24 +4,21 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from hashlib import sha256
 from itertools import count
 from statistics import median
-
-from markupsafe import Markup
 
 from ...authoring.plans import geometry
 from ...authoring.plans.plan import Plan, Room
 from ...basics.floor_plans import XY, Box
 from ...storage import pictures
-from ..base.markup import Layer, render
+from ..base.markup import OWN_ID, Layer, render
 
 # A letter's width, as a part of the font's size.
 LETTER = 0.56
 _LONGEST_LABEL = 40
+# In pixels.
+_LARGEST_LETTER = 15
 _NUMBERED = re.compile(r"([1-9][0-9]{0,2})[.):]? .+|.+ ([1-9][0-9]{0,2})")
-# Stands for a prefix that is different in each drawing, since ids are shared by the whole page.
-_OWN_ID = "<id>"
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,16 @@ class Label:
 
     lines: tuple[str, ...]
     fit: float
+
+    @property
+    def reach(self) -> float:
+        """The most pixels that it can take from its middle, in the widest letters at their largest."""
+        return _LARGEST_LETTER * max(len(self.lines) + 1, *(len(line) / 2 for line in self.lines))
+
+
+def spot(at: XY, feet: float, pixels: float = 0) -> str:
+    """For `data-spot`: see off_screen.js."""
+    return f"{at[0]:.1f} {at[1]:.1f} {feet:.1f} {pixels:.0f}"
 
 
 def points(line: Iterable[XY]) -> str:
@@ -115,12 +122,8 @@ def plan_layer(plan: Plan, floor: int, standalone: bool = False, keyed: bool = F
         label=lambda room: label_of(room, titles[room.name]),
         unit=unit_of(plan),
         points=points,
+        spot=spot,
         walls=_walls,
-        id=Markup(_OWN_ID),
+        id=OWN_ID,
     )
-    return as_layer(svg)
-
-
-def as_layer(svg: Markup) -> Layer:
-    key = "p" + sha256(svg.encode()).hexdigest()[:12]
-    return Layer(key, Markup(str(svg).replace(_OWN_ID, key)))
+    return Layer.of(svg)

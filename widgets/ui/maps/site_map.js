@@ -47,8 +47,9 @@ function mapKeeper(root, callAs) {
     if (!svg.size?.width || !svg.size.height) return;
     const { x, y, scale } = cameraOf(svg);
     const [width, height] = [svg.size.width / scale, svg.size.height / scale];
-    const view = [x - width / 2, y - height / 2, width, height].join(" ");
-    const pixel = (svg.size.text / scale).toPrecision(3);
+    const box = [x - width / 2, y - height / 2, width, height];
+    const [view, pixel] = [box.join(" "), (svg.size.text / scale).toPrecision(3)];
+    parkOffScreen(svg.parentElement, box, pixel);
     for (const sheet of svg.parentElement.querySelectorAll(":scope > svg")) {
       if (sheet.getAttribute("viewBox") !== view) sheet.setAttribute("viewBox", view);
       if (sheet.style.getPropertyValue("--px") !== pixel) sheet.style.setProperty("--px", pixel);

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ...authoring.plans.geometry import overlap
 from ...basics.floor_plans import XY, Box
 from ..base.markup import render
-from .plan_layer import Label
+from .plan_layer import Label, spot
 
 # In pixels.
 _ROW, _LETTER = 21, 7.4
@@ -68,9 +68,10 @@ def clear_of(stand: Stand, signs: tuple[Stand, ...]) -> Stand:
 
 
 class _Rows(NamedTuple):
-    svg: Markup
+    placed: list[tuple[Token, float, float]]
     width: float
     height: float
+    fit: float
 
 
 def _in_rows(stand: Stand, tokens: tuple[Token, ...]) -> _Rows:
@@ -91,15 +92,13 @@ def _in_rows(stand: Stand, tokens: tuple[Token, ...]) -> _Rows:
             placed.append((token, x + token.width / 2, round((first_row + n) * _ROW, 1)))
             x += token.width
     fit = round(min(stand.width / widest, stand.height / _ROW / len(rows)), 3)
-    svg = render("tokens", at=stand.at, fit=fit, label=stand.label, placed=placed, named=bool(tokens[0].text))
-    return _Rows(svg, widest, _ROW * len(rows))
+    return _Rows(placed, widest, _ROW * len(rows), fit)
 
 
 @lru_cache(maxsize=4096)
 def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
     """Only the page knows the zoom, so a room's tokens go to it twice: by name, and by initial."""
     names = _in_rows(stand, tokens)
-    if stand.side != "below":
-        return names.svg
-    initials = _in_rows(stand, tuple(token.by_initial() for token in tokens))
-    return render("stand", stand=stand, key=tokens[0].name, names=names, initials=initials)
+    reach = spot(stand.at, 0, 1.1 * max(names.width / 2, names.height + 2 * _ROW))
+    initials = _in_rows(stand, tuple(token.by_initial() for token in tokens)) if stand.side == "below" else None
+    return render("tokens", stand=stand, names=names, initials=initials, spot=reach)

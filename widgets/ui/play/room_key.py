@@ -1,12 +1,20 @@
 """The room key: the words for the area that the party is in, and what is there."""
 
+from functools import lru_cache
 from typing import Any
 
 from ...basics.names import pick
 from ...rules.model.heist import OFF_SITE
+from ..base.markup import Layer, render
 from ..base.traits import trait
 from .game_panel import GamePanel
 from .menus import Menus, opening
+
+
+@lru_cache(maxsize=4)
+def _options(areas: tuple[str, ...]) -> Layer:
+    """There can be hundreds, which a turn need not send again."""
+    return Layer.of(render("options", choices=areas))
 
 
 class RoomKey(GamePanel):
@@ -44,6 +52,7 @@ class RoomKey(GamePanel):
         menus = Menus(site, self.game.state, self.game.focus)
         return {
             "site": site,
+            "areas": _options(tuple(site.areas)),
             "menu": menus.room_key(area) if area != OFF_SITE else None,
             "ahead": area not in here,
             "others": [each for each in here if each not in (area, OFF_SITE)],
