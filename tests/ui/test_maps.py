@@ -59,8 +59,8 @@ def test_tokens_stand_clear_of_stairs_and_hazards(sign):
     areas = [{"name": name, "floor": n, "shape": "0,0 40,0 40,30 0,30"} for n, name in enumerate("AB")]
     game = rw.Game(rw.Heist(name="H", start="A", goal={"kind": "explore"}, areas=areas, **sign))
     html = rw.PatrolTimeline(game, show_map=True).html
-    party = BeautifulSoup(html, "html.parser").select_one(".names .tokens:has(.member-token)")
-    x, _, fit = map(float, re.findall(r"[\d.]+", party["style"]))
+    party = BeautifulSoup(html, "html.parser").select_one(".names:has(.member-token)")
+    x, fit = (float(re.search(r"[\d.]+", each["style"])[0]) for each in (party.parent, party))
     ends = [float(each.rect["x"]) + float(each.rect["width"]) for each in party.select(".token")]
     assert 20 < x + fit * max(ends) < 29.5
 

@@ -24,14 +24,15 @@ class _Foresight:
         now = left_alone(self.site, state)
         position = now.state.position()
         if self.draft and position in self.positions:
-            past = self.positions.index(position)
-            del self.positions[:past], self.sweeps[:past]
+            # One round is kept behind, since a rehearsal asks from the next and the game then from this one.
+            start = min(1, past := self.positions.index(position))
+            del self.positions[: past - start], self.sweeps[: past - start]
         else:
-            self.draft, self.positions, self.sweeps = now, [], []
-        while len(self.sweeps) < rounds:
+            self.draft, self.positions, self.sweeps, start = now, [], [], 0
+        while len(self.sweeps) < start + rounds:
             self.positions.append(self.draft.state.position())
             self.sweeps.append(next_sweeps(self.draft))
-        return self.sweeps[:rounds]
+        return self.sweeps[start : start + rounds]
 
 
 _foresight = lru_cache(maxsize=4)(_Foresight)

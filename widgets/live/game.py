@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice, takewhile
 from os import PathLike
 from pathlib import Path
@@ -16,7 +17,7 @@ from ..rules.actions.corrections import Overrule
 from ..rules.engine.position import Defeat, Guard
 from ..rules.engine.site import Site
 from ..rules.engine.state import Event, State, Trail
-from ..rules.mechanics.hands import Choice, Hand
+from ..rules.mechanics.hands import Choice, Hand, Player
 from ..rules.model.character import Character
 from ..rules.model.heist import Heist
 from ..rules.ruleset import Ruleset
@@ -37,6 +38,10 @@ def best_play(hand: Hand) -> Choice:
     from ..analysis.hands.strategy import best_choice  # numpy loads only when a hand needs it
 
     return best_choice(hand)
+
+
+def _no_play(_: Hand) -> Choice:
+    raise RulesError("Solving a hand can take a second.")
 
 
 def playable(heist: Heist, rules: Ruleset) -> Site:
@@ -107,10 +112,13 @@ class Game(Watched):
 
     def _read(self, step: Step | None = None) -> None:
         head = self.save.head()
-        step = step if step and head.revision == self.head.revision + 1 else self.save.step(head.at)
+        self._stand_on(head, step if step and head.revision == self.head.revision + 1 else self.save.step(head.at))
+
+    def _stand_on(self, head: Head, step: Step) -> None:
         self.heist, self.site = self._site(step)
         self.head, self._step, self.state = head, step, step.state
         self._open_verdicts: set[str] | None = None
+        self._coming_turn: Step | None = None
 
     def _site(self, step: Step) -> tuple[Heist, Site]:
         if (key := (step.state.edition, step.ruleset)) not in self._sites:
@@ -161,9 +169,24 @@ class Game(Watched):
     def act(self, *actions: Action) -> list[Event]:
         """Do these as one step, and return what happened. If the rules refuse any, nothing changes."""
         with LOCK:
-            return self._play(self.head.at, self._step, [action.data() for action in actions], again=False)
+            wanted = [action.data() for action in actions]
+            if self._coming_turn and self._coming_turn.actions == wanted:
+                return self._append(self._coming_turn)
+            return self._append(self._play(self.head.at, self._step, wanted))
 
-    def _play(self, base: int, start: Step, actions: list[dict[str, Any]], again: bool) -> list[Event]:
+    def coming_turn(self) -> Step | None:
+        """What the referee's turn would do now, which is kept for `act`. Nothing is saved, and no watcher is told.
+
+        None if it would be refused, would use up the game's own dice, or would wait for the best play of a hand.
+        """
+        with LOCK, suppress(RulesError):
+            if not self._coming_turn and not self._dice:
+                self._coming_turn = self._play(self.head.at, self._step, [steps.RefereeTurn().data()], player=_no_play)
+        return self._coming_turn
+
+    def _play(
+        self, base: int, start: Step, actions: list[dict[str, Any]], again: bool = False, player: Player = best_play
+    ) -> Step:
         _, site = self._site(start)
         state, done, events = start.state, [], []
         if again:
@@ -173,13 +196,15 @@ class Game(Watched):
         for action in map(read_action, actions):
             if isinstance(action, Answer) and not again:
                 action = action.bound(state)
-            state, happened = steps.step(site, state, action, best_play, self._dice)
+            state, happened = steps.step(site, state, action, player, self._dice)
             narrate(site, state, happened)
             done.append(action.data())
             events += happened
-        step = Step(base, start.ruleset, done, state, events)
+        return Step(base, start.ruleset, done, state, events)
+
+    def _append(self, step: Step) -> list[Event]:
         self._write(lambda: self.save.append(self.head, step), step)
-        return events
+        return step.events
 
     def _write(self, write: Callable[[], None], step: Step | None = None) -> None:
         with LOCK:
@@ -262,9 +287,8 @@ class Game(Watched):
                 base = self.save.step(step.base)
                 if found := next((each for each in step.events if key and each.key == key), None):
                     try:
-                        return self._play(
-                            step.base, base, [Overrule(key, not found.verdict).data(), *later], again=True
-                        )
+                        turned = [Overrule(key, not found.verdict).data(), *later]
+                        return self._append(self._play(step.base, base, turned, again=True))
                     except RulesError as error:
                         if isinstance(error, Overtaken) or len(later) <= len(step.actions):
                             raise

@@ -10,7 +10,17 @@ const keyOf = (node) =>
 const OWN = new Set(["data-problem", "data-picked", "data-pending"]);
 const CONTROLS = new Set(["INPUT", "SELECT", "TEXTAREA"]);
 
-function morphChildren(live, wanted) {
+// The changes, as functions to call in order. Finding them is most of the work, and can be done ahead.
+function changesFor(root, html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  offerCopying(template.content);
+  const changes = [];
+  morphChildren(root, template.content, changes);
+  return changes;
+}
+
+function morphChildren(live, wanted, changes) {
   const fresh = [];
   const stillWanted = new Map();
   for (let node = wanted.firstChild; node; node = node.nextSibling) {
@@ -19,64 +29,63 @@ function morphChildren(live, wanted) {
     stillWanted.set(key, (stillWanted.get(key) ?? 0) + 1);
   }
   let cursor = live.firstChild;
+  const drop = () => {
+    changes.push(cursor.remove.bind(cursor));
+    cursor = cursor.nextSibling;
+  };
   for (const [node, key] of fresh) {
     stillWanted.set(key, stillWanted.get(key) - 1);
     let found = cursor && keyOf(cursor);
     while (cursor && found !== key && (found === "#" || !stillWanted.get(found))) {
-      const spent = cursor;
-      cursor = cursor.nextSibling;
+      drop();
       found = cursor && keyOf(cursor);
-      spent.remove();
     }
     if (found === key) {
-      morphNode(cursor, node);
+      morphNode(cursor, node, changes);
       cursor = cursor.nextSibling;
     } else {
-      live.insertBefore(node, cursor);
+      changes.push(live.insertBefore.bind(live, node, cursor));
     }
   }
-  while (cursor) {
-    const spent = cursor;
-    cursor = cursor.nextSibling;
-    spent.remove();
+  while (cursor) drop();
+}
+
+function morphNode(live, wanted, changes) {
+  if (live.isEqualNode(wanted)) return;
+  if (live.nodeType !== 1) {
+    changes.push(() => (live.nodeValue = wanted.nodeValue));
+  } else if (live.hasAttribute("data-chart")) {
+    changes.push(() => (live.style.height = wanted.style.height));
+  } else if (live.hasAttribute("data-layer") && wanted.hasAttribute("data-layer")) {
+    morphAttributes(live, wanted, changes);
+  } else if (live.parked) {
+    // It is off the edge of a map: see off_screen.js.
+    morphAttributes(live, wanted, changes);
+    changes.push(() => (live.parked = [...wanted.childNodes]));
+  } else {
+    const its = CONTROLS.has(live.nodeName) ? [] : changes;
+    morphAttributes(live, wanted, its);
+    morphChildren(live, wanted, its);
+    if (its !== changes) changes.push(() => changeControl(live, its));
   }
 }
 
-function morphNode(live, wanted) {
-  if (live.isEqualNode(wanted)) return;
-  if (live.nodeType !== 1) {
-    if (live.nodeValue !== wanted.nodeValue) live.nodeValue = wanted.nodeValue;
-    return;
-  }
-  if (live.hasAttribute("data-chart")) {
-    live.style.height = wanted.style.height;
-    return;
-  }
-  if (live.hasAttribute("data-layer") && wanted.hasAttribute("data-layer")) {
-    live.dataset.layer = wanted.dataset.layer;
-    return;
-  }
+function morphAttributes(live, wanted, changes) {
   // An element can name more attributes that the page sets for itself.
   const its = live.getAttribute("data-own")?.split(" ") ?? [];
-  const isControl = CONTROLS.has(live.nodeName);
-  const before = isControl && drawnValue(live);
   for (const name of live.getAttributeNames()) {
     const own = OWN.has(name) || (name === "open" && live.nodeName === "DETAILS") || its.includes(name);
-    if (!own && !wanted.hasAttribute(name)) live.removeAttribute(name);
+    if (!own && !wanted.hasAttribute(name)) changes.push(() => live.removeAttribute(name));
   }
   for (const name of wanted.getAttributeNames()) {
     const value = wanted.getAttribute(name);
-    if (live.getAttribute(name) !== value && !its.includes(name)) live.setAttribute(name, value);
+    if (live.getAttribute(name) !== value && !its.includes(name)) changes.push(() => live.setAttribute(name, value));
   }
-  // See off_screen.js.
-  live.spot &&= undefined;
-  if (live.parked) {
-    live.parked = [...wanted.childNodes];
-    return;
-  }
-  const chosen = live.nodeName === "SELECT" && live.value;
-  morphChildren(live, wanted);
-  if (!isControl) return;
+}
+
+function changeControl(live, changes) {
+  const [before, chosen] = [drawnValue(live), live.nodeName === "SELECT" && live.value];
+  for (const change of changes) change();
   const redrawn = drawnValue(live) !== before;
   // What is typed stays until the kernel has taken it.
   const unsaved = live.typing && (live.form?.sending || ("change" in live.dataset && live.value !== live.saved));
@@ -87,7 +96,7 @@ function morphNode(live, wanted) {
 }
 
 function drawnValue(control) {
-  if (control.nodeName === "SELECT") return [...control.options].find((option) => option.defaultSelected)?.value;
+  if (control.nodeName === "SELECT") return control.querySelector("option[selected]")?.value;
   return control.type === "checkbox" ? control.defaultChecked : control.defaultValue;
 }
 
@@ -103,11 +112,4 @@ function settle(control) {
     control.value = control.defaultValue;
     if (control.dataset.cell && control === document.activeElement) control.select();
   }
-}
-
-function morph(root, html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  offerCopying(template.content);
-  morphChildren(root, template.content);
 }

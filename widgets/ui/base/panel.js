@@ -97,7 +97,11 @@ function render({ model, el }) {
         // The kernel has been shut down. No reply comes, which is how a lost connection is noticed.
       }
     });
+  let afterCue;
   const hear = (reply, buffers) => {
+    if (reply.taken) return (afterCue = takeCue(reply.taken));
+    afterCue?.();
+    afterCue = null;
     replies.get(reply.id)?.({ ...reply, buffers });
     replies.delete(reply.id);
   };
@@ -182,10 +186,14 @@ function render({ model, el }) {
   const drawLayers = layerKeeper(root, model, ask, exported);
   const drawMaps = mapKeeper(root, callAs);
   const drawSketch = sketchKeeper(root, callAs, versionShown);
-  function draw() {
+  let shown;
+  function draw(html = model.get("html"), changes = undefined) {
+    rehearseSoon();
+    if (html === shown) return;
     const focused = document.activeElement;
     const hadFocus = root.contains(focused);
-    morph(root, model.get("html"));
+    for (const change of changes ?? changesFor(root, html)) change();
+    shown = html;
     // Another tab has taken the field away. The kernel saves what was typed, or shows it with the reason.
     if (hadFocus && !focused.isConnected && focused.edit?.version && focused.nodeName !== "SELECT") sendField(focused);
     drawLayers();
@@ -207,9 +215,11 @@ function render({ model, el }) {
   const onKey = (event) => pressKey(root, event);
   document.addEventListener("keydown", onKey);
   model.on("msg:custom", hear);
-  model.on("change:html", draw);
+  model.on("change:html", () => draw());
   model.on("change:layers", () => (drawLayers(), drawMaps()));
   model.on("change:charts", drawCharts);
+  const panel = { root, ask, draw };
+  if (!exported) rehearsing.add(panel);
   draw();
   const stopWatching = root.querySelector("[data-heartbeat]") && !exported ? watchConnection(ask) : null;
   greet(root, call);
@@ -218,6 +228,7 @@ function render({ model, el }) {
   });
   return () => {
     document.removeEventListener("keydown", onKey);
+    rehearsing.delete(panel);
     stopWatching?.();
     stopDrops();
   };

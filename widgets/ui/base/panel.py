@@ -151,12 +151,19 @@ class Panel(StateWidget, anywidget.AnyWidget):
     def heartbeat(self) -> None:
         """Called every few seconds on a panel that watches the connection."""
 
+    def rehearse(self) -> dict[str, str]:
+        """For a panel that can say how it will look after the referee's turn: see ui/play/rehearsal.js."""
+        return {}
+
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         reply: dict[str, Any] = {"id": message.get("id")}
         content = []
         if "ping" in message:
             with one_redraw():
                 self.heartbeat()
+        elif "rehearse" in message:
+            with one_redraw():
+                reply |= self.rehearse()
         elif "picture" in message:
             content = [found] if (found := self.picture(str(message["picture"]))) else []
         elif "plotly" in message and self.moves_files:

@@ -7,7 +7,9 @@ from ...basics.names import pick
 from ...live.desk import Desk, game_of
 from ...live.focus import Target
 from ...live.game import Game
+from ...live.rehearsal import Rehearsal, cue
 from ...rules.actions.base import read_action
+from ...rules.actions.steps import RefereeTurn
 from ...rules.engine.position import Member
 from ...rules.engine.state import Event
 from ..base.panel import Panel
@@ -23,6 +25,8 @@ class GamePanel(Panel):
     sample_rules: ClassVar[str] = "odnd"
     # Whether it is drawn again when the chosen characters, their pace or the open menu change.
     follows_focus: ClassVar[bool] = False
+    # Whether it can be drawn for a turn that has not been taken. Its drawing must start and stop no work for that turn.
+    rehearses: ClassVar[bool] = False
 
     def __init__(self, game: Source = None, **options: Any) -> None:
         if not isinstance(game, Game | Desk | None):
@@ -58,12 +62,28 @@ class GamePanel(Panel):
             self.notice = None  # Its button would act on a game that has moved on.
         self.redraw()
 
+    def stand_ins(self) -> dict[str, Any]:
+        """What a rehearsal draws with, in place of anything that drawing would change or that a turn resets."""
+        return {}
+
+    def rehearse(self) -> dict[str, str]:
+        if not self.rehearses or self.notice or not (turn := self.game.coming_turn()):
+            return {}
+        # A copy with no link to the page, so that whatever its drawing notes down is thrown away.
+        understudy = object.__new__(type(self))
+        vars(understudy).update(vars(self), _trait_values=self._trait_values | {"comm": None}, **self.stand_ins())
+        understudy._source = Rehearsal(self.game, turn)
+        return {"cue": cue(self.game), "html": understudy._drawing()["html"]}
+
     def latest(self, *kinds: str) -> list[Event]:
         """What the last step did, if it came from one of these kinds of action."""
         return self.game.last_events if self.game.last_action in kinds else []
 
     def handle_act(self, **action: Any) -> None:
-        self.game.act(read_action({name: value for name, value in action.items() if value != ""}))
+        before = cue(self.game)
+        self.game.act(taken := read_action({name: value for name, value in action.items() if value != ""}))
+        if isinstance(taken, RefereeTurn):
+            self.send({"taken": before})
         self.game.focus.open(None)
 
     def chosen(self) -> list[Member]:

@@ -62,7 +62,7 @@ class PatrolTimeline(GamePanel):
     """With `show_map`, the floor plan is its main view, and the timeline is a strip beneath."""
 
     template = "patrol_timeline"
-    follows_focus = True
+    follows_focus = rehearses = True
     value_is = "show_map"
     show_map = setting(False, yes_or_no, "Whether the map is shown.")
     whole_site = setting(False, yes_or_no, "Whether a large site's far areas have rows too.")
@@ -90,6 +90,10 @@ class PatrolTimeline(GamePanel):
         self.whole_site = False
         self.gap.want(False)
         self.caught.want(False)
+
+    def rehearse(self) -> dict[str, str]:
+        """Only the map as it stands now: a chart is no part of the HTML, and a turn ends any look at another round."""
+        return super().rehearse() if self.show_map and not (self.pointed or self._kept_round) else {}
 
     def _leader(self) -> Member:
         return self.game.focus.leader(self.game.state)

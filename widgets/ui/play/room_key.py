@@ -21,7 +21,7 @@ class RoomKey(GamePanel):
     """It follows the chosen characters, unless another room is being read ahead."""
 
     template = "room_key"
-    follows_focus = True
+    follows_focus = rehearses = True
     value_is = "area"
 
     def reset(self) -> None:

@@ -49,7 +49,7 @@ def _has_button(order: Order) -> bool:
 
 class RoundTracker(GamePanel):
     template = "round_tracker"
-    follows_focus = True
+    follows_focus = rehearses = True
     value_is = "round"
 
     def __init__(self, game: Source = None, **options: Any) -> None:
@@ -107,6 +107,9 @@ class RoundTracker(GamePanel):
     def reset(self) -> None:
         self.last_word = ""
         self.log_lines = LOG_LINES
+
+    def stand_ins(self) -> dict[str, Any]:
+        return {"threats": ThreatWatch(), "best_move": BestMove(self.redraw)}
 
     def _library_changed(self) -> None:
         self._on_offer = None

@@ -83,10 +83,10 @@ def _work_out(site: Site, state: State, answer: Answer, progress: Progress) -> O
 
 
 class ThreatWatch:
-    """Each answer's odds are worked out in the background, and `done` is called as they come."""
+    """Each answer's odds are worked out in the background, and `done` is called as they come. Without it, none are."""
 
-    def __init__(self, done: Callable[[], None]) -> None:
-        self.odds: dict[Answer, Background[Odds]] = {answer: Background(done) for answer in ANSWERS}
+    def __init__(self, done: Callable[[], None] | None = None) -> None:
+        self.odds: dict[Answer, Background[Odds]] = {answer: Background(done) for answer in ANSWERS} if done else {}
         self._asked: Hashable = None
         self._plans: dict[Answer, str] = {}
 
@@ -95,7 +95,7 @@ class ThreatWatch:
         if (question := (site, state.position())) != self._asked:
             self._asked, self._plans = question, {each: _plan(orders_for(site, state, each)) for each in ANSWERS}
         for answer, plan in self._plans.items():
-            odds = self.odds[answer].answer(question, partial(_work_out, site, state, answer))
+            odds = self.odds[answer].answer(question, partial(_work_out, site, state, answer)) if self.odds else None
             yield Choice(answer, TITLES[answer], plan or _HOPELESS[answer], bool(plan), odds)
 
     def view(self, site: Site, state: State) -> Threat | None:
