@@ -82,6 +82,10 @@ class RandomPlay(RuleBasedStateMachine):
         assert not (state.alarm and any(guard.saw for guard in state.guards))
         assert hash(state.position()) == hash(state.copy().position())
         assert all(state.member(m.carrying).area == m.area for m in state.party if m.carrying)
+        assert (
+            self.game.told()
+            == [(each.round, each.text) for each in self.game.save.log(self.game.head.at) if each.public][199::-1]
+        )
         assert public_record(self.game.site, state).round == state.round
         assert all(str(render("broken", why=""))[:45] not in panel.html for panel in self.panels)
 

@@ -19,11 +19,10 @@ from .watchers import Watched, one_redraw, soon
 _POLL_SECONDS = 0.04
 # Requests are looked for at every poll, and the doings of other tabs at one in this many.
 _POLLS_A_LOOK = 6
-_TOLD_LINES = 200
 
 
 def _record(game: Game) -> PublicRecord:
-    return public_record(game.site, game.state, game.save.told(game.head.at, _TOLD_LINES))
+    return public_record(game.site, game.state, game.told())
 
 
 def _content(game: Game | None) -> bytes:

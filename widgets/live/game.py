@@ -33,6 +33,8 @@ from .wording import narrate
 if TYPE_CHECKING:
     from .amending import Refit
 
+TOLD_LINES = 200
+
 
 def best_play(hand: Hand) -> Choice:
     from ..analysis.hands.strategy import best_choice  # numpy loads only when a hand needs it
@@ -112,13 +114,20 @@ class Game(Watched):
 
     def _read(self, step: Step | None = None) -> None:
         head = self.save.head()
-        self._stand_on(head, step if step and head.revision == self.head.revision + 1 else self.save.step(head.at))
+        if not step or head.revision != self.head.revision + 1:
+            self._stand_on(head, self.save.step(head.at))
+            return
+        told = self._told if step.base == self.head.at else None
+        self._stand_on(head, step)
+        if told is not None:
+            self._told = [*told, *((event.round, event.text) for event in step.events if event.public)][-TOLD_LINES:]
 
     def _stand_on(self, head: Head, step: Step) -> None:
         self.heist, self.site = self._site(step)
         self.head, self._step, self.state = head, step, step.state
         self._open_verdicts: set[str] | None = None
         self._coming_turn: Step | None = None
+        self._told: list[tuple[int, str]] | None = None
 
     def _site(self, step: Step) -> tuple[Heist, Site]:
         if (key := (step.state.edition, step.ruleset)) not in self._sites:
@@ -303,6 +312,12 @@ class Game(Watched):
 
     def log(self, newest: int | None = None) -> list[Event]:
         return list(islice(self.recent(), newest))[::-1]
+
+    def told(self) -> list[tuple[int, str]]:
+        """The last lines that the players were told, oldest first, with their rounds. Each step adds its own."""
+        if self._told is None:
+            self._told = self.save.told(self.head.at, TOLD_LINES)
+        return self._told
 
     def log_markdown(self, for_players: bool = False) -> str:
         from .log_export import log_markdown

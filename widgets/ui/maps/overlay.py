@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
+from string import digits
 
 from markupsafe import Markup
 
@@ -118,19 +119,11 @@ class SiteMap:
         """A named token, or with no `text` the sign for its kind. It joins the others in its area, or stands `at`."""
         if not (place := self.place(area)):
             return
-        floor, room, unit = self.floors[place[0]], self.plan.rooms.get(area), unit_of(self.plan)
-        if at:
-            stand = Stand(at, 5 * unit, 5 * unit, "round")
-        elif not room:
+        floor, stand = self.floors[place[0]], _stand(self.plan, self._keyed, area, bool(text), at)
+        if not stand:
+            unit = unit_of(self.plan)
             stand = Stand(place[1], 22 * unit, 14 * unit, "round")
             floor.box = _with_room_for(floor.box, place[1], 14 * unit)
-        elif text:
-            stand = Stand(room.middle, 0.94 * room.clearing[2], 0.46 * room.clearing[3], "below")
-        else:
-            # Over the room's name, since named tokens hang below it, however many they are.
-            _, _, width, height = room.clearing
-            label = label_of(room, titles_of(self.plan, self._keyed)[area])
-            stand = Stand(room.middle, 0.6 * width, min(4.5 * unit, height / 4), "above", label)
         signs = self._signs_in.setdefault(area, [])
         if not text:
             signs.append(stand)
@@ -138,8 +131,7 @@ class SiteMap:
             signs += _stairs_in(self.plan, area)
             floor.beside[stand] = signs
         groups = floor.named if text else floor.signs
-        short = text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
-        groups.setdefault(stand, []).append(Token(kind, name, short, style, title or name))
+        groups.setdefault(stand, []).append(Token(kind, name, _short(text), style, title or name))
 
     def keep_only_signs(self) -> None:
         """The floors keep their bounds, so that the view does not jump."""
@@ -190,6 +182,30 @@ class SiteMap:
     def follow(self, area: str) -> None:
         if place := self.place(area):
             self.followed = f"{place[0]} {place[1][0]:.1f} {place[1][1]:.1f}"
+
+
+@lru_cache(maxsize=4096)
+def _stand(plan: Plan, keyed: bool, area: str, named: bool, at: XY | None) -> Stand | None:
+    """None for off site."""
+    room, unit = plan.rooms.get(area), unit_of(plan)
+    if at:
+        return Stand(at, 5 * unit, 5 * unit, "round")
+    if not room:
+        return None
+    _, _, width, height = room.clearing
+    if named:
+        return Stand(room.middle, 0.94 * width, 0.46 * height, "below")
+    # Over the room's name, since named tokens hang below it, however many they are.
+    label = label_of(room, titles_of(plan, keyed)[area])
+    return Stand(room.middle, 0.6 * width, min(4.5 * unit, height / 4), "above", label)
+
+
+def _short(text: str) -> str:
+    """A number at the end stays, since it tells one guard from the next."""
+    if len(text) <= _LONGEST_NAME:
+        return text
+    number = text[len(text.rstrip(digits)) :][-3:]
+    return f"{text[: _LONGEST_NAME - 1 - len(number)].rstrip()}…{number}"
 
 
 @lru_cache(maxsize=4096)

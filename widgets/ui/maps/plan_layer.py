@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from statistics import median
+from typing import NamedTuple
 
 from ...authoring.plans import geometry
 from ...authoring.plans.plan import Plan, Room
@@ -21,8 +21,7 @@ _LARGEST_LETTER = 15
 _NUMBERED = re.compile(r"([1-9][0-9]{0,2})[.):]? .+|.+ ([1-9][0-9]{0,2})")
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """`fit` is the size, in feet, of the largest letters that the room can take."""
 
     lines: tuple[str, ...]

@@ -28,8 +28,8 @@ function mapKeeper(root, callAs) {
 
   function fitted(svg) {
     const [left, top, width, height] = boxOf(svg);
-    const scale = Math.min(svg.size.width / width, svg.size.height / height, 11 * svg.size.text);
-    return { x: left + width / 2, y: top + height / 2, scale };
+    const scale = Math.min(svg.size.width / width, (svg.size.height - svg.size.clear) / height, 11 * svg.size.text);
+    return { x: left + width / 2, y: top + height / 2 - svg.size.clear / 2 / scale, scale };
   }
 
   function aim(svg, camera) {
@@ -79,7 +79,8 @@ function mapKeeper(root, callAs) {
         continue;
       }
       const svg = target.firstElementChild;
-      svg.size = { width: target.clientWidth, height: target.clientHeight, text: textScale(svg) };
+      const clear = Math.min(parseFloat(getComputedStyle(svg).scrollPaddingTop) || 0, target.clientHeight / 2);
+      svg.size = { width: target.clientWidth, height: target.clientHeight, text: textScale(svg), clear };
       follow(svg);
       paint(svg);
     }
