@@ -76,6 +76,7 @@ PAINT = """async ([target, watched, value]) => {
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - start;
 }"""
+STOP_REHEARSING = "refereePage.rehearsing.clear()"
 FOLLOW = """() => {
     window.followedAt = [];
     let shown = document.querySelector('.clock').textContent;
@@ -165,7 +166,12 @@ def loading(browser, server, bare):
     plain.context.close()
     row("One-button page: click to paint", amount(tap))
     within("Referee's turn, saved, from round 1", turns(page), tap, "one button", 3)
+    within("The same, until the map is redrawn", turns(page, watched=".rounds th.now"), tap, "one button", 3)
+    page.evaluate(STOP_REHEARSING)
+    within("A turn that was not drawn ahead", turns(page), tap, "one button")
     within("The same, until the map is redrawn", turns(page, watched=".rounds th.now"), tap, "one button")
+    orders = [(paint(page, button(page, "Search"), ".members"), click(page, "Undo"))[0] for _ in range(25)]
+    within("An order, saved", median(orders), tap, "one button", 3)
     play_rounds(game := endless_game(), 500)
     within(
         "Controls usable at round 500",

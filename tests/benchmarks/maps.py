@@ -13,7 +13,7 @@ from referee_widgets.authoring.plans.survey import plan_of
 from referee_widgets.rules.engine.passage import passage, walks_of
 from referee_widgets.storage import pictures
 
-from .in_the_page import FOLLOW, ONE_BUTTON, baseline, button, chromium, load, new_page, paint, turn
+from .in_the_page import FOLLOW, ONE_BUTTON, STOP_REHEARSING, baseline, button, chromium, load, new_page, paint
 from .measuring import amount, generated_heist, generated_party, heading, row, within
 
 PIXELS = 6000
@@ -112,10 +112,16 @@ def play(browser, heist, tap, title):
             turns.append(paint(page, button(page, "Referee's turn"), ".rounds th.now"))
             lags.append((screen.wait_for_function(f"followedAt[{n}]").json_value() - page.evaluate("clickedAt")) / 1000)
             settled(page)
-        first = median(turn(page) for _ in range(TURNS))
+        page.evaluate(STOP_REHEARSING)
+        unrehearsed = []
+        for n in range(TURNS):
+            paint(page, page.locator(f'.way[data-id="{rooms[n % 2]}"]'), ".with-map .named")
+            settled(page)
+            unrehearsed.append(paint(page, button(page, "Referee's turn"), ".rounds th.now"))
+            settled(page)
         points = [cell.evaluate(POINT) / 1000 for cell in page.locator(".rounds th[data-round]").all()]
-        within("Referee's turn, until the round, party and log are repainted", first, tap, "one button", 4)
-        within("Referee's turn, until the map is repainted", median(turns), tap, "one button", 4)
+        within("Referee's turn, until the map and all else are repainted", median(turns), tap, "one button", 4)
+        within("The same, when it was not drawn ahead", median(unrehearsed), tap, "one button")
         within("An order to move, until it shows on the map", median(orders), tap, "one button", 4)
         within("Pointing at a round", median(points), tap, "one button")
         row("The players follow", amount(median(lags)), "", "≤ 200 ms", median(lags) <= 0.2)

@@ -12,8 +12,8 @@ The map fills its parent, which needs a height. Each floor is an SVG in feet, wi
   it, use `{% call(floor) maps.draw(view) %}`. The CSS variable `--px` is a screen pixel, in feet. Where only the
   overlay changes, as in play, `apart=true` puts it in a second SVG, and the browser then keeps the plan as painted.
 
-The page keeps the floor on show and each floor's pan and zoom. `view.follow(area)` brings an area into view whenever
-it is a different one from before.
+An element with `data-spot` is emptied while it is out of view (`off_screen.js`). The page keeps the floor on show and
+each floor's pan and zoom. `view.follow(area)` brings an area into view whenever it is a different one from before.
 
 With `pick`, a click calls `handle_map_click(kind, name, floor, x, y)`, with the point in feet. Whatever can be
 clicked has `data-kind` and `data-name`. The kinds are `room`, `door` (a link's name), `entrance` (an area's),
