@@ -65,6 +65,7 @@ class Game(Watched):
     heist: Heist
     site: Site
     state: State
+    _told: list[tuple[int, str]] | None
 
     def __init__(
         self,
@@ -127,7 +128,7 @@ class Game(Watched):
         self.head, self._step, self.state = head, step, step.state
         self._open_verdicts: set[str] | None = None
         self._coming_turn: Step | None = None
-        self._told: list[tuple[int, str]] | None = None
+        self._told = None
 
     def _site(self, step: Step) -> tuple[Heist, Site]:
         if (key := (step.state.edition, step.ruleset)) not in self._sites:

@@ -70,8 +70,8 @@ class GamePanel(Panel):
         if not self.rehearses or self.notice or not (turn := self.game.coming_turn()):
             return {}
         # A copy with no link to the page, so that whatever its drawing notes down is thrown away.
-        understudy = object.__new__(type(self))
-        vars(understudy).update(vars(self), _trait_values=self._trait_values | {"comm": None}, **self.stand_ins())
+        understudy: GamePanel = object.__new__(type(self))
+        understudy.__dict__ = vars(self) | {"_trait_values": self._trait_values | {"comm": None}} | self.stand_ins()
         understudy._source = Rehearsal(self.game, turn)
         return {"cue": cue(self.game), "html": understudy._drawing()["html"]}
 
