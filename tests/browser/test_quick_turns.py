@@ -62,3 +62,17 @@ def test_what_was_off_the_edge_of_the_map_is_there_and_up_to_date_when_it_comes_
     desk.game.refresh()
     going_to = next(room for room in rooms[-2:] if room != desk.game.state.guards[0].at)
     expect(cook.locator("title").first).to_have_text(f"Cook, to {going_to} this round")
+
+
+def test_a_party_that_was_outside_and_off_the_edge_of_the_map_is_shown_once_it_is_in(page):
+    click(page, "Zoom in")
+    plan, party = page.get_by_label("Plan: Ground"), page.locator(".with-map [data-kind=member]")
+    expect(party).to_have_count(4)
+    for key in ["+"] * 4 + ["ArrowUp", "ArrowRight"] * 12:
+        plan.press(key)
+    expect(party).to_have_count(0)
+    page.locator('.way[data-id="Yard"]').click()
+    settled(page)
+    click(page, "Referee's turn")
+    click(page, "Fit the map")
+    expect(party.locator("text")).to_have_text(["Wren", "Odo", "Isa", "Brannock"])

@@ -59,9 +59,8 @@ function morphNode(live, wanted, changes) {
   } else if (live.hasAttribute("data-layer") && wanted.hasAttribute("data-layer")) {
     morphAttributes(live, wanted, changes);
   } else if (live.parked) {
-    // It is off the edge of a map: see off_screen.js.
-    morphAttributes(live, wanted, changes);
-    changes.push(() => (live.parked = [...wanted.childNodes]));
+    // It was emptied off the edge of a map (off_screen.js), which must decide afresh about what takes its place.
+    changes.push(() => live.replaceWith(wanted));
   } else {
     const its = CONTROLS.has(live.nodeName) ? [] : changes;
     morphAttributes(live, wanted, its);

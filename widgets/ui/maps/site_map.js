@@ -74,7 +74,8 @@ function mapKeeper(root, callAs) {
 
   const sizes = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (!target.isConnected) {
+      // A notebook takes a cell out of the page, and puts it back with the same floors.
+      if (!root.contains(target)) {
         sizes.unobserve(target);
         continue;
       }
