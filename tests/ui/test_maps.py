@@ -10,6 +10,7 @@ import referee_widgets as rw
 from referee_widgets.api.displays import as_html
 from referee_widgets.live.game import playable
 from referee_widgets.ui.maps.plan_layer import keyed_titles
+from referee_widgets.ui.maps.site_map import site_map
 from referee_widgets.ui.prepare.heist_sheet import players_copy
 
 
@@ -69,3 +70,11 @@ def test_a_room_with_a_number_in_its_name_keeps_it_in_the_key():
     names = ["Hall", "Rotunda 7", "1. Gate", "Cell 3", "Store 3", "Passage"]
     titles = ["1. Gate", "2. Hall", "3. Cell", "4. Store 3", "5. Passage", "7. Rotunda"]
     assert list(keyed_titles(names).values()) == titles
+
+
+def test_a_step_has_one_arrow_however_many_patrols_walk_it():
+    view = site_map(playable(site("ABC"), rw.ruleset()))
+    for route in ("ABCBA", "BCB"):
+        view.way(route, "beat")
+    # A to B and B to C, and each of them back.
+    assert len(view.floors[0].ways) == 4

@@ -91,6 +91,13 @@ class Plan:
                 doors.setdefault(door.link, []).append(door)
         return doors
 
+    @cached_property
+    def _corridor_by_link(self) -> dict[str, Corridor]:
+        return {corridor.link: corridor for corridor in self.corridors}
+
+    def corridor(self, link: str) -> Corridor | None:
+        return self._corridor_by_link.get(link)
+
     def door(self, link: str, floor: int) -> Door | None:
         return next((door for door in self._by_link.get(link, ()) if door.floor == floor), None)
 

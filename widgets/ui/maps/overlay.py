@@ -1,10 +1,9 @@
 """A plan with tokens and marks on it, ready for the `draw` macro."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
-from math import cos, radians, sin
 from string import digits
 
 from markupsafe import Markup
@@ -12,8 +11,8 @@ from markupsafe import Markup
 from ...authoring.plans.geometry import Shape, inside, walls
 from ...authoring.plans.plan import Plan
 from ...basics.floor_plans import XY, Box
-from ...rules.model.heist import OFF_SITE
 from ..base.markup import Layer, joined
+from .arrows import arrow, place_of
 from .plan_layer import frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn
 
@@ -29,7 +28,8 @@ class FloorView:
     box: Box
     layer: Layer
     tints: list[tuple[str, str]] = field(default_factory=list)
-    ways: list[tuple[str, str]] = field(default_factory=list)
+    # Each style and line once, however many patrols walk it.
+    ways: dict[tuple[str, str], None] = field(default_factory=dict)
     named: dict[Stand, list[Token]] = field(default_factory=dict)
     signs: dict[Stand, list[Token]] = field(default_factory=dict)
     # The stands of the signs in the room that each stand of named tokens is in.
@@ -100,24 +100,11 @@ class SiteMap:
             styles[level] += f";height:{100 - tall}%"
         return styles
 
-    def place(self, area: str, beside: str = "") -> tuple[int, XY] | None:
-        """An area's floor and middle. Off site is outside the door of `beside`, or else the first entrance."""
-        if room := self.plan.rooms.get(area):
-            return room.floor, room.middle
-        outer = [door for door in self.plan.doors if door.way_in or door.way_out] if area == OFF_SITE else []
-        if not outer:
-            return None
-        # A gate comes before a front door, which may have the grounds outside it.
-        door = max(outer, key=lambda door: (door.room == beside, door.way_in, self.plan.rooms[door.room].outdoors))
-        feet = 15 * unit_of(self.plan)
-        turn = radians(door.angle)
-        return door.floor, (round(door.at[0] + feet * cos(turn), 2), round(door.at[1] + feet * sin(turn), 2))
-
     def token(
         self, kind: str, name: str, area: str, text: str = "", style: str = "", title: str = "", at: XY | None = None
     ) -> None:
         """A named token, or with no `text` the sign for its kind. It joins the others in its area, or stands `at`."""
-        if not (place := self.place(area)):
+        if not (place := place_of(self.plan, area)):
             return
         floor, stand = self.floors[place[0]], _stand(self.plan, self._keyed, area, bool(text), at)
         if not stand:
@@ -136,7 +123,7 @@ class SiteMap:
     def keep_only_signs(self) -> None:
         """The floors keep their bounds, so that the view does not jump."""
         for floor in self.floors.values():
-            floor.tints, floor.ways, floor.named = [], [], {}
+            floor.tints, floor.ways, floor.named = [], {}, {}
 
     def badge(self, link: str, sign: str, title: str) -> None:
         """On a link's door: `lock`, `unlocked`, `bar` or `blocked`."""
@@ -153,34 +140,14 @@ class SiteMap:
         if room := self.plan.rooms.get(area):
             self.floors[room.floor].tints.append((style, _outline(room.shape, style in _OUTLINED)))
 
-    def way(self, areas: Sequence[str], style: str) -> None:
+    def way(self, areas: Iterable[str], style: str) -> None:
         """An arrow from each area to the next, through their doors. site_map.css has `gap` and `beat`."""
         for start, end in pairwise(areas):
-            here, there = self.place(start, end), self.place(end, start)
-            if start == end or not here or not there:
-                continue
-            if here[0] == there[0]:
-                lines = [(here[0], [here[1], *self._between(start, end, here[0]), there[1]])]
-            else:
-                lines = [(here[0], [here[1], *self._between(start, end, here[0])])]
-                lines += [(there[0], [*self._between(start, end, there[0]), there[1]])]
-            for level, line in lines:
-                if len(line) > 1:
-                    self.floors[level].ways.append((style, points(_short_of_labels(line, here[1], there[1]))))
-
-    def _between(self, start: str, end: str, floor: int) -> Sequence[XY]:
-        if OFF_SITE in (start, end):
-            door = self.plan.outer_door(end if start == OFF_SITE else start)
-            return [door.at] if door and door.floor == floor else []
-        for link, step in ((f"{start} – {end}", 1), (f"{end} – {start}", -1)):
-            if corridor := next((each for each in self.plan.corridors if each.link == link), None):
-                return corridor.path[::step]
-            if door := self.plan.door(link, floor):
-                return [door.at]
-        return []
+            for level, line in arrow(self.plan, start, end):
+                self.floors[level].ways[style, line] = None
 
     def follow(self, area: str) -> None:
-        if place := self.place(area):
+        if place := place_of(self.plan, area):
             self.followed = f"{place[0]} {place[1][0]:.1f} {place[1][1]:.1f}"
 
 
@@ -225,13 +192,6 @@ def _outline(shape: Shape, outer_only: bool) -> str:
             ring.append(corner)
         return points(ring)
     return points(shape)
-
-
-def _short_of_labels(line: list[XY], start: XY, end: XY) -> list[XY]:
-    def toward(point: XY, other: XY) -> XY:
-        return ((point[0] + other[0]) / 2, (point[1] + other[1]) / 2) if point in (start, end) else point
-
-    return [toward(line[0], line[1]), *line[1:-1], toward(line[-1], line[-2])]
 
 
 def _with_room_for(box: Box, point: XY, feet: float) -> Box:

@@ -10,7 +10,6 @@ from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
 from ..charts.timeline import Schedule
 from ..maps.overlay import SiteMap
-from .play_map import add_way
 
 
 def _ordered(site: Site, member: Member, rounds_on: int) -> str:
@@ -55,7 +54,7 @@ def show_round(view: SiteMap, game: Game, schedule: Schedule, ahead: Sequence[Sw
         if guard.body or not guard.removed or guard.name in sweeps:
             style = "down" if guard.body else "" if guard.name in sweeps else "heedless"
             view.token("patrol", guard.name, walk[-1], guard.name, style)
-            add_way(view, walk, "beat")
+            view.way(walk, "beat")
     for area in dict.fromkeys(stop for stops in sweeps.values() for stop in stops):
         view.tint(area, "danger")
     return f"Round {round}, {how}"

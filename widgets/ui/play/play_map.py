@@ -1,9 +1,7 @@
 """The map in Play: who is where, where they go next, and where the chosen can be sent."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
-from math import cos, radians, sin
+from collections.abc import Sequence
+from math import radians, sin
 
 from ...authoring.plans.plan import Door, Plan, Room
 from ...authoring.plans.survey import plan_of
@@ -15,12 +13,10 @@ from ...rules.engine.position import Guard, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE
+from ..maps.arrows import outside
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import unit_of
 from ..maps.site_map import add_features
-
-# An arrow's floor and points.
-Line = tuple[int, str]
 
 
 def reach(site: Site, state: State, focus: Focus) -> dict[str, Route]:
@@ -34,26 +30,6 @@ def reach(site: Site, state: State, focus: Focus) -> dict[str, Route]:
     return found
 
 
-def _outside(plan: Plan, door: Door, feet: float) -> XY:
-    turn, feet = radians(door.angle), feet * unit_of(plan)
-    return door.at[0] + feet * cos(turn), door.at[1] + feet * sin(turn)
-
-
-@lru_cache(maxsize=4096)
-def lines(plan: Plan, start: str, end: str) -> tuple[Line, ...]:
-    """The arrow for one step: a line on each floor that it touches."""
-    scratch = SiteMap(plan)
-    scratch.way((start, end), "")
-    return tuple((level, line) for level, floor in scratch.floors.items() for _, line in floor.ways)
-
-
-def add_way(view: SiteMap, areas: Iterable[str], style: str) -> None:
-    for start, end in pairwise(areas):
-        for level, line in lines(view.plan, start, end):
-            if (style, line) not in view.floors[level].ways:
-                view.floors[level].ways.append((style, line))
-
-
 def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
     chosen = {member.name for member in focus.chosen(state)}
     some = len(chosen) < sum(member.able for member in state.party)
@@ -62,7 +38,7 @@ def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
         title = ", ".join(filter(None, (member.name, how, f"going to {member.route[-1]}" if member.route else "")))
         style = f"{how} you" if some and member.name in chosen else how
         view.token("member", member.name, member.area, member.name, style, title)
-        add_way(view, (member.area, *member.route), "ordered")
+        view.way((member.area, *member.route), "ordered")
     for area in dict.fromkeys(member.route[-1] for member in state.party if member.route):
         view.tint(area, "ordered")
 
@@ -95,7 +71,7 @@ def _add_patrols(view: SiteMap, state: State, ahead: Sequence[Sweeps]) -> None:
         style = "down" if guard.body else "heedless" if guard.heedless else ""
         text = f"! {guard.name}" if guard.saw else guard.name
         view.token("patrol", guard.name, guard.at, text, style, ", ".join(facts))
-        add_way(view, (guard.at, *walk), "beat later" if wait else "beat")
+        view.way((guard.at, *walk), "beat later" if wait else "beat")
 
 
 def _by_stairs(plan: Plan, room: Room, stairs: Door) -> XY:
@@ -110,7 +86,7 @@ def _add_signpost(view: SiteMap, start: str, end: str) -> None:
     plan, room = view.plan, view.plan.rooms[start]
     if end == OFF_SITE:
         if door := plan.outer_door(start):
-            x, y = _outside(plan, door, 5)
+            x, y = outside(plan, door, 5)
             # The room's tokens hang down from its middle, and can spill over its south wall.
             aside = 17 * unit_of(plan) if sin(radians(door.angle)) > 0.7 else 0
             view.token("room", end, start, "Leave", title="Leave the site", at=(x + aside, y))
