@@ -124,6 +124,16 @@ class TestOdds:
         success, _, bust = rw.hand_odds(rules_for("cards", strict=True, trade=False)).loc[24]
         assert (f"{success:.0%}", bust) == ("0%", pytest.approx(22 / 1326))
 
+    @pytest.mark.parametrize("target", [15, 16])
+    def test_attempts_at_a_hopeless_target_each_bust_least(self, target):
+        # Even cards never make 15, and 16 is a bust.
+        values = [16, 14, 14, 8, 12, 12, 12, 6, 10, 10, 14, 18, 18]
+        rules = HandRules.of(rules_for("cards", bust_above=15, card_values=values).hand, "cards")
+        safe = brute_force(rules, 0, 0)  # Any total will do, so this is the chance of no bust.
+        for attempts in (1, 2, 3, 8, 20):
+            odds = hand_odds.target_odds(rules, [target], attempts=attempts)[target]
+            assert (odds.success, odds.bust) == pytest.approx((0, 1 - safe**attempts), abs=1e-12)
+
     def test_advice_counts_the_cards_seen(self):
         hit, stand = options(hand("QS 10H", target=23, trade=False))
         assert (hit.success, hit.bust, hit.best) == (pytest.approx(8 / 50), pytest.approx(42 / 50), True)
@@ -203,7 +213,7 @@ class TestOdds:
         if seed > 3:
             switches |= {"card_values": random.choices(range(2, 15), k=13), "reroll_after": random.randint(2, 4)}
         rules = HandRules.of(rules_for(medium, **switches).hand, medium)
-        needed = sorted({rules.limit, *random.sample(range(2, rules.limit), 6)}, reverse=True)
+        needed = sorted({rules.limit + 1, rules.limit, *random.sample(range(2, rules.limit), 6)}, reverse=True)
         deal, listed, worths = Ahead(Hand(rules, 0)), every_position(rules), [np.full(len(needed), SHORT)]
         for _ in range(15):
             worths.append(deal.worth(Solution(listed, needed, worths[-1])))

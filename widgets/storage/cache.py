@@ -10,7 +10,7 @@ from ..basics.errors import RulesError
 from .folders import cache_folder, write_file
 
 # Raise this when a change to the solver could change an answer.
-_EDITION = 1
+_EDITION = 2
 
 
 def _path(question: str) -> Path:

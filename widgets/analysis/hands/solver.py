@@ -1,8 +1,7 @@
 """Value the positions of a dealt hand, backwards from its endings, for many targets at once.
 
 A `Worth` is a complex number, so that one array carries two chances. Its imaginary part is the chance of a
-bust. Its real part is minus the chance of failing, shaded by a hair for a bust: numpy's `maximum` then
-picks the best choice and, between equal ones, the safer. A sure success is 0, and costs no work.
+bust, and its real part is minus the chance of failing. A sure success is 0, and costs no work.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,8 +17,9 @@ from .positions import Edge, Places, Position, Positions, Stage, Which
 _MOST_WORTHS, _OWN_SHARE = 15_000_000, 3
 # Sums are made for this many decks × rows at a time, which keeps them in memory that the process has already.
 _SUMMED_AT_ONCE = 60_000
-_SHADE = 1e-11
-BUST = complex(-1 - _SHADE, 1)
+# Chances this close are equal. It is well above the rounding of a solve.
+TIE = 1e-13
+BUST = complex(-1, 1)
 SHORT = complex(-1, 0)
 
 Worths = NDArray[np.complex128]
@@ -27,8 +27,14 @@ Worths = NDArray[np.complex128]
 
 def chances(worth: complex) -> tuple[float, float]:
     """Of success, and of a bust."""
-    success, bust = 1 + worth.real + _SHADE * worth.imag, worth.imag
+    success, bust = 1 + worth.real, worth.imag
     return min(max(0.0, round(success, 14)), 1.0), min(max(0.0, round(bust, 14)), 1.0)
+
+
+def better(one: Worths, other: Worths) -> Worths:
+    """The likelier to succeed or, between equal ones, the safer."""
+    gain = one - other
+    return np.where(gain.real > np.copysign(TIE, gain.imag), one, other)
 
 
 def in_batches(positions: Positions, targets: Sequence[int]) -> Iterator[Sequence[int]]:
@@ -122,14 +128,14 @@ class Solution:
             if live := min(rows, self._live(edges[rank].stage)):
                 worths[:live] += self._follow(edges[rank], live, some) * weight
         worths *= 1 / size
-        return worths if self.stubborn else np.maximum(worths, self.short[:rows, None], out=worths)
+        return worths if self.stubborn else better(worths, self.short[:rows, None])
 
     def _with_king(self, stage: Stage, rows: int, some: Which) -> Worths:
         layer, worths = self.positions.layers[stage], self._trade(stage, rows, some)
         keep = np.zeros_like(worths)
         if layer.keep and (live := min(rows, self._live(layer.keep.stage))):
             keep[:live] = self._follow(layer.keep, live, some)
-        return np.maximum(worths, keep, out=worths)
+        return better(worths, keep)
 
     def _trade(self, stage: Stage, rows: int, some: Which) -> Worths:
         layers, draw = self.positions.layers, self.positions.draw(stage, some)
@@ -152,7 +158,7 @@ class Solution:
             best = taking(a, b, both := min(live[a], live[b]))
             # Playing on is never worse than an ending, unless it is with a King.
             if a != b and (b in onward or edges[a].stage.kings):
-                best = np.maximum(best, taking(b, a, both))
+                best = better(best, taking(b, a, both))
             worths[:both] += best * (first[a] * again[a] if a == b else first[a] * weights[b] + first[b] * weights[a])
         # Of two endings the higher total is taken, unless it is a bust. So each is set against all that are worse.
         ending.sort(key=lambda rank: total if (total := edges[rank].stage.total) <= self._limit else 0)

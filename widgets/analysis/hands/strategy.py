@@ -9,10 +9,7 @@ import numpy as np
 from ...rules.mechanics.hands import Choice, Hand, HandRules
 from ..heists.jobs import Pulse, unwatched
 from .positions import Positions, position
-from .solver import SHORT, Solution, Worths, chances
-
-# Worths this close are equal. It is well above the rounding of a solve, and below the shade of a bust.
-TIE = 1e-14
+from .solver import SHORT, TIE, Solution, Worths, better, chances
 
 
 def next_cards(hand: Hand) -> list[tuple[float, Hand]]:
@@ -44,7 +41,7 @@ class Ahead:
         if self.stood is not None:
             return np.where(np.array(solution.needed) > self.stood, solution.short, 0)
         if self.picks:
-            return np.maximum(self.picks[0].worth(solution), self.picks[1].worth(solution))
+            return better(self.picks[0].worth(solution), self.picks[1].worth(solution))
         worths = np.array([ahead.worth(solution) for _, ahead in self.draws])
         return np.asarray(np.array([chance for chance, _ in self.draws]) @ worths)
 
@@ -77,7 +74,8 @@ def _worths(aheads: dict[Choice, Ahead], solution: Solution) -> dict[Choice, com
 
 def _best(worths: dict[Choice, complex]) -> Choice:
     most = max(worth.real for worth in worths.values())
-    return next(choice for choice, worth in worths.items() if worth.real >= most - TIE)
+    busts = {choice: worth.imag for choice, worth in worths.items() if worth.real >= most - TIE}
+    return next(choice for choice, bust in busts.items() if bust <= min(busts.values()) + TIE)
 
 
 @lru_cache(maxsize=256)
@@ -132,6 +130,6 @@ class Expert:
     def _solve(self, hand: Hand) -> Choice:
         if hand.kings and not hand.offer:
             # A King's position is worth the better of its two choices, so keeping it is all there is to try.
-            keep, best = (self._solution.worth(position(each))[0].real for each in (hand.after("keep"), hand))
-            return "keep" if keep >= best - TIE else "trade"
+            keep, best = (self._solution.worth(position(each))[0] for each in (hand.after("keep"), hand))
+            return _best({"keep": keep, "trade": best})
         return _best(_worths(_open_choices(hand), self._solution))

@@ -11,11 +11,9 @@ from ...storage import cache
 from ..heists.jobs import Progress, unwatched
 from ..workers.apart import answer_apart
 from .positions import position
-from .solver import Solution, Worths, in_batches
+from .solver import TIE, Solution, Worths, in_batches
 from .strategy import Ahead, every_position, next_cards
 from .targets import PATIENCE_SECONDS, retry_worth, target_odds
-
-_LEAST_REGRET = 1e-13
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def _work_out(rules: HandRules, targets: list[int], attempts: int, progress: Pro
 def _letters(hands: list[tuple[float, Hand]], solution: Solution) -> str:
     """What these hands, which have the same total and Kings, do for each needed total."""
     stop, go_on = "KT" if hands[0][1].kings else "SH"
-    goes_on = np.array([_regret(hand, solution).real > _LEAST_REGRET for _, hand in hands])
+    goes_on = np.array([abs(_regret(hand, solution)) > TIE for _, hand in hands])
     shares = np.average(goes_on, axis=0, weights=[chance for chance, _ in hands])
     letters = [go_on if share > 0.5 else stop for share in shares]
     mixed = goes_on.any(0) != goes_on.all(0)
