@@ -1,7 +1,9 @@
 """A lone thief's best chance, by trying every order against every die through the live rules. It is the solver's check."""
 
+from table import legal_orders
+
 from referee_widgets.actions import Ambush, Declare, Free, Move, RefereeTurn, Take, Wait
-from referee_widgets.rules.actions.legal import legal_orders, refusal
+from referee_widgets.rules.actions.legal import refusal
 from referee_widgets.rules.actions.steps import begin, step
 from referee_widgets.rules.engine.site import Site
 

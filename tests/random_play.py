@@ -1,8 +1,9 @@
 """Heists with everything in them, and random actions, sensible or not."""
 
+from table import legal_orders
+
 import referee_widgets as rw
 from referee_widgets import actions as a
-from referee_widgets.rules.actions.legal import legal_orders
 from referee_widgets.rules.engine.effects import USUAL
 
 SKILLS = [*rw.ruleset("odnd").skills, "search", "look_around", "hide_a_body"]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import referee_widgets as rw
 from referee_widgets.actions import Move, RefereeTurn
+from referee_widgets.rules.actions.legal import offers
 
 DATA = Path(__file__).parent / "data"
 WREN = rw.Character("Wren", level=3, hit_points=20, initiative=40, dexterity=50, toughness=3, armour=1, spot_trap=True)
@@ -16,6 +17,10 @@ PASS, FAIL = 1, 100
 def rows(name):
     with (DATA / name).open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def legal_orders(site, state, members, pace="cautious"):
+    return [offer.order for offer in offers(site, state, members, pace) if not offer.refusal]
 
 
 class Script:

@@ -3,11 +3,11 @@
 from random import Random
 
 import pytest
+from table import legal_orders
 
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.live.foresight import foreseen
-from referee_widgets.rules.actions.legal import legal_orders
 from referee_widgets.rules.engine.patrols import forecast
 
 

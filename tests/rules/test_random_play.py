@@ -7,11 +7,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from random_play import furnished, random_action
+from table import legal_orders
 
 import referee_widgets as rw
 from referee_widgets.authoring import heist_edits as edits
 from referee_widgets.live.public_record import public_record
-from referee_widgets.rules.actions.legal import legal_orders
 from referee_widgets.rules.actions.steps import step
 from referee_widgets.storage.game_files import pack, unpack
 from referee_widgets.ui.base.markup import render

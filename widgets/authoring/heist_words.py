@@ -16,7 +16,7 @@ def link_words(link: Link) -> list[str]:
     """Nothing for an ordinary link."""
     words = {
         "secret": link.secret,
-        f"locked (opens with {link.key})" if link.key else "locked": link.lock or link.key,
+        f"locked (opens with {link.key})" if link.key else "locked": link.has_lock,
         "a climb": link.climb,
         f"{link.feet} ft": link.feet,
     }

@@ -41,8 +41,7 @@ def tools(site: Site) -> list[str]:
 
 
 def prize_is_trapped(site: Site, state: Position) -> bool:
-    traps = (hazard for hazard in site.heist.hazards if hazard.trigger == "prize")
-    return is_untouched(state, PRIZE) and any(state.is_live(hazard.name) for hazard in traps)
+    return is_untouched(state, PRIZE) and any(state.is_live(hazard.name) for hazard in site.prize_traps)
 
 
 class Choices:

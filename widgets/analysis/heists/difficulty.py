@@ -125,5 +125,5 @@ def _parts(heist: Heist) -> Iterator[tuple[str, str, Heist]]:
     for patrol in heist.patrols:
         if patrol.name != heist.goal.patrol or heist.goal.kind != "assassinate":
             yield "patrol", patrol.name, without(heist, "patrols", patrol.name)
-    yield from (("lock", link.name, unlocked(heist, link)) for link in heist.links if link.lock or link.key)
+    yield from (("lock", link.name, unlocked(heist, link)) for link in heist.links if link.has_lock)
     yield from (("hazard", hazard.name, without(heist, "hazards", hazard.name)) for hazard in heist.hazards)

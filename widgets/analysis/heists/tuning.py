@@ -257,7 +257,7 @@ def _same_ends(runs: list[Run], others: list[Run]) -> bool:
 
 
 def _obstacles(heist: Heist) -> set[tuple[str, str]]:
-    locks = {("lock", link.name) for link in heist.links if link.lock or link.key}
+    locks = {("lock", link.name) for link in heist.links if link.has_lock}
     return locks | {("patrol", patrol.name) for patrol in heist.patrols}
 
 

@@ -67,7 +67,7 @@ class Tweaks:
         return {link.name: link for link in self.heist.links if not link.climb and link.sign not in _NOTHING_TO_LOCK}
 
     def _locks(self) -> list[Link]:
-        return [link for link in self._blamed(self.heist.links) if link.lock or link.key]
+        return [link for link in self._blamed(self.heist.links) if link.has_lock]
 
     def _spare_patrols(self) -> list[Patrol]:
         needed = {name for _, name in self.heist.patrol_mentions()}
@@ -102,7 +102,7 @@ class Tweaks:
             needed = {name for ring in self.rings for name in ring}
             locks = [link for link in self._locks() if link.name in needed or self._blame[link.name]]
             return list(accumulate(locks, unlocked, initial=self.heist))[1:]
-        doors = {name: link for name, link in self._doors().items() if not (link.lock or link.key)}
+        doors = {name: link for name, link in self._doors().items() if not link.has_lock}
         rings = sorted(([doors[name] for name in ring if name in doors] for ring in self.rings), key=len)
         return list(accumulate(filter(None, rings), _locked, initial=self.heist))[1:]
 

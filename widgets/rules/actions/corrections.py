@@ -167,7 +167,6 @@ class PlayOn(Action, kind="play_on"):
         if not state.over or state.outcome != "lost":
             raise RulesError("Only a game that has just been lost can be played on.")
         if state.trail and state.trail.round == state.round:
-            state.round += 1
-            state.minutes += draft.rules.rounds.minutes
+            draft.next_round()
         state.playing_on = True
         draft.tell("played_on")

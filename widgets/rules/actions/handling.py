@@ -12,7 +12,7 @@ from ..engine.effects import impose
 from ..engine.passage import is_open_to
 from ..engine.position import Effect, Member, Position
 from ..engine.site import Site, Way
-from ..engine.things import is_hidden, is_untouched, lies_in, place, take
+from ..engine.things import every_thing, is_hidden, is_untouched, lies_in, place, take
 from ..model.heist import PRIZE
 from .base import Action, Order, acts
 from .orders import at_the_door
@@ -20,7 +20,7 @@ from .orders import at_the_door
 
 def thing_named(site: Site, state: Position, name: str) -> str:
     """The prize answers to its own name too."""
-    known = {site.label(thing): thing for thing in (*site.things, *state.carried, *state.lying)}
+    known = {site.label(thing): thing for thing in every_thing(site, state)}
     return name if name in known.values() else known[pick(name, known, "thing")]
 
 
@@ -128,8 +128,8 @@ class Carry(Order, kind="carry"):
     def apply(self, draft: Draft) -> None:
         carrier = self.plan(draft.site, draft.state)
         friend = draft.state.member(self.friend or carrier.carrying)
-        for member in draft.state.party:
-            member.carrying = "" if member.carrying == friend.name else member.carrying
+        if bearer := draft.state.bearer_of(friend):
+            bearer.carrying = ""
         carrier.carrying, friend.body = friend.name if self.friend else "", "lying"
         if self.friend:  # A climb that was rolled ahead of the turn was rolled with free hands.
             carrier.climbed = ""

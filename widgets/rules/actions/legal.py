@@ -8,7 +8,7 @@ from ..engine.attempts import best_at, bodies, obstacles
 from ..engine.passage import keys_of, known_ways, moves
 from ..engine.position import Check, Member, Pace, Position
 from ..engine.site import Site
-from ..engine.things import is_hidden, lies_in
+from ..engine.things import every_thing, is_hidden, lies_in
 from ..ruleset import HIDE, HIDE_BODY, LISTEN, LOOK, OPEN_LOCKS, PICK_POCKETS, REMOVE_TRAPS, SEARCH
 from .base import Order, names
 from .handling import Bar, Carry, Take
@@ -46,12 +46,6 @@ def offers(
     return [Offer(order, str(no or "")) for order, no in tried if no is None or isinstance(no, Forbidden)]
 
 
-def legal_orders(
-    site: Site, state: Position, members: list[Member], pace: Pace = "cautious", sneak: bool = True
-) -> list[Order]:
-    return [offer.order for offer in offers(site, state, members, pace, sneak) if not offer.refusal]
-
-
 def _orders(site: Site, state: Position, members: list[Member], pace: Pace, sneak: bool) -> Iterator[Order]:
     who, groups, ends = names(members), dict[str, list[Member]](), dict[str, None]()
     for member in members:
@@ -66,7 +60,7 @@ def _orders(site: Site, state: Position, members: list[Member], pace: Pace, snea
         senses.append(LOOK)
     yield from (Declare(who, skill) for skill in (HIDE, *senses) if skill != HIDE or HIDE in site.rules.skills)
     within = {*groups, *(end for member in members for end in member.route[-1:])}
-    for thing in {**site.things, **state.lying, **state.carried}:
+    for thing in every_thing(site, state):
         if lies_in(site, state, thing) in within and not is_hidden(site, state, thing):
             yield Take(who, thing)
     for guard in state.guards:

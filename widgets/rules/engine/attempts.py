@@ -33,7 +33,7 @@ def bodies(state: Position) -> list[tuple[str, Member | Guard]]:
     """Each with its area. Nobody who is being carried is one."""
     lying: list[tuple[str, Member | Guard]] = [(guard.at, guard) for guard in state.guards if guard.body]
     for member in state.party:
-        if member.body and all(each.carrying != member.name for each in state.party):
+        if member.body and not state.bearer_of(member):
             lying.append((member.area, member))
     return lying
 

@@ -123,8 +123,8 @@ def _follow(draft: Draft, member: Member, check: Check, passed: bool) -> None:
     elif skill == CLIMB:
         member.climbed = obstacle if passed else ""
     elif skill == PICK_POCKETS and obstacle in obstacles(site, state, member.area, skill):
-        for hazard in site.heist.hazards if passed else ():
-            if hazard.trigger == "prize" and state.is_live(hazard.name):
+        for hazard in site.prize_traps if passed else ():
+            if state.is_live(hazard.name):
                 state.hazards[hazard.name] = "safe"
         take(draft, member, PRIZE)
     elif skill == REMOVE_TRAPS and obstacle in site.hazards:

@@ -142,6 +142,10 @@ class Draft:
                 countdown.caught.remove(name)
         self.state.countdowns = [each for each in self.state.countdowns if each.gas or each.caught]
 
+    def next_round(self) -> None:
+        self.state.round += 1
+        self.state.minutes += self.rules.rounds.minutes
+
     def finish(self, won: bool, what: str, /, **facts: Any) -> None:
         """End the game, for the reason that `what` and its facts give."""
         state = self.state

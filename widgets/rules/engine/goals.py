@@ -72,8 +72,7 @@ class Steal(Objective):
             area = state.lying.get(PRIZE, self.area)
         else:
             carrier = state.member(state.prize)
-            borne = carrier.hp > 0 or any(member.carrying == carrier.name for member in state.party)
-            area = OFF_SITE if borne else carrier.area
+            area = OFF_SITE if carrier.hp > 0 or state.bearer_of(carrier) else carrier.area
         return Left(leave=True) if area == OFF_SITE else Left(area, take=True, leave=True)
 
     def _met(self, state: Position, standing: list[Member]) -> bool:

@@ -180,9 +180,8 @@ def set_hit_points(draft: Draft, member: Member, hp: int) -> None:
     member.hp = hp
     if hp:
         member.body = ""
-        for carrier in draft.state.party:
-            if carrier.carrying == member.name:
-                carrier.carrying = ""
+        if bearer := draft.state.bearer_of(member):
+            bearer.carrying = ""
     else:
         member.body, member.carrying = member.body or "lying", ""
         draft.unhide(member)

@@ -240,6 +240,9 @@ class Position:
                 return member
         return self.member(pick(name, (member.name for member in self.party), "character"))
 
+    def bearer_of(self, friend: Member) -> Member | None:
+        return next((member for member in self.party if member.carrying == friend.name), None)
+
     def members_in(self, area: str) -> list[Member]:
         return [member for member in self.party if member.area == area]
 

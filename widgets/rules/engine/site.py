@@ -82,7 +82,7 @@ class Site:
         self.ways: dict[str, dict[str, Way]] = {name: {} for name in (OFF_SITE, *self.areas)}
         self.links: dict[str, Way] = {}
         for link in heist.links:
-            kind = link.feet or rules.rounds.link_feet, link.lock or bool(link.key), link.key, link.climb, link.secret
+            kind = link.feet or rules.rounds.link_feet, link.has_lock, link.key, link.climb, link.secret
             way = Way(link.name, link.a, link.b, *kind)
             self.links[way.name] = self.ways[link.a][link.b] = way
             self.ways[link.b][link.a] = Way(way.name, link.b, link.a, *kind, against=link.one_way)
@@ -97,6 +97,7 @@ class Site:
         for hazard in heist.hazards:
             for end in {hazard.area, hazard.toward} - {""}:
                 self.hazards_at.setdefault(end, []).append(hazard)
+        self.prize_traps = [hazard for hazard in heist.hazards if hazard.trigger == "prize"]
         # What has been worked out once.
         self.chances: dict[tuple[object, ...], Chance] = {}
         self.detours: dict[tuple[object, ...], Route] = {}

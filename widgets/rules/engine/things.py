@@ -8,6 +8,11 @@ from .position import Member, Position
 from .site import Site
 
 
+def every_thing(site: Site, state: Position) -> Iterable[str]:
+    """The heist's own, and any that were made in play."""
+    return {**site.things, **state.lying, **state.carried}
+
+
 def lies_in(site: Site, state: Position, thing: str) -> str:
     """Where a thing is to be picked up, which for one on a character who cannot act is where they are."""
     if carrier := state.carried.get(thing):
@@ -30,7 +35,7 @@ def in_sight(site: Site, state: Position, things: Iterable[str], area: str) -> l
 
 def things_in(site: Site, state: Position, area: str) -> list[str]:
     """Hidden ones too."""
-    return [thing for thing in {**site.things, **state.lying, **state.carried} if lies_in(site, state, thing) == area]
+    return [thing for thing in every_thing(site, state) if lies_in(site, state, thing) == area]
 
 
 def place(state: Position, thing: str, carrier: str = "", area: str = "") -> None:
@@ -46,9 +51,8 @@ def take(draft: Draft, member: Member, thing: str) -> None:
     """The prize sets off its traps when it first leaves its place."""
     site, state = draft.site, draft.state
     if thing == PRIZE and is_untouched(state, thing):
-        for hazard in site.heist.hazards:
-            if hazard.trigger == "prize":
-                draft.trip(hazard, [member] if site.is_booby(hazard) else state.members_in(hazard.area))
+        for hazard in site.prize_traps:
+            draft.trip(hazard, [member] if site.is_booby(hazard) else state.members_in(hazard.area))
     place(state, thing, member.name)
     draft.unhide(member)
     draft.tell("took", who=member.name, thing=site.label(thing))

@@ -124,5 +124,4 @@ def _end_round(draft: Draft) -> None:
     if state.verdicts:  # An overrule can be played again from an earlier round than its own.
         state.verdicts = {key: ruled for key, ruled in state.verdicts.items() if round_of(key) > state.round}
     if not state.over:
-        state.round += 1
-        state.minutes += draft.rules.rounds.minutes
+        draft.next_round()

@@ -96,6 +96,11 @@ class Link(Record):
     def name(self) -> str:
         return f"{self.a} – {self.b}"
 
+    @property
+    def has_lock(self) -> bool:
+        """Naming a key is enough."""
+        return self.lock or bool(self.key)
+
 
 class Patrol(Record):
     """`split` is how many stops each round takes. `start` is a round in which the circuit begins.
