@@ -2,9 +2,10 @@
 
 from ...basics.words import counted
 from ...rules.engine.attempts import AIMED
-from ...rules.engine.patrols import HORIZON, forecast, safe_rounds
+from ...rules.engine.patrols import forecast
 from ...rules.engine.site import Site
 from ...rules.engine.state import Dealing, State
+from ..heists.safety import HORIZON, safe_rounds
 
 
 def time_for(site: Site, state: State, dealing: Dealing) -> tuple[int, str]:

@@ -17,8 +17,6 @@ from .position import Guard, Member, Position, Route
 from .site import Site, pips
 from .state import State
 
-# How many rounds ahead an area is called safe.
-HORIZON = 12
 # The stops of each patrol that is keeping watch.
 Sweeps = dict[str, Route]
 
@@ -192,26 +190,3 @@ def future(site: Site, state: Position) -> Iterator[Sweeps]:
 
 def forecast(site: Site, state: Position, rounds: int) -> list[Sweeps]:
     return list(islice(future(site, state), rounds))
-
-
-def safe_rounds(sweeps: list[Sweeps]) -> dict[str, int]:
-    """For each area that is swept, how many rounds pass first."""
-    safe: dict[str, int] = {}
-    for wait, patrols in enumerate(sweeps):
-        for stops in patrols.values():
-            for stop in stops:
-                safe.setdefault(stop, wait)
-    return safe
-
-
-def first_meeting(site: Site, state: Position, sweeps: list[Sweeps], walks: list[Route]) -> tuple[int, str] | None:
-    """How many rounds pass before a patrol meets someone who takes these walks and then stays, and which it is."""
-    at = {guard.name: guard.at for guard in state.guards}
-    for wait, patrols in enumerate(sweeps):
-        walk = walks[wait] if wait < len(walks) else walks[-1][-1:]
-        trodden = set(walk)
-        for name, stops in patrols.items():
-            if not trodden.isdisjoint(stops) and any(meets(site, *step, walk) for step in pairwise((at[name], *stops))):
-                return wait, name
-            at[name] = stops[-1]
-    return None

@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from ...analysis.heists.safety import HORIZON, safe_rounds
 from ...live.foresight import foreseen
 from ...rules.engine.alarm import ladder
-from ...rules.engine.patrols import HORIZON, Sweeps, safe_rounds
+from ...rules.engine.patrols import Sweeps
 from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
 from .look import DANGER, PARTY, SAFE, Caption, Figure, axis, figure, short, text

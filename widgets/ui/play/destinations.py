@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from ...analysis.heists.safety import HORIZON, first_meeting
 from ...live.foresight import foreseen
 from ...rules.actions.legal import Offer
 from ...rules.actions.moves import Move
 from ...rules.engine.passage import keys_at, passage, walks_of
-from ...rules.engine.patrols import HORIZON, Sweeps, first_meeting
+from ...rules.engine.patrols import Sweeps
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE

@@ -1,6 +1,7 @@
 """A heist in print: an overview on one page, and then its room key. And a plan for the players."""
 
 from ...analysis.heists.gaps import Gap
+from ...analysis.heists.safety import HORIZON
 from ...analysis.odds.skills import outlooks
 from ...authoring import heist_words
 from ...authoring.plans.plan import plans_as_json
@@ -9,7 +10,7 @@ from ...live.players_map import handout_map
 from ...rules.engine.attempts import barred_by_sheet
 from ...rules.engine.chances import skill_chance
 from ...rules.engine.harm import danger_of
-from ...rules.engine.patrols import HORIZON, forecast
+from ...rules.engine.patrols import forecast
 from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import TRIGGERS
