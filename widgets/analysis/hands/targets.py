@@ -14,7 +14,7 @@ from ...basics.names import pick
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...storage import cache
 from ..heists.jobs import Progress, unwatched
-from ..odds.skills import Outlook
+from ..odds.endings import Outlook
 from ..workers.apart import answer_apart
 from .retries import retry_worths
 from .solver import SHORT, Solution, chances, in_batches

@@ -16,7 +16,8 @@ from ...rules.mechanics.contract import Chance
 from ...rules.model.character import MOST_LEVEL, Character
 from ...rules.ruleset import PICK_POCKETS, Ruleset
 from ..heists.jobs import Progress
-from .skills import Outlook, are_solved, decided_by_traps, hand_rules, outlooks, skill_odds
+from .endings import Outlook
+from .skills import are_solved, decided_by_traps, hand_rules, outlooks, skill_odds
 
 if TYPE_CHECKING:
     from ..hands.targets import Habit

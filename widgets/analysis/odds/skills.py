@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, cast
 
 from ...basics.dice import Dice
 from ...basics.errors import RulesError
@@ -13,17 +13,10 @@ from ...rules.mechanics.hands import HandRules
 from ...rules.model.character import MOST_LEVEL, Character
 from ...rules.ruleset import Ruleset
 from ..heists.jobs import Progress
+from .endings import Outlook
 
 if TYPE_CHECKING:
     from ..hands.targets import Habit
-
-
-class Outlook(NamedTuple):
-    """For a roll of a die, `short` is a plain failure and `bust` is 0."""
-
-    success: float
-    short: float
-    bust: float
 
 
 def hand_rules(rules: Ruleset) -> list[HandRules]:

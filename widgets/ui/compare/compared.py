@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from ...analysis.hands.targets import HABITS, Habit
 from ...analysis.odds.comparing import MOST_RULESETS, SideBySide, side_by_side
-from ...analysis.odds.skills import Outlook, decided_by_traps, hand_rules, skill_odds
+from ...analysis.odds.endings import Outlook
+from ...analysis.odds.skills import decided_by_traps, hand_rules, skill_odds
 from ...basics.errors import RulesError
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from pydantic import JsonValue
 
 from ...analysis.hands.targets import HABITS
-from ...analysis.odds.skills import Outlook, decided_by_traps
+from ...analysis.odds.endings import Outlook
+from ...analysis.odds.skills import decided_by_traps
 from ...rules.ruleset import Ruleset
 from ...storage.comparisons import Form
 from .compared import Compared

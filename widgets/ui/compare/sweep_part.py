@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from ...analysis.odds.comparing import BONUS, GAIN, method, sweep, sweep_is_ready, sweepable
-from ...analysis.odds.skills import Outlook
+from ...analysis.odds.endings import Outlook
 from ...basics.errors import RulesError
 from ...rules.ruleset import Ruleset
 from ..base.background import Background
