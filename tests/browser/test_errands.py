@@ -24,3 +24,26 @@ def test_a_huge_game_is_imported_beside_the_page_until_cancel(page, data_dir):
             break
         page.wait_for_timeout(100)
     assert len(list((data_dir / "games").glob("*.sqlite"))) == 1 and not list((data_dir / "games").glob("*.part"))
+
+
+def test_a_file_on_its_way_can_be_cancelled_and_another_sent(page):
+    def send(content):
+        page.get_by_label("Import a game").set_input_files({"name": "a.thiefgame", "mimeType": "", "buffer": content})
+
+    click(page, "Games")
+    # The second piece never leaves.
+    page.evaluate(
+        """() => {
+            const send = WebSocket.prototype.send;
+            WebSocket.prototype.send = function (data) {
+                const text = typeof data === "string" ? data : new TextDecoder().decode(data);
+                if (!text.includes('"offset":900000')) send.call(this, data);
+            };
+        }"""
+    )
+    send(bytes(2_000_000))
+    click(page, "Cancel", within=page.locator(".rw-upload"))
+    expect(page.get_by_text("Nothing was changed")).to_be_visible()
+    expect(page.locator(".rw-upload")).to_have_count(0)
+    send(game_of_steps(3))
+    expect(page.locator(".log")).to_contain_text("A note.")

@@ -178,7 +178,7 @@ def test_a_file_that_the_page_could_not_send_is_named_until_dismissed(desk):
     games = rw.SavedGames(desk)
     told = refused(games, "too_large", name="big.thiefgame", size=81_240_000, most=80_000_000)
     assert told == "big.thiefgame is 81.2 MB, and the limit here is 80 MB."
-    assert refused(games, "unreadable", name="Maps").startswith("Maps could not be read")
+    assert refused(games, "not_sent", name="Maps", why="unreadable").startswith("Maps could not be read")
     click(games, "dismiss")
     assert "Maps" not in games.html
 

@@ -1,41 +1,9 @@
 // Show a panel's HTML, and send its clicks, edits, keys and files to the kernel.
 
-const PIECE = 900_000;
-const PING_MS = 2000;
-const PATIENCE_MS = 6000;
 const page = (window.refereePage ??= { lost: false, calls: 0 });
 
 // A page that nbconvert or ipywidgets.embed wrote has the widgets' state in it, and no kernel.
 const isExported = () => !document.body.dataset.voila && !!document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]');
-
-function showLost(lost) {
-  page.lost = lost;
-  document.querySelector(".rw-lost")?.remove();
-  if (!lost) return;
-  const banner = Object.assign(document.createElement("div"), { className: "rw rw-lost", role: "alert" });
-  banner.textContent = document.querySelector("[data-greet]")
-    ? "The connection is lost, so this may be out of date. It will catch up by itself."
-    : "The connection is lost. Everything shown here is saved. Waiting for it to come back; " +
-      "if the referee command has stopped, start it again.";
-  document.body.append(banner);
-}
-
-// A dropped link or a dead kernel would otherwise leave a page that looks alive.
-function watchConnection(ask) {
-  let waited = 0;
-  const beat = async () => {
-    if (!waited) ask({ ping: true }).then(() => ((waited = 0), page.lost && showLost(false)));
-    waited += PING_MS;
-    if (waited <= PATIENCE_MS) return;
-    if (!page.lost) showLost(true);
-    if (!window.refereeAlive || waited <= 2 * PATIENCE_MS || page.leaving) return;
-    // The server answers and the kernel does not, so a new page is the way back.
-    const answer = await fetch(window.refereeAlive, { cache: "no-store" }).catch(() => null);
-    if (answer?.ok && page.lost && !page.leaving) (page.leaving = true), location.reload();
-  };
-  const timer = setInterval(beat, PING_MS);
-  return () => clearInterval(timer);
-}
 
 function deliver({ file, print }, content) {
   const url = URL.createObjectURL(new Blob([content], { type: print ? "text/html" : "application/octet-stream" }));
@@ -90,7 +58,10 @@ function render({ model, el }) {
   const replies = new Map();
   const ask = (message, buffers) =>
     new Promise((resolve) => {
-      replies.set(++page.calls, resolve);
+      replies.set(++page.calls, (reply) => {
+        if (reply.file) deliver(reply, reply.buffers[0]);
+        resolve(reply);
+      });
       try {
         model.send({ id: page.calls, ...message }, undefined, buffers);
       } catch {
@@ -105,6 +76,8 @@ function render({ model, el }) {
     replies.get(reply.id)?.({ ...reply, buffers });
     replies.delete(reply.id);
   };
+  // Nothing waits for a reply that a cut may have swallowed. If it does come, its file is still delivered.
+  const giveUp = ({ detail: lastCall }) => replies.forEach((settle, id) => id <= lastCall && settle({ problem: LOST }));
 
   // A panel that edits a file says which version of it is on show.
   const versionShown = () => {
@@ -116,11 +89,10 @@ function render({ model, el }) {
   // Resolves to what was wrong, if anything.
   async function call(handler, values, extra) {
     // A click that waited out a lost connection would land on a game that has moved on.
-    if (page.lost || exported) return "The connection is lost.";
+    if (page.lost || exported) return LOST;
     root.ariaBusy = String(++unanswered > 0);
     const reply = await ask({ handler, arguments: { ...versionShown(), ...values }, ...extra });
     root.ariaBusy = String(--unanswered > 0);
-    if (reply.file) deliver(reply, reply.buffers[0]);
     return reply.problem;
   }
   const callAs = (json, values, extra) => {
@@ -132,21 +104,15 @@ function render({ model, el }) {
     const most = Number(input.dataset.most);
     input.value = "";
     // The pieces of two files would be mixed up.
-    if (!file || root.uploading) return;
+    if (!file || root.uploading || page.lost || exported) return;
     if (file.size > most) return call("too_large", { name: file.name, size: file.size, most });
-    const [json, meter] = [input.dataset.upload, (root.uploading = uploadMeter(file))];
-    try {
-      for (let offset = 0; offset < file.size; offset += PIECE) {
-        await ask({ offset }, [await file.slice(offset, offset + PIECE).arrayBuffer()]);
-        meter.lastChild.value = offset + PIECE;
-      }
-    } catch {
-      return call("unreadable", { name: file.name });
-    } finally {
-      meter.remove();
-      root.uploading = null;
-    }
-    return callAs(json, { name: file.name }, { uploaded: true });
+    // The file is for what was on show when it was chosen, though another heist may be open by the time it is there.
+    const [json, shown] = [input.dataset.upload, versionShown()];
+    root.uploading = true;
+    const stopped = await sendPieces(file, ask);
+    root.uploading = false;
+    if (stopped) return call("not_sent", { name: file.name, why: stopped });
+    return callAs(json, { name: file.name, ...shown }, { uploaded: true });
   }
   const stopDrops = watchDrops(root, upload);
 
@@ -214,6 +180,7 @@ function render({ model, el }) {
 
   const onKey = (event) => pressKey(root, event);
   document.addEventListener("keydown", onKey);
+  document.addEventListener("rw-cut", giveUp);
   model.on("msg:custom", hear);
   model.on("change:html", () => draw());
   model.on("change:layers", () => (drawLayers(), drawMaps()));
@@ -228,6 +195,7 @@ function render({ model, el }) {
   });
   return () => {
     document.removeEventListener("keydown", onKey);
+    document.removeEventListener("rw-cut", giveUp);
     rehearsing.delete(panel);
     stopWatching?.();
     stopDrops();

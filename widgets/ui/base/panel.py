@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 from typing import Any, ClassVar
+from weakref import WeakSet
 
 import anywidget
 import traitlets
@@ -35,6 +36,10 @@ class Notice:
     text: str
     bad: bool = True
     again: tuple[str, str, dict[str, Any]] | None = None
+
+
+CANCELLED = Notice("Cancelled. Nothing was changed.", bad=False)
+_panels: "WeakSet[Panel]" = WeakSet()
 
 
 def in_plain_words(error: Exception) -> str:
@@ -70,6 +75,7 @@ class Panel(StateWidget, anywidget.AnyWidget):
             # With one id for all panels, the page keeps one copy of the stylesheet.
             super().__init__(_anywidget_id="referee-widgets", _dom_classes=classes, **self._drawing(), **options)
         self.on_msg(self._receive)
+        _panels.add(self)
         self._drawn()
 
     def view(self) -> dict[str, Any]:
@@ -145,8 +151,13 @@ class Panel(StateWidget, anywidget.AnyWidget):
     def handle_too_large(self, name: str, size: int, most: int) -> None:
         raise RulesError(f"{name} is {size / 1e6:.1f} MB, and the limit here is {most / 1e6:g} MB.")
 
-    def handle_unreadable(self, name: str) -> None:
-        raise RulesError(f"{name} could not be read. It may be a folder, or have been moved.")
+    def handle_not_sent(self, name: str, why: str) -> None:
+        self._upload = bytearray()
+        if why == "unreadable":
+            raise RulesError(f"{name} could not be read. It may be a folder, or have been moved.")
+        if why == "cut":
+            raise RulesError(f"The connection was lost while {name} was being sent. Choose it again.")
+        self.notice = CANCELLED
 
     def heartbeat(self) -> None:
         """Called every few seconds on a panel that watches the connection."""
@@ -161,6 +172,8 @@ class Panel(StateWidget, anywidget.AnyWidget):
         if "ping" in message:
             with one_redraw():
                 self.heartbeat()
+                for panel in list(_panels) if message.get("again") else ():
+                    panel.send_state(["html", "charts", "layers"])
         elif "rehearse" in message:
             with one_redraw():
                 reply |= self.rehearse()

@@ -1,10 +1,28 @@
 // Files that are dropped on a panel, and the progress of one on its way to the kernel.
 
-function uploadMeter(file) {
-  const meter = Object.assign(document.createElement("div"), { className: "rw rw-upload", role: "status" });
-  meter.append(`Sending ${file.name} `, Object.assign(document.createElement("progress"), { max: file.size || 1, value: 0 }));
+const PIECE = 900_000;
+
+// Resolves to why the file did not all arrive, if it did not.
+async function sendPieces(file, ask) {
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const [meter, what] = [make("div", { className: "rw rw-upload" }), `Sending ${file.name}`];
+  const bar = make("progress", { max: file.size || 1, value: 0, ariaLabel: what });
+  const cancel = make("button", { type: "button", textContent: "Cancel" });
+  const cancelled = new Promise((resolve) => (cancel.onclick = () => resolve("cancelled")));
+  meter.append(make("p", { role: "status", textContent: what }), bar, cancel);
   if (file.size > PIECE) document.body.append(meter);
-  return meter;
+  try {
+    for (let offset = 0; offset < file.size; offset += PIECE) {
+      const piece = await file.slice(offset, offset + PIECE).arrayBuffer();
+      const stopped = await Promise.race([cancelled, ask({ offset }, [piece]).then(({ problem }) => problem && "cut")]);
+      if (stopped) return stopped;
+      bar.value = offset + PIECE;
+    }
+  } catch {
+    return "unreadable";
+  } finally {
+    meter.remove();
+  }
 }
 
 // In the served page a file may land anywhere, since the browser would otherwise leave the page to show it.
