@@ -38,6 +38,7 @@ def run():
     games, prepare, rules = (make(rw.Desk()) for make in (rw.SavedGames, rw.HeistEditor, rw.RulesEditor))
     held_up("Importing a game of 100,000 steps", games, "import", name="large", content=game_of_steps(100_000))
     held_up("Exporting it", games, "export", id=games.desk.game_id)
+    held_up("Exporting its log", rw.RoundTracker(games.desk), "export_log")
     held_up("Importing a game of 80 MB", games, "import", name="large", content=limits.game_of_bytes(80_000_000))
     held_up("Exporting it", games, "export", id=games.desk.game_id)
     held_up("A heist's file of 80 MB", prepare, "import", name="large", content=limits.heist_of_bytes(80_000_000))
@@ -55,3 +56,19 @@ def run():
     held_up("Keeping it", prepare, "site_keep")
     held_up("A workbook of 800 rows", rules, "read_table", name="large", content=limits.workbook(1, 800, 200))
     held_up("Applying it", rules, "apply_table")
+    run_for_rules()
+
+
+def run_for_rules():
+    desk, largest = rw.Desk(), limits.rules_file(40, 100, 200)
+    rules, comments = rw.RulesEditor(desk), (b"# " + b"x" * 77 + b"\n") * 100_000
+    for _ in range(4):
+        rules.do("import", name="large.toml", content=largest)
+    held_up("The largest ruleset", rules, "import", name="large.toml", content=largest)
+    held_up("Its skills as a workbook", rules, "export_table", table="skills", format="xlsx")
+    compare = rw.Comparison(desk, *[name for name in desk.rulesets.names() if name.startswith("Large")], "cards")
+    compare.solving.wait()
+    held_up("Comparing five of them with cards, as CSV", compare, "export_csv")
+    held_up("As HTML", compare, "export_html")
+    held_up("Importing that", compare, "import_html", name="large", content=compare.do("export_html").content.encode())
+    held_up("A ruleset with 8 MB of comments", rules, "import", name="large.toml", content=comments + largest)

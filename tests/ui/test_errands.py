@@ -4,14 +4,18 @@ from threading import Event
 
 import pytest
 from handlers import controls, do
-from site_files import picture
+from site_files import as_bytes, one_page_grid, picture
 from table import site
 
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.analysis.workers import apart
-from referee_widgets.storage import game_files, map_images, pictures
+from referee_widgets.authoring import roll_heist
+from referee_widgets.storage import game_files, map_images, pictures, toml_files
+from referee_widgets.storage.comparisons import SharedComparison
+from referee_widgets.ui.base import editor as base_editor
 from referee_widgets.ui.house_rules import table_preview
+from referee_widgets.ui.play import exporting_logs
 from referee_widgets.ui.prepare import heist_editor
 
 TABLE = ("Level,Open Locks\n" + "".join(f"{level},{10 + level}%\n" for level in range(1, 15))).encode()
@@ -147,3 +151,105 @@ def test_a_slow_table_is_read_in_a_worker_and_applied_to_the_rules_that_are_open
     assert not page.reply(page.call("apply_table"))["problem"]
     assert editor.ruleset.skills["open_locks"].values == tuple(range(11, 25))
     assert editor.ruleset.skills["climb"] == rw.ruleset("bx").skills["climb"]
+
+
+RULES = b'# Ours\nname = "Sent"\nextends = "bx"\n'
+
+
+def test_a_cancelled_ruleset_or_comparison_leaves_nothing(held_up, data_dir):
+    report = do(rw.Comparison("odnd", rw.ruleset("bx").variant("Theirs")), "export_html").content.encode()
+    gate = held_up(toml_files, "dump") and held_up(SharedComparison, "found_in")
+    for panel, handler, content in ((rw.RulesEditor(), "import", RULES), (rw.Comparison(), "import_html", report)):
+        page, before = Page(panel), rw.Desk().rulesets.names()
+        gate.clear()
+        page.call(handler, name="sent", content=content)
+        page.cancel(gate)
+        assert rw.Desk().rulesets.names() == before
+        assert not page.reply(page.call(handler, name="sent", content=content))["problem"]
+    assert {"Sent", "Theirs"} <= set(rw.Desk().rulesets.names())
+
+
+def test_a_large_ruleset_keeps_its_comments_by_way_of_a_worker(monkeypatch):
+    monkeypatch.setattr(base_editor, "_LARGE_FILE", 0)
+    monkeypatch.setattr(base_editor, "_LONG_WITH_COMMENTS", 0)
+    page = Page(editor := rw.RulesEditor())
+    assert not page.reply(page.call("import", name="sent", content=RULES))["problem"]
+    assert editor.name == "Sent" and "# Ours" in do(editor, "export").content
+
+
+def test_a_long_games_log_is_written_by_a_worker(monkeypatch):
+    (desk := rw.Desk()).game.act(a.Note("Long ago."))
+    monkeypatch.setattr(exporting_logs, "_LONG_GAME", 0)
+    page = Page(rw.RoundTracker(desk))
+    assert page.reply(page.call("export_log"))["buffers"] == [desk.game.log_markdown().encode()]
+
+
+def test_an_import_whose_name_is_taken_meanwhile_gets_another(monkeypatch, pictured):
+    page = Page(editor := rw.HeistEditor(rw.Desk()))
+    monkeypatch.setattr(heist_editor, "plan_of", lambda _: rw.save_heist(site("AB").but(name="Sent")))
+    assert not page.reply(page.call("import", name="sent", content=pictured[0]))["problem"]
+    assert (editor.name, len(editor.saved.areas), len(rw.heist("Sent").areas)) == ("Sent 2", 3, 2)
+
+
+@pytest.mark.parametrize("handler", ["import", "roll"])
+def test_a_new_heist_does_not_take_the_place_of_one_that_was_edited_meanwhile(held_up, pictured, handler):
+    (desk := rw.Desk()).heists.save(heist := site("ABC"))
+    page = Page(editor := rw.HeistEditor(desk, heist.name))
+    gate = held_up(heist_editor, "plan_of") and held_up(roll_heist, "roll")
+    asked = {"import": {"name": "sent", "content": pictured[0]}, "roll": {"seed": "1", "areas": "6", "expected": False}}
+    call = page.call(handler, **asked[handler])
+    page.call("set", field="announcement", value="Hush.")
+    gate.set()
+    assert not page.reply(call)["problem"] and editor.name == heist.name
+    ((_, offer),) = controls(editor, "do", "open")
+    do(editor, "undo")
+    assert editor.saved.announcement == heist.announcement
+    do(editor, "open", **offer)
+    assert editor.name != heist.name
+
+
+@pytest.mark.parametrize("meanwhile", ["set", "copy"])
+def test_a_reroll_keeps_later_edits_and_never_lands_on_another_heist(held_up, meanwhile):
+    (desk := rw.Desk()).heists.save(heist := rw.heist("manor").but(name="Ours"))
+    page, gate = Page(editor := rw.HeistEditor(desk, heist.name)), held_up(roll_heist, "reroll")
+    call = page.call("reroll", part="patrols", version=editor.versions.last)
+    page.call(meanwhile, **({"field": "announcement", "value": "Hush."} if meanwhile == "set" else {}))
+    gate.set()
+    problem = page.reply(call)["problem"]
+    if meanwhile == "set":
+        assert not problem and editor.saved.announcement == "Hush." and editor.saved.patrols != heist.patrols
+    else:
+        assert "no longer open" in problem and editor.saved.patrols == heist.patrols
+
+
+def test_a_table_is_not_applied_to_rules_that_were_opened_after_apply(monkeypatch):
+    page = Page(editor := rw.RulesEditor(rules="odnd"))
+    page.reply(page.call("read_table", name="sent", content=TABLE))
+    do(editor, "open", value="bx")
+    real, gate = table_preview.TablePreview.reading, Event()
+    monkeypatch.setattr(
+        table_preview.TablePreview, "reading", lambda *given: lambda progress: gate.wait(60) and real(*given)(progress)
+    )
+    call = page.call("apply_table", version=editor.versions.last)
+    page.call("open", value="d12")
+    gate.set()
+    assert "no longer open" in page.reply(call)["problem"] and editor.name == "d12"
+
+
+def test_a_stocked_heist_that_is_deleted_elsewhere_is_kept_as_a_new_one():
+    (desk := rw.Desk()).heists.save(heist := site("ABC"))
+    do(editor := rw.HeistEditor(desk, heist.name), "stock")
+    do(editor, "site_as_rolled")
+    stocked = editor.importing.now.heist
+    desk.heists.delete(heist.name)
+    editor.redraw()
+    do(editor, "site_keep")
+    assert (editor.name, editor.saved.areas) == (heist.name, stocked.areas)
+
+
+def test_each_toolbars_import_tells_what_it_was_given():
+    do(prepare := rw.HeistEditor(), "import", name="moths.json", content=as_bytes(one_page_grid(3, 2)))
+    prepare.importing.job.wait()
+    assert len(prepare.importing.now.heist.areas) == 6
+    do(rules := rw.RulesEditor(), "import", name="thief.csv", content=TABLE)
+    assert controls(rules, "do", "apply_table")

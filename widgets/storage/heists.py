@@ -1,16 +1,18 @@
 """Heist files: the shipped ones, the referee's own, and the catalogue that new ones are rolled from."""
 
 import re
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 from ..basics.names import plain
 from ..rules.model.heist import Heist, with_areas_renamed
 from . import pictures, toml_files
-from .folders import RULESETS, data_folder
-from .library import Entry, Library, uploaded
-from .reading import decode, in_file
+from .folders import RULESETS, data_folder, one_writer
+from .library import Entry, Library
+from .reading import in_file
+from .uploads import Upload, read_upload
 
 SAMPLE = "manor"
 _PICTURES = "pictures"
@@ -26,26 +28,13 @@ def _heist(data: dict[str, Any]) -> Heist:
     return Heist.read(with_areas_renamed(data, lambda area: spelling.get(plain(area), area)))
 
 
-class Upload(NamedTuple):
-    """A heist's file that has been read and checked. Nothing of it is saved yet."""
-
+@dataclass(frozen=True)
+class HeistUpload(Upload):
     heist: Heist
-    data: dict[str, Any]
-    text: str
     pictures: list[bytes]
 
-    def written(self) -> "Upload":
-        """With the text that will be saved, which takes a while to make if it is long and has comments."""
-        return self._replace(text=toml_files.dump(self.data, self.text))
-
-
-def read_upload(file_name: str, content: bytes) -> Upload:
-    entry = uploaded(file_name, content, "heist")
-    with in_file(file_name):
-        inside = pictures.unpacked(entry.data.pop(_PICTURES, {}))
-        heist = _heist(entry.data | {"name": entry.name})
-    text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", decode(content))
-    return Upload(heist, entry.data, text, inside)
+    def called(self, name: str) -> Self:
+        return self if name == self.name else replace(super().called(name), heist=self.heist.but(name=name))
 
 
 def heist_toml(heist: Heist) -> str:
@@ -93,21 +82,27 @@ class Heists:
     def export(self, heist: Heist) -> str:
         return heist_toml(heist)
 
+    @staticmethod
+    def read_upload(file_name: str, content: bytes) -> HeistUpload:
+        upload = read_upload("heist", file_name, content)
+        with in_file(file_name):
+            inside = pictures.unpacked(upload.data.pop(_PICTURES, {}))
+            heist = _heist(dict(upload.data))
+        text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", upload.text)
+        return HeistUpload(upload.path, upload.data, text, heist, inside)
+
     def take_in(self, file_name: str, content: bytes) -> Heist:
+        return self.keep(self.read_upload(file_name, content))
+
+    def keep(self, upload: HeistUpload) -> Heist:
         """Save an uploaded file, comments and all, under a name that is free."""
-        upload = self.named(read_upload(file_name, content))
-        self.keep(upload)
-        return upload.heist
-
-    def named(self, upload: Upload) -> Upload:
-        name = self.files.free_name(upload.heist.name)
-        return upload._replace(heist=upload.heist.but(name=name), data=upload.data | {"name": name})
-
-    def keep(self, upload: Upload) -> None:
-        pictures.store_all(upload.pictures, self._folder)
-        pictures.copy_to(self._folder, upload.heist)
-        entry = self.files.save(upload.data, over=upload.text)
+        with one_writer(self.files.folder):
+            upload = upload.called(self.files.free_name(upload.name))
+            pictures.store_all(upload.pictures, self._folder)
+            pictures.copy_to(self._folder, upload.heist)
+            entry = self.files.save(upload.data, over=upload.text)
         self._built[entry.path] = entry, upload.heist
+        return upload.heist
 
 
 def heist(name: str | PathLike[str] = SAMPLE) -> Heist:

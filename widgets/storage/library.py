@@ -192,12 +192,6 @@ class Library:
         except RulesError as error:
             raise RulesError(" ".join([str(error), *self.problems])) from None
 
-    def arriving(self, file_name: str, content: bytes) -> Entry:
-        """An uploaded file, given a name that is free. It is not saved yet."""
-        entry = uploaded(file_name, content, self.what)
-        entry.name = entry.data["name"] = self.free_name(entry.name)
-        return entry
-
     def free_name(self, name: str) -> str:
         entries = self.entries()
         return free_name(name, [e.name for e in entries] + [e.path.stem for e in entries if e.shipped])

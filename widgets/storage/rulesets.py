@@ -14,6 +14,7 @@ from .folders import RULESETS, data_folder, one_writer
 from .inheritance import built_on, with_mechanics, with_own_rows, with_own_section
 from .library import Entry, Library
 from .reading import decode, in_file
+from .uploads import Upload, read_upload
 
 BASE = "odnd"
 _ORDER = (BASE, "cards", "d12", "percentile-traps", "bx")
@@ -191,11 +192,16 @@ class Rulesets:
         over = decode(toml_files.read(entry.path)) if entry and not entry.shipped else ""
         return toml_files.dump(self._file_data(rules, self.get(shipped)), over)
 
-    def take_in(self, file_name: str, content: bytes) -> Ruleset:
+    @staticmethod
+    def read_upload(file_name: str, content: bytes) -> Upload:
+        return read_upload("ruleset", file_name, content)
+
+    def keep(self, upload: Upload) -> Ruleset:
         """Save an uploaded file, comments and all, under a name that is free."""
-        entry = self.files.arriving(file_name, content)
-        rules = self.build(entry)
-        self.files.save(entry.data, over=decode(content))
+        with one_writer(self.files.folder):
+            upload = upload.called(self.files.free_name(upload.name))
+            rules = self.build(upload.entry())
+            self.files.save(upload.data, over=upload.text)
         return rules
 
 

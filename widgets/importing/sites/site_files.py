@@ -15,6 +15,7 @@ from ...storage import pictures
 from ...storage.reading import decode, in_file
 from . import donjon, dwellings, large_pngs, markdown, one_page_dungeon, universal_vtt
 from .findings import Findings, Options, Reading
+from .heist_or_map import HEIST_LINE, JSON_OPENING
 from .limits import MOST_BYTES, MOST_KEPT_PIXELS, MOST_SQUARE, MOST_VALUES
 
 _KNOWN = "Watabou's Dwellings or One Page Dungeon, donjon's JSON, Universal VTT, or Markdown"
@@ -122,7 +123,7 @@ def open_file(name: str, content: bytes) -> SiteFile:
         for opening, advice in _OTHER_FILES.items():
             if re.match(opening, content[:200], re.S):
                 raise RulesError(advice)
-        if re.match(rb"[\s\0\xef\xbb\xbf\xff\xfe]*\{(?![{%])", content):
+        if JSON_OPENING.match(content):
             data = _json(content)
             file = SiteFile(name, data)
             if data.keys() >= _UNIVERSAL:
@@ -131,7 +132,7 @@ def open_file(name: str, content: bytes) -> SiteFile:
         text = decode(content[: 4 * markdown.MOST_CHARACTERS + 4])
         if not text.strip():
             raise RulesError("The file is empty.")
-        if re.search(r"(?m)^\[\[areas\]\]|^areas = \[", text):
+        if re.search(HEIST_LINE, text):
             raise RulesError("This is a heist file. Open it with Import, or with rw.heist.")
         notes = markdown.parse(text)
         if not notes.key and not notes.chart.nodes:

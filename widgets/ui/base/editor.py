@@ -1,6 +1,7 @@
 """What the heist editor and the rules editor share: a file that is saved as it is edited, with undo."""
 
 from collections import deque
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, TypeVar
@@ -14,6 +15,8 @@ from ...rules.ruleset import Ruleset
 from ...storage import toml_files
 from ...storage.folders import one_writer, slug
 from ...storage.library import Entry, Library, copy_name
+from ...storage.uploads import Upload
+from .errands import Errand, in_one_go
 from .file_panel import FilePanel
 from .leisure import Leisure
 from .panel import Download, Notice
@@ -21,6 +24,9 @@ from .traits import trait
 
 T = TypeVar("T", Heist, Ruleset)
 UNDO_STEPS = 200
+_LARGE_FILE = 2_000_000
+# Comments are kept by a far slower writer.
+_LONG_WITH_COMMENTS = 100_000
 
 
 class Store(Protocol[T]):
@@ -32,7 +38,8 @@ class Store(Protocol[T]):
     def rename(self, name: str, new_name: str) -> T: ...
     def delete(self, name: str) -> None: ...
     def export(self, item: T, /) -> str: ...
-    def take_in(self, file_name: str, content: bytes) -> T: ...
+    def read_upload(self, file_name: str, content: bytes) -> Upload: ...
+    def keep(self, upload: Any) -> T: ...
 
 
 class Editor(FilePanel[T]):
@@ -133,6 +140,7 @@ class Editor(FilePanel[T]):
 
     def commit(self, new: T, seen: T | None = None) -> None:
         """Save the change from `seen`, which is usually `item`, to `new`."""
+        self.check_still_open()
         if step := self._save(seen or self.item, new):
             self._undo.append(step)
             self._redo.clear()
@@ -160,12 +168,24 @@ class Editor(FilePanel[T]):
         self.store.save(copy)
         self._path = self.store.files.locate(copy.name).path
 
-    def create(self, item: T) -> None:
+    def whereabouts(self) -> object:
+        """It differs once the referee has edited, or turned to something else."""
+        return self._path, self.versions.last
+
+    def create(self, item: T, since: object = None) -> bool:
+        """Whether it was opened too. `since` is the `whereabouts` when it was asked for, if that was a while ago."""
         with one_writer(self.store.files.folder):
             item = item.but(name=self.store.files.free_name(item.name))
             self.store.save(item)
-        self._open(item.name)
+        return self._arrive(item.name, since)
+
+    def _arrive(self, name: str, since: object) -> bool:
+        if wanted := since in (None, self.whereabouts()):
+            self._open(name)
+        else:  # The referee has worked on, and opening it would cost them their Undo.
+            self.notice = Notice(f"“{name}” is ready.", bad=False, again=("Open it", "open", {"value": name}))
         self.announce()
+        return wanted
 
     def handle_undo(self) -> None:
         """It takes back this tab's edit, and leaves those of others."""
@@ -211,9 +231,23 @@ class Editor(FilePanel[T]):
         self._open(self.store.files.names()[0])
         self.announce()
 
-    def handle_export(self) -> Download:
+    def handle_export(self) -> Errand | Download:
         return Download(f"{slug(self.name)}.toml", self.store.export(self.saved))
 
-    def handle_import(self, name: str, content: bytes) -> None:
-        self._open(self.store.take_in(name, content).name)
-        self.announce()
+    def handle_import(self, name: str, content: bytes) -> Errand | None:
+        return self.import_toml(name, content)
+
+    def import_toml(self, name: str, content: bytes) -> Errand:
+        what, store, before = f"Importing {name}", self.store, self.whereabouts()
+        upload = yield from in_one_go(what, partial(store.read_upload, name, content), len(content) > _LARGE_FILE)
+        upload = upload.called(store.files.free_name(upload.name))
+        write = partial(toml_files.dump, upload.data, upload.text)
+        text = yield from in_one_go(what, write, "#" in upload.text and len(upload.text) > _LONG_WITH_COMMENTS)
+        yield from self.make_ready(upload)
+        self._arrive(store.keep(replace(upload, text=text)).name, before)
+        return None
+
+    def make_ready(self, upload: Any) -> Errand:
+        """Do whatever its first drawing would wait for."""
+        yield from ()
+        return None

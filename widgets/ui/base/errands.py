@@ -12,14 +12,16 @@ If the work fails or is cancelled, the handler is closed where it stands, so a `
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from ...analysis.heists.jobs import Progress, unwatched
+from ...analysis.workers.apart import read_apart
 from ...basics.errors import RulesError
 from ...live.watchers import LOCK, one_redraw
 from .job import Job
 from .markup import render
-from .panel import Download, Notice, Panel
+from .panel import CANCELLED, Download, Panel
 
 T = TypeVar("T")
 # Work that is over by then shows no bar, and no later click overtakes it.
@@ -38,6 +40,15 @@ def meanwhile(what: str, work: Callable[[Progress], T]) -> Generator[_Stage, Any
     """`work` must change nothing that a click can see. If it can be long and tells no progress, it goes `apart`."""
     result: T = yield _Stage(what, work)
     return result
+
+
+def in_one_go(what: str, work: Callable[[], T], large: bool) -> Generator[_Stage, Any, T]:
+    """For work that tells no progress. If `large` it goes to a worker, which Cancel can end, so it must pickle."""
+    return meanwhile(what, partial(read_apart, partial(_untold, work), large))
+
+
+def _untold(work: Callable[[], T], _: Progress) -> T:
+    return work()
 
 
 @dataclass
@@ -103,7 +114,7 @@ class ErrandPanel(Panel):
 
     def handle_cancel_errand(self) -> None:
         if waiting := self._waiting:
-            self._waiting, self.notice = None, Notice("Cancelled. Nothing was changed.", bad=False)
+            self._waiting, self.notice = None, CANCELLED
             waiting.job.cancel()
             self.send({"id": waiting.call["id"], "problem": "Cancelled."})
 

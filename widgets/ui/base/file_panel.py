@@ -11,13 +11,14 @@ from ...basics.records import Record
 from ...live.watchers import one_redraw
 from ...storage.folders import saving
 from ...storage.reading import read_bytes
-from .panel import Download, Notice, Panel
+from .errands import ErrandPanel
+from .panel import Download, Notice
 from .versions import Versions
 
 T = TypeVar("T", bound=Record)
 
 
-class FilePanel(Panel, Generic[T]):
+class FilePanel(ErrandPanel, Generic[T]):
     """Its template's root has `data-version`, which the page sends back with each edit.
 
     A handler changes `item`, which is what that page knew, and the change is then merged into what is saved.
@@ -26,6 +27,7 @@ class FilePanel(Panel, Generic[T]):
     def __init__(self, **options: Any) -> None:
         self.versions: Versions[T] = Versions(self.merge)
         self._version: int | None = None
+        self._sent_version: int | None = None
         self._conflict = False
         super().__init__(**options)
 
@@ -58,6 +60,11 @@ class FilePanel(Panel, Generic[T]):
         """Exactly what the page showed, which is what the number of a row or a column refers to."""
         return self.saved if self._version is None else self.versions.drawn(self._version)
 
+    def check_still_open(self) -> None:
+        """Refuse what the page asked for while it showed another file."""
+        if self._sent_version is not None:
+            self.versions.drawn(self._sent_version)
+
     def name_now(self, part: str, name: str) -> str:
         """The page can name a row before it has heard of that row's rename."""
         return name if self._version is None else self.versions.name_now(self._version, part, name)
@@ -65,11 +72,11 @@ class FilePanel(Panel, Generic[T]):
     def do(self, handler: str, /, version: int | None = None, **arguments: Any) -> Download | None:
         with one_redraw():
             self._version = self.versions.last if version is None else version
-            self._conflict = False
+            self._sent_version, self._conflict = version, False
             try:
                 answer = super().do(handler, **arguments)
             finally:
-                self._version = None
+                self._version = self._sent_version = None
             typed = arguments.get("value")
             # The field may have gone from the page, and the text with it.
             if self._conflict and self.notice and isinstance(typed, str) and typed.strip():

@@ -1,14 +1,15 @@
 """The Compare tab: what house rules really do, side by side."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ...analysis.hands.targets import HABITS
+from ...analysis.heists.jobs import Progress
 from ...analysis.odds.comparing import MOST_RULESETS
 from ...basics.errors import RulesError
 from ...basics.names import free_name, pick
 from ...basics.records import whole_number
-from ...importing.tables.table_export import encode
 from ...live.desk import Desk
 from ...live.watchers import soon
 from ...rules.mechanics.hands import MOST_ATTEMPTS
@@ -16,17 +17,18 @@ from ...rules.model.character import Character
 from ...rules.ruleset import Ruleset
 from ...storage.comparisons import ComparisonFile, KeptComparison, SharedComparison, bare_heist, bare_sheet
 from ...storage.reading import in_file
+from ..base.errands import Errand, ErrandPanel, meanwhile
 from ..base.markup import render
-from ..base.panel import Download, Notice, Panel
+from ..base.panel import Download, Notice
 from ..base.solving import Solving
 from ..base.traits import name_of, several, trait
 from .compared import Compared
 from .dice_part import DicePart
 from .differences_part import DifferencesPart
 from .heist_sweep_part import HeistSweepPart
-from .part import Limits, Part, Row, View
+from .part import Limits, Part, View
 from .rebalance_part import RebalancePart
-from .report import take_in, take_in_heist, with_charts_drawn
+from .report import as_csv, take_in, take_in_heist, with_charts_drawn
 from .selection import Selection, renamed_in
 from .simulation_part import SimulationPart
 from .skills_part import SkillsPart
@@ -47,7 +49,7 @@ _NUMBERS: dict[str, Limits] = {"attempts": ("Attempts", 1, MOST_ATTEMPTS)}
 _NUMBERS |= {key: limits for part in PARTS for key, limits in part.numbers.items()}
 
 
-class Comparison(Panel):
+class Comparison(ErrandPanel):
     """Give it rulesets or their names, with the baseline first. Named ones follow the edits made in Rules.
 
     Given none, it opens as it was last left.
@@ -183,14 +185,10 @@ class Comparison(Panel):
         now = self.now()
         return now, [part for part in self.parts.values() if now.solved and part.is_exported(now)]
 
-    def handle_export_csv(self) -> Download:
+    def handle_export_csv(self) -> Errand:
         now, parts = self._exported()
-        rows = [
-            [*(round(each, 10) + 0 if isinstance(each, float) else each for each in row), part.page]
-            for part in parts
-            for row in part.rows(now)
-        ]
-        return Download("comparison.csv", encode([[*Row._fields, "page"], *rows], "csv"))
+        rows = [(*row, part.page) for part in parts for row in part.rows(now)]
+        return Download("comparison.csv", (yield from meanwhile("Exporting the comparison", partial(as_csv, rows))))
 
     def _as_shared(self, now: Compared, parts: list[Part]) -> SharedComparison:
         """A heist is full of secrets, so it goes along only if the report has figures from it."""
@@ -221,9 +219,15 @@ class Comparison(Panel):
         title = f"Compared with {now.baseline}"
         return Download("comparison.html", render("printable", title=title, body=body, width="1100px"))
 
-    def handle_import_html(self, name: str, content: bytes) -> None:
-        with in_file(name):
-            shared = SharedComparison.found_in(content)
+    def handle_import_html(self, name: str, content: bytes) -> Errand:
+        def read(_: Progress) -> SharedComparison:
+            with in_file(name):
+                return SharedComparison.found_in(content)
+
+        self._take_in(name, (yield from meanwhile(f"Importing {name}", read)))
+        return None
+
+    def _take_in(self, name: str, shared: SharedComparison) -> None:
         before = set(self.desk.rulesets.names())
         names = take_in(self.desk.rulesets, shared.rulesets[:MOST_RULESETS])
         guest, form = self._as_guest(shared.character), renamed_in(shared.form, names)

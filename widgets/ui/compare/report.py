@@ -1,12 +1,15 @@
-"""A comparison as one small HTML file, which holds what another referee needs to import it."""
+"""A comparison as CSV, or as one small HTML file which holds what another referee needs to import it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from markupsafe import Markup
 
+from ...analysis.heists.jobs import Progress
 from ...basics.errors import RulesError
+from ...importing.tables.table_export import encode
 from ...rules.model.heist import Heist
 from ...rules.ruleset import HEADER, Ruleset
 from ...storage.comparisons import bare_heist
@@ -14,6 +17,7 @@ from ...storage.heists import Heists
 from ...storage.rulesets import Rulesets
 from ..charts.drawing import as_svg
 from ..charts.look import Figure
+from .part import Row
 
 # What the chart macro writes.
 _CHART = re.compile(
@@ -30,6 +34,12 @@ def with_charts_drawn(section: Markup, charts: Mapping[str, Figure]) -> Markup:
         return f'<div class="drawn" data-id="{found[1]}" role="img" {found[2]}>{svg}</div>{method}'
 
     return Markup(_CHART.sub(drawn, str(section)))
+
+
+def as_csv(rows: Sequence[tuple[Any, ...]], _: Progress) -> bytes:
+    """Each is a `Row`, and then its page."""
+    tidy = ([round(each, 10) + 0 if isinstance(each, float) else each for each in row] for row in rows)
+    return encode([[*Row._fields, "page"], *tidy], "csv")
 
 
 def _same_rules(one: Ruleset, other: Ruleset) -> bool:

@@ -24,7 +24,7 @@ from ...rules.ruleset import SECTIONS, Ruleset
 from ...storage.folders import slug
 from ..base.background import Background
 from ..base.editor import Editor
-from ..base.errands import Errand, ErrandPanel, meanwhile
+from ..base.errands import Errand, meanwhile
 from ..base.markup import render
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
@@ -40,6 +40,7 @@ SECTIONS_ON = {
     "Game": ("rounds", "patrols", "alarm", "lights", "wandering"),
     "Traps": ("traps", "hazards", "defaults"),
 }
+TABLE_SUFFIXES = (".csv", ".tsv", ".md", ".xlsx", ".html", ".htm")
 
 
 def _placed(block: clipboard.Block, row: int, column: int) -> dict[grids.Spot, str]:
@@ -50,7 +51,7 @@ def _shape(rules: Ruleset) -> object:
     return list(rules.skills), list(rules.traps.table), rules.levels
 
 
-class RulesEditor(Editor[Ruleset], ErrandPanel):
+class RulesEditor(Editor[Ruleset]):
     """`rules` is the name of a shipped or saved ruleset to open on."""
 
     template = "rules_editor"
@@ -349,6 +350,13 @@ class RulesEditor(Editor[Ruleset], ErrandPanel):
         self.preview = None
         return self._show_table(TablePreview(name, content))
 
+    def handle_import(self, name: str, content: bytes) -> Errand:
+        """A table that is given to the toolbar's Import is read as a table."""
+        if not name.lower().endswith(TABLE_SUFFIXES):
+            return self.import_toml(name, content)
+        self.page = self.pages[-1]
+        return self.handle_read_table(content, name)
+
     def handle_preview(self, what: str, value: str, heading: str = "") -> Errand | None:
         if not (preview := self.preview) or what not in ("column", "mechanic", "sheet"):
             return None
@@ -372,8 +380,9 @@ class RulesEditor(Editor[Ruleset], ErrandPanel):
         self.page, self.preview = "Traps" if reading.traps else "Skills", None
         return None
 
-    def handle_export_table(self, table: str, format: str) -> Download:
-        return Download(f"{slug(self.name)}-{table}.{format}", encode(table_rows(self.saved, table), format))
+    def handle_export_table(self, table: str, format: str) -> Errand:
+        name, rows = f"{slug(self.name)}-{table}.{format}", table_rows(self.saved, table)
+        return Download(name, (yield from meanwhile(f"Exporting {name}", lambda _: encode(rows, format))))
 
     def handle_handout(self, save: bool = False) -> Download:
         rules, parent = self.saved, self.parent_rules

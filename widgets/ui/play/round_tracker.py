@@ -25,12 +25,14 @@ from ...rules.engine.harm import danger_of
 from ...rules.engine.site import CARE, Site, read_pace
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
+from ..base.errands import Errand, ErrandPanel
 from ..base.panel import Download, Notice
 from ..base.traits import trait, yes_or_no
 from .alerts import alerts
 from .best_move import BestMove
 from .commands import LAST_WORD_PAGES, commands
 from .destinations import destinations, link_state
+from .exporting_logs import export_log
 from .game_panel import GamePanel, Source
 from .menus import HAZARD_STATES, Menus, time_left
 from .threat import Threat, ThreatWatch
@@ -47,7 +49,7 @@ def _has_button(order: Order) -> bool:
     return isinstance(order, Move | Take)
 
 
-class RoundTracker(GamePanel):
+class RoundTracker(GamePanel, ErrandPanel):
     template = "round_tracker"
     follows_focus = rehearses = True
     value_is = "round"
@@ -267,5 +269,5 @@ class RoundTracker(GamePanel):
     def handle_more_log(self) -> None:
         self.log_lines = min(self.log_lines * 5, MOST_LOG_LINES)
 
-    def handle_export_log(self) -> Download:
-        return Download(f"{slug(self.game.name)}-log.md", self.game.log_markdown())
+    def handle_export_log(self) -> Errand:
+        return export_log(self.game, f"{slug(self.game.name)}-log.md")

@@ -4,8 +4,7 @@ from functools import partial
 from typing import Any
 
 from ...analysis.heists.gaps import Gap, find_gap
-from ...analysis.heists.jobs import Progress
-from ...analysis.workers.apart import answer_apart, read_apart
+from ...analysis.workers.apart import answer_apart
 from ...authoring import heist_edits as edits
 from ...authoring import heist_words
 from ...authoring.heist_review import warnings
@@ -20,10 +19,10 @@ from ...rules.engine.site import Site
 from ...rules.model.heist import AREA_KEYS, MOST_CIRCUIT, Heist
 from ...rules.ruleset import Ruleset
 from ...storage.folders import slug
-from ...storage.heists import Upload, read_upload
+from ...storage.heists import HeistUpload
 from ...storage.rulesets import BASE
 from ..base.editor import Editor
-from ..base.errands import Errand, ErrandPanel, meanwhile
+from ..base.errands import Errand, meanwhile
 from ..base.job import Job
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
@@ -44,7 +43,6 @@ from .site_import import SiteImport
 from .things_page import ThingsPage
 
 ROUNDS_SHOWN = 12
-_LARGE_FILE = 2_000_000
 
 PAGES: tuple[type[Page], ...] = (
     AreasPage,
@@ -59,16 +57,7 @@ PAGES: tuple[type[Page], ...] = (
 )
 
 
-def _read(name: str, content: bytes, _: Progress) -> Upload:
-    return read_upload(name, content)
-
-
-def _made_ready(upload: Upload, _: Progress) -> Upload:
-    plan_of(upload.heist)  # A plan is kept once it has been laid out, which the first drawing would wait for.
-    return upload.written()
-
-
-class HeistEditor(Editor[Heist], ErrandPanel):
+class HeistEditor(Editor[Heist]):
     template = "heist_editor"
     value_is = "edited"
     pages = tuple(page.title for page in PAGES)
@@ -109,6 +98,13 @@ class HeistEditor(Editor[Heist], ErrandPanel):
         self.first_row = 0
         for page in self._pages.values():
             page.reset()
+
+    def _open(self, name: str) -> None:
+        super()._open(name)
+        self.importing.stand_alone()
+
+    def whereabouts(self) -> object:
+        return super().whereabouts(), self.importing.showing
 
     def tell(self, text: str) -> None:
         """After whatever the save had to say."""
@@ -208,15 +204,15 @@ class HeistEditor(Editor[Heist], ErrandPanel):
         self.create(Heist(name="New heist"))
         self.page = "Areas"
 
-    def handle_import(self, name: str, content: bytes) -> Errand:  # type: ignore[override]
-        heists, read = self.desk.heists, partial(read_apart, partial(_read, name, content), len(content) > _LARGE_FILE)
-        upload = heists.named((yield from meanwhile(f"Importing {name}", read)))
-        heists.keep((yield from meanwhile(f"Laying out {upload.heist.name}", partial(_made_ready, upload))))
-        self._open(upload.heist.name)
-        self.announce()
+    def handle_import(self, name: str, content: bytes) -> Errand | None:
+        return self.importing.handle_site_file(name, content)
+
+    def make_ready(self, upload: HeistUpload) -> Errand:
+        # A plan is kept once it has been laid out.
+        yield from meanwhile(f"Laying out {upload.name}", lambda _: plan_of(upload.heist))
         return None
 
-    def handle_export(self) -> Errand:  # type: ignore[override]
+    def handle_export(self) -> Errand:
         heist = self.saved
         text = yield from meanwhile(f"Exporting {heist.name}", lambda _: self.store.export(heist))
         return Download(f"{slug(heist.name)}.toml", text)

@@ -35,9 +35,11 @@ class RollPage(Page):
 
     def handle_roll(self, seed: str, areas: str, expected: bool, difficulty: str = "") -> Errand:
         editor, seed, size = self.editor, seed.strip() or self.seed, whole_number(areas, "Areas", 2, MOST_AREAS)
-        rules = editor.rules
-        editor.create((yield from meanwhile("Rolling", lambda _: roll_heist.roll(rules, seed, size, expected))))
+        rules, before = editor.rules, editor.whereabouts()
+        rolled = yield from meanwhile("Rolling", lambda _: roll_heist.roll(rules, seed, size, expected))
         self.seed = _new_seed()
+        if not editor.create(rolled, before):
+            return None
         editor.tell(f"Rolled “{editor.name}” from the seed {seed}.")
         if difficulty:
             editor.handle_page(editor.difficulty.title)
@@ -47,5 +49,5 @@ class RollPage(Page):
     def handle_reroll(self, part: str) -> Errand:
         heist, rules, seed = self.editor.item, self.editor.rules, secrets.randbits(32)
         rolled = yield from meanwhile("Rolling", lambda _: roll_heist.reroll(heist, part, rules, seed))
-        self.editor.commit(rolled)
+        self.editor.commit(rolled, heist)
         return None

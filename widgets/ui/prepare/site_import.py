@@ -20,6 +20,7 @@ from ...basics.errors import RulesError
 from ...basics.floor_plans import XY
 from ...basics.names import pick
 from ...basics.records import whole_number
+from ...importing.sites.heist_or_map import is_heist_file
 from ...importing.sites.limits import MOST_BYTES, MOST_SQUARE
 from ...live.game import playable
 from ...live.watchers import LOCK
@@ -73,6 +74,11 @@ class SiteImport:
         # `then` is the handler that waits for the tuning to end.
         self.working = self.then = self.chosen = self.tool = ""
         self.cut_from: XY | None = None
+        self._alone = False
+
+    def stand_alone(self) -> None:
+        """The heist that a preview would have changed is no longer open, so it is kept as a new one."""
+        self._alone = self.showing
 
     @property
     def showing(self) -> bool:
@@ -151,8 +157,8 @@ class SiteImport:
         return Path(self._scratch.name)
 
     def handle_site_file(self, name: str, content: bytes) -> Errand | None:
-        if name.lower().endswith(".toml") and not self.steps:
-            return self.editor.handle_import(name, content)
+        if is_heist_file(name, content) and not self.steps:
+            return self.editor.import_toml(name, content)
         # The work takes the bytes out, so that they are gone before the picture is decoded.
         held, folder, draft, saved = [content], self._pictures(), self.steps[-1:], self.editor.saved
         is_own = not self.editor.store.files.locate(saved.name).shipped
@@ -305,7 +311,7 @@ class SiteImport:
             self.then = "site_keep"
             return
         preview = self.now
-        if preview.saved:
+        if preview.saved and not self._alone:
             self.editor.commit(preview.heist.but(name=preview.saved.name), preview.saved)
         else:
             self.editor.create(heist_edits.with_own_traps(preview.heist, self.editor.rules))
