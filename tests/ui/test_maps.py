@@ -78,3 +78,12 @@ def test_a_step_has_one_arrow_however_many_patrols_walk_it():
         view.way(route, "beat")
     # A to B and B to C, and each of them back.
     assert len(view.floors[0].ways) == 4
+
+
+def test_no_two_tokens_share_an_initial_and_a_patrols_is_its_letter_in_the_timeline():
+    patrols = [{"name": name, "route": ["C"]} for name in ("Bodyguard", "Butler", "The Hound")]
+    game = rw.Game(site("ABC", patrols=patrols), [rw.Character("Wren"), rw.Character("Wulf")])
+    page = BeautifulSoup(rw.PatrolTimeline(game, show_map=True).html, "html.parser")
+    initials = {token["data-name"]: token.find("text").text for token in page.select(".initials .token")}
+    assert initials == {"Wren": "W", "Wulf": "Wu", "Bodyguard": "B", "Butler": "Bu", "The Hound": "H"}
+    assert [letter.text for letter in page.select(".legend b")] == ["B", "Bu", "H"]

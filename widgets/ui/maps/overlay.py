@@ -1,6 +1,6 @@
 """A plan with tokens and marks on it, ready for the `draw` macro."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -12,6 +12,7 @@ from ...authoring.plans.geometry import Shape, inside, walls
 from ...authoring.plans.plan import Plan
 from ...basics.floor_plans import XY, Box
 from ..base.markup import Layer, joined
+from ..charts.timeline import tags
 from .arrows import arrow, place_of
 from .plan_layer import frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn
@@ -67,6 +68,11 @@ class SiteMap:
         }
         self.followed = ""
         self._signs_in: dict[str, list[Stand]] = {}
+        self._initials: dict[str, Mapping[str, str]] = {}
+
+    def give_initials(self, party: Iterable[str], patrols: Iterable[str] = ()) -> None:
+        """For where their names do not fit. A patrol's is its letter in the timeline."""
+        self._initials = {"member": tags(party), "patrol": tags(patrols)}
 
     def still_pixel(self, wide: float, tall: float) -> float:
         """The feet to a pixel at which every floor, at one scale and in rows, fits so many pixels."""
@@ -118,7 +124,9 @@ class SiteMap:
             signs += _stairs_in(self.plan, area)
             floor.beside[stand] = signs
         groups = floor.named if text else floor.signs
-        groups.setdefault(stand, []).append(Token(kind, name, _short(text), style, title or name))
+        mark = self._initials.get(kind, {}).get(name, "")
+        initial = text.replace(name, mark).replace(" ", "") if mark and text.endswith(name) else ""
+        groups.setdefault(stand, []).append(Token(kind, name, _short(text), style, title or name, initial))
 
     def keep_only_signs(self) -> None:
         """The floors keep their bounds, so that the view does not jump."""

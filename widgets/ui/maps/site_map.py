@@ -15,13 +15,20 @@ if TYPE_CHECKING:
     from ...analysis.heists.gaps import Gap
 
 
+def bare_map(site: Site, state: State, standalone: bool = False, keyed: bool = False) -> SiteMap:
+    view = SiteMap(plan_of(site.heist), standalone, keyed)
+    view.give_initials((member.name for member in state.party), (guard.name for guard in state.guards))
+    return view
+
+
 def site_map(site: Site, state: State | None = None, standalone: bool = False, keyed: bool = False) -> SiteMap:
     """As it stands in a game, or with no `state`, as it was prepared."""
-    view = SiteMap(plan_of(site.heist), standalone, keyed)
+    standing = state or site.empty()
+    view = bare_map(site, standing, standalone, keyed)
     if state:
         add_party(view, state)
         add_patrols(view, state)
-    add_features(view, site, state or site.empty())
+    add_features(view, site, standing)
     return view
 
 

@@ -23,6 +23,7 @@ class Token(NamedTuple):
     text: str
     style: str
     title: str
+    initial: str = ""
 
     @property
     def width(self) -> float:
@@ -30,12 +31,7 @@ class Token(NamedTuple):
         return round(15 + _LETTER * (len(self.text) + wide / 2)) if len(self.text) > 1 else _ROW
 
     def by_initial(self) -> "Token":
-        """“Guard 2” is G2, and keeps any ! that it has."""
-        if self.kind not in ("member", "patrol") or len(self.text) < 3:
-            return self
-        last = self.name.split()[-1]
-        number = last if last.isdecimal() and last != self.name else ""
-        return self._replace(text=self.name[0].upper() + number + ("!" if "!" in self.text else ""))
+        return self._replace(text=self.initial or self.text)
 
 
 class Stand(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import radians, sin
 
 from ...authoring.plans.plan import Door, Plan, Room
-from ...authoring.plans.survey import plan_of
 from ...basics.floor_plans import XY
 from ...live.focus import Focus
 from ...rules.engine.passage import keys_of, moves
@@ -16,7 +15,7 @@ from ...rules.model.heist import OFF_SITE
 from ..maps.arrows import outside
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import unit_of
-from ..maps.site_map import add_features
+from ..maps.site_map import add_features, bare_map
 
 
 def reach(site: Site, state: State, focus: Focus) -> dict[str, Route]:
@@ -99,7 +98,7 @@ def _add_signpost(view: SiteMap, start: str, end: str) -> None:
 
 def play_map(site: Site, state: State, focus: Focus, ahead: Sequence[Sweeps]) -> SiteMap:
     """`ahead` is from `walks_ahead`."""
-    view = SiteMap(plan_of(site.heist))
+    view = bare_map(site, state)
     _add_party(view, state, focus)
     _add_patrols(view, state, ahead)
     for end, route in reach(site, state, focus).items():

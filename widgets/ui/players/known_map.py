@@ -17,6 +17,8 @@ def known_map(record: dict[str, Any], me: str = "") -> SiteMap | None:
     if not record["areas"]:
         return None
     view, party = SiteMap(read_plan(record["plan"])), record["party"]
+    patrols = (name for kind, name, _ in record["marks"] if kind == "patrol")
+    view.give_initials((seat["name"] for seat in party), patrols)
     occupied = {seat["area"] for seat in party}
     for area in record["areas"]:
         if area not in occupied:

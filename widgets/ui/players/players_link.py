@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from ...authoring.plans.survey import plan_of
 from ...live.broadcast import Broadcast
 from ...live.game import Game
 from ...live.players_map import giveaways, known_areas
@@ -16,7 +15,7 @@ from ...storage.folders import data_folder
 from ..base.panel import Download, Notice
 from ..base.traits import trait
 from ..maps.overlay import SiteMap
-from ..maps.site_map import add_party
+from ..maps.site_map import add_party, bare_map
 from ..play.game_panel import GamePanel
 from .known_map import known_map
 
@@ -67,7 +66,7 @@ class PlayersLink(GamePanel):
     def _own_map(self) -> SiteMap:
         """The whole site, with fog over what the players have not seen."""
         site, state = self.game.site, self.game.state
-        view, known = SiteMap(plan_of(site.heist)), known_areas(state)
+        view, known = bare_map(site, state), known_areas(state)
         add_party(view, state)
         for area in site.areas:
             if area not in known:
