@@ -205,3 +205,13 @@ def test_a_crowded_schedule_stays_in_its_column_in_print(new_page):
         ),
         5,
     )
+
+
+def test_arrows_have_heads_while_another_tab_has_the_same_floor(page):
+    click(page, "Prepare")
+    click(page, "Map")
+    head_is_rendered = """(route) => {
+        const id = getComputedStyle(route).markerEnd.match(/#([^")]+)/)[1];
+        return document.getElementById(id).closest("figure").checkVisibility();
+    }"""
+    assert page.locator(".drawing .map-floor:not([hidden]) .route").first.evaluate(head_is_rendered)

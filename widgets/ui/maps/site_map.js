@@ -11,6 +11,13 @@ function mapPoint(event, svg = event.target.closest(".map-floor > svg")) {
   return { floor: Number(svg.parentElement.dataset.level), x: Math.round(x * 100) / 100, y: Math.round(y * 100) / 100 };
 }
 
+// Ids are shared by the whole page, and the arrowhead in a hidden tab's copy of this floor would paint nothing.
+function nameArrowhead(floor) {
+  const marker = floor.querySelector(".ways > marker");
+  marker.id = `arrowhead-${++page.calls}`;
+  marker.parentElement.setAttribute("marker-end", `url(#${marker.id})`);
+}
+
 function mapKeeper(root, callAs) {
   // Kept by the panel, so that a map that is closed and opened again is as it was. A camera is a middle and a
   // scale in pixels to the foot, and a floor with none is fitted.
@@ -182,7 +189,7 @@ function mapKeeper(root, callAs) {
         // A camera that is off the edge of the floor was aimed at another site.
         const [camera, [left, top, width, height]] = [cameras.get(keyOf(svg)), boxOf(svg)];
         if (camera && (camera.x < left || camera.x > left + width || camera.y < top || camera.y > top + height)) cameras.delete(keyOf(svg));
-        if (!floor.watched) (floor.watched = true), sizes.observe(floor);
+        if (!floor.watched) (floor.watched = true), sizes.observe(floor), nameArrowhead(floor);
         follow(svg);
         paint(svg);
       }
