@@ -182,16 +182,16 @@ def test_a_split_party_s_floors_are_side_by_side_on_a_tv_and_stacked_on_a_phone(
     (screen := new_page()).goto(server.urls[1])
     expect(screen.locator(".map-floor")).to_have_count(2, timeout=30_000)
 
-    def adjoin(along, side, same):
-        ground, upper = screen.locator(".map-floor").evaluate_all(
+    def adjoin(along, side, same, order=1):
+        first, second = screen.locator(".map-floor").evaluate_all(
             "all => all.map(e => e.getBoundingClientRect().toJSON())"
-        )
-        assert upper[along] == pytest.approx(ground[along] + ground[side], abs=1) and upper[same] == ground[same]
+        )[::order]
+        assert second[along] == pytest.approx(first[along] + first[side], abs=1) and second[same] == first[same]
 
     screen.set_viewport_size({"width": 1920, "height": 800})
     eventually(lambda: adjoin("x", "width", "y"))
     screen.set_viewport_size({"width": 360, "height": 740})
-    eventually(lambda: adjoin("y", "height", "x"))
+    eventually(lambda: adjoin("y", "height", "x", order=-1))  # The attic is over the ground floor.
 
 
 def test_a_crowded_schedule_stays_in_its_column_in_print(new_page):

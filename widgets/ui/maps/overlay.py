@@ -88,19 +88,20 @@ class SiteMap:
     def spread(self) -> dict[int, str]:
         """Each floor's part of the screen, as a style. Those that the party is not on go in a strip below.
 
-        The others go side by side, or one over another on a screen whose width to height is less than `--even`.
+        The others go side by side, or with the highest on top if the screen's width to height is less than `--even`.
         """
         main = {level: floor.box for level, floor in self.floors.items() if floor.has_party}
         main = main or {level: floor.box for level, floor in self.floors.items()}
         others, styles = [level for level in self.floors if level not in main], {}
         tall = 72 if others else 100
         across, down = (sum(box[side] for box in main.values()) for side in (2, 3))
-        left = top = 0.0
+        left, top = 0.0, float(tall)
         for level, box in main.items():
             width, height = 100 * box[2] / across, tall * box[3] / down
+            top = max(0, top - height)
             in_row, in_column = f"--left:{left:.2f}%;--width:{width:.2f}%", f"--top:{top:.2f}%;--height:{height:.2f}%"
             styles[level] = f"{in_row};{in_column};--tall:{tall}%;--even:{across / down * tall / 100:.3f}"
-            left, top = left + width, top + height
+            left += width
         for n, level in enumerate(others):
             styles[level] = f"inset:{tall}% auto auto {100 * n / len(others):.2f}%;width:{100 / len(others):.2f}%"
             styles[level] += f";height:{100 - tall}%"
