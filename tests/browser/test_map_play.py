@@ -215,3 +215,17 @@ def test_arrows_have_heads_while_another_tab_has_the_same_floor(page):
         return document.getElementById(id).closest("figure").checkVisibility();
     }"""
     assert page.locator(".drawing .map-floor:not([hidden]) .route").first.evaluate(head_is_rendered)
+
+
+def test_a_large_floor_that_is_entered_at_a_corner_fills_most_of_the_view(server, new_page):
+    areas = [{"name": f"Room {n}", "shape": box(40 * (n % 12), 30 * (n // 12)), "entrance": not n} for n in range(144)]
+    links = [{"a": f"Room {n}", "b": f"Room {n - 1 if n % 12 else n - 12}"} for n in range(1, 144)]
+    open_house(rw.Heist(name="Warren", start="Room 0", goal={"kind": "explore"}, areas=areas, links=links))
+    page = open_dashboard(new_page(), server.url)
+
+    def is_up_and_to_the_left():
+        view, room = page.locator(".with-map .map").bounding_box(), on_map(page, "room", "Room 0").bounding_box()
+        assert room["width"] > 80
+        assert 0 < room["x"] - view["x"] < view["width"] / 4 and 0 < room["y"] - view["y"] < view["height"] / 4
+
+    eventually(is_up_and_to_the_left)

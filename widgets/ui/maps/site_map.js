@@ -31,6 +31,7 @@ function mapKeeper(root, callAs) {
   const keyOf = (svg) => `${nameOf(mapOf(svg))}|${svg.parentElement.dataset.level}`;
   const boxOf = (svg) => svg.parentElement.dataset.box.split(" ").map(Number);
   const textScale = (svg) => parseFloat(getComputedStyle(svg).fontSize) / MAP_TEXT_PIXELS;
+  const within = (value, least, most) => Math.min(Math.max(value, least), most);
   const floorsOf = (map) => [...map.querySelectorAll(".map-floor")];
 
   function fitted(svg) {
@@ -41,7 +42,6 @@ function mapKeeper(root, callAs) {
 
   function aim(svg, camera) {
     const [left, top, width, height] = boxOf(svg);
-    const within = (value, least, most) => Math.min(Math.max(value, least), most);
     const least = fitted(svg).scale / 3;
     const scale = within(camera.scale, least, Math.max(80, least));
     cameras.set(keyOf(svg), { ...camera, x: within(camera.x, left, left + width), y: within(camera.y, top, top + height), scale });
@@ -63,6 +63,16 @@ function mapKeeper(root, callAs) {
     }
   }
 
+  // A point near the edge of its floor is put off centre, so that the view has more plan than bare ground.
+  function showRound(svg, x, y, scale) {
+    const [left, top, width, height] = boxOf(svg);
+    const middle = (point, start, length, pixels) => {
+      const [half, most] = [Math.min(pixels / scale, length) / 2, (0.3 * pixels) / scale];
+      return within(within(point, start + half, start + length - half), point - most, point + most);
+    };
+    aim(svg, { x: middle(x, left, width, svg.size.width), y: middle(y, top, height, svg.size.height), scale });
+  }
+
   // The followed point stays in view. A floor too large to read whole is shown round it.
   function follow(svg) {
     const map = mapOf(svg);
@@ -73,9 +83,9 @@ function mapKeeper(root, callAs) {
     const readable = 2.6 * svg.size.text;
     const camera = cameras.get(keyOf(svg));
     if (!camera) {
-      if (fitted(svg).scale < 0.55 * readable) aim(svg, { x: Number(x), y: Number(y), scale: readable });
+      if (fitted(svg).scale < 0.55 * readable) showRound(svg, Number(x), Number(y), readable);
     } else if (Math.abs(x - camera.x) * camera.scale > 0.36 * svg.size.width || Math.abs(y - camera.y) * camera.scale > 0.36 * svg.size.height) {
-      aim(svg, { ...camera, x: Number(x), y: Number(y) });
+      showRound(svg, Number(x), Number(y), camera.scale);
     }
   }
 
