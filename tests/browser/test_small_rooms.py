@@ -31,3 +31,16 @@ def test_tokens_stay_inside_the_walls_and_turn_to_initials_when_they_must(wide, 
         assert all(inside), pixels_a_foot
         seen.append(texts)
     assert list(dict.fromkeys(seen)) == [("W", "O", "I"), ("Wren", "Odo", "Isa")]
+
+
+@pytest.mark.parametrize("pixels_a_foot", [2.6, 3, 4, 6])
+def test_a_hazard_over_a_name_of_two_lines_is_inside_the_walls(pixels_a_foot, new_page):
+    room, page = "Lower pantry", new_page()
+    areas, hazards = [{"name": room, "shape": "0,0 26,0 26,28 0,28"}], [{"name": "Pit", "area": room}]
+    heist = rw.Heist(name="H", start=room, goal={"kind": "explore"}, areas=areas, hazards=hazards)
+    floor = site_map(rw.Game(heist).site).floors[0]
+    size = f'width="{60 * pixels_a_foot}" viewBox="-15 -15 60 60" style="--px:{1 / pixels_a_foot}"'
+    svg = f"<svg {size}>{floor.layer.markup}{floor.signs_layer.markup}</svg>"
+    page.set_content(f'<style>{styles()}</style><div class="rw"><div class="map">{svg}</div></div>')
+    assert page.locator(".name").count() == 2
+    assert page.locator(".hazard-token").bounding_box()["y"] > page.locator(".ground").bounding_box()["y"]

@@ -57,7 +57,9 @@ def label_of(room: Room, text: str) -> Label:
         words[0] = f"☼\u00a0{words[0]}"
 
     def fitted(*lines: str) -> Label:
-        return Label(lines, round(min(0.88 * width / LETTER / max(map(len, lines)), 0.5 * height / len(lines)), 2))
+        # Two lines must leave room for the signs over them, which on the wall would seem to be a door's.
+        tallest = (0.5 if len(lines) == 1 else 0.16) * height
+        return Label(lines, round(min(0.88 * width / LETTER / max(map(len, lines)), tallest), 2))
 
     whole = fitted(" ".join(words))
     first_break = 2 if words[0].endswith(".") else 1  # A number stays with its name.
