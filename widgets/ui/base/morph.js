@@ -58,8 +58,12 @@ function morphNode(live, wanted, changes) {
     changes.push(() => (live.style.height = wanted.style.height));
   } else if (live.hasAttribute("data-layer") && wanted.hasAttribute("data-layer")) {
     morphAttributes(live, wanted, changes);
+  } else if (live.parked && wanted.hasAttribute("data-spot")) {
+    // It is off the edge of a map: see off_screen.js.
+    morphAttributes(live, wanted, changes);
+    changes.push(() => (live.parked = [...wanted.childNodes]));
   } else if (live.parked) {
-    // It was emptied off the edge of a map (off_screen.js), which must decide afresh about what takes its place.
+    // With no spot, nothing would ever fill it again.
     changes.push(() => live.replaceWith(wanted));
   } else {
     const its = CONTROLS.has(live.nodeName) ? [] : changes;
