@@ -7,10 +7,10 @@ line of empty squares open to the outside. Names play no part, so a rename moves
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import product
-from math import ceil, floor, hypot
+from math import ceil, floor, hypot, inf
 from random import Random
 from typing import NamedTuple
 
@@ -49,7 +49,6 @@ class Layout:
 
     shapes: tuple[Shape, ...]
     paths: tuple[Shape, ...]
-    sprawl: float
 
 
 class _Block(NamedTuple):
@@ -62,6 +61,10 @@ class _Block(NamedTuple):
 
     def squares(self) -> list[Square]:
         return list(product(range(self.left, self.right), range(self.top, self.bottom)))
+
+    def sills(self) -> list[Ray]:
+        left, top, right, bottom = self
+        return [((x + left, y + top), way) for (x, y), way in _sills_of_size(right - left, bottom - top)]
 
     def adjoins(self, other: "_Block") -> bool:
         across = max(self.left - other.right, other.left - self.right)
@@ -109,10 +112,13 @@ class _Paper:
         self.waiting: dict[int, list[Ray]] = {}
         self.whole = _Block(0, 0, 0, 0)
         if picture:
-            self._build(self._covered(geometry.rectangle(*picture)))
+            squares = self._covered(geometry.rectangle(*picture))
+            self._build(squares, _block_of(squares))
         for n, room in enumerate(rooms):
             if room.shape:
-                self._add(n, self._covered(room.shape))
+                squares = self._covered(room.shape)
+                self.blocks[n], self.sills[n] = _block_of(squares), _sills(squares)
+                self._build(squares, self.blocks[n])
         for n in self.blocks:
             self._keep_open(n)
         for n, join in enumerate(joins):
@@ -129,8 +135,7 @@ class _Paper:
             for x in range(floor(left / feet), ceil(right / feet))
         }
 
-    def _build(self, squares: set[Square]) -> None:
-        block = _block_of(squares)
+    def _build(self, squares: set[Square], block: _Block) -> None:
         whole = self.whole if self.built else block
         self.whole = _Block(*map(min, whole[:2], block[:2]), *map(max, whole[2:], block[2:]))
         self.built |= squares
@@ -139,10 +144,6 @@ class _Paper:
             for ends, line, at in ((self.ends[0], y, x), (self.ends[1], x, y)):
                 first, last = ends.get(line, (at, at))
                 ends[line] = at if at < first else first, at if at > last else last
-
-    def _add(self, room: int, squares: set[Square]) -> None:
-        self._build(squares)
-        self.blocks[room], self.sills[room] = _block_of(squares), _sills(squares)
 
     def _is_open(self, ray: Ray) -> bool:
         (x, y), (dx, dy) = ray
@@ -166,7 +167,7 @@ class _Paper:
     def _shuts_in(self, room: int, block: _Block) -> bool:
         joined = {n for n in self.near[room] if n in self.blocks and self._shares_a_wall(block, n)}
         needs_a_way = self.rooms[room].outer_doors or len(joined) < len(self.near[room])
-        if needs_a_way and not any(map(self._is_open, _sills(set(block.squares())))):
+        if needs_a_way and not any(map(self._is_open, block.sills())):
             return True
         return any(
             all(map(block.cuts, rays)) and (other not in joined or self._needs_a_way(other, room))
@@ -210,7 +211,7 @@ class _Paper:
             apart = [gap for gap in gaps if gap or placed]
             for anchor, ((wide, tall), odd), gap in product(anchors, sizes.items(), apart):
                 around = anchor.around(wide, tall, gap)
-                free = [(x, y) for x, y in around if (x, y) not in taken and (x + wide - 1, y + tall - 1) not in taken]
+                free = [at for at in around if at not in taken and (at[0] + wide - 1, at[1] + tall - 1) not in taken]
                 for (x, y), cost in zip(free, self._costs(room, free, wide, tall, placed), strict=True):
                     options[x, y, x + wide, y + tall] = cost + odd + (dice.random() if self.seed else 0)
             for block in map(_Block._make, sorted(options, key=options.__getitem__)):
@@ -227,7 +228,8 @@ class _Paper:
     def place(self, room: int) -> None:
         block = self._best_place(room)
         self.shapes[room] = self._outline(block)
-        self._add(room, set(block.squares()))
+        self.blocks[room], self.sills[room] = block, block.sills()
+        self._build(set(block.squares()), block)
         for other, join in self.near[room].items():
             if other in self.blocks and not self._shares_a_wall(block, other):
                 self._dig(join)
@@ -281,6 +283,11 @@ class _Paper:
         corners = [q for p, q, r in zip(line, line[1:], line[2:], strict=False) if p[0] != r[0] and p[1] != r[1]]
         self.paths[join] = (line[0], *corners, line[-1])
 
+    def sprawl(self) -> float:
+        west, north, east, south = self.whole
+        corridors = len(self.paths) - self.paths.count(())
+        return len(self.dug) + 3 * corridors + max(east - west, 1.5 * (south - north))
+
     def next_room(self, left: list[int]) -> int:
         """The one with most neighbours in place, so that loops close while there is room for them."""
         order = {room: n for n, room in enumerate(self.blocks)}
@@ -297,22 +304,33 @@ def _sills(squares: set[Square]) -> list[Ray]:
     return [(out, way) for x, y in sorted(squares) for way in _WAYS if (out := (x + way[0], y + way[1])) not in squares]
 
 
+@cache
+def _sills_of_size(width: int, height: int) -> list[Ray]:
+    return _sills(set(_Block(0, 0, width, height).squares()))
+
+
 @lru_cache(maxsize=64)
 def lay_out(
     rooms: tuple[Wanted, ...],
     joins: tuple[Join, ...],
     picture: Box | None = None,
     in_order: bool = False,
-    seed: int = 0,
+    tries: int = 1,
 ) -> Layout:
-    """Nothing new is put over a `picture`. `in_order` places rooms as listed, so that a longer list moves none."""
-    if not joins and all(room.shape for room in rooms):
-        return Layout(tuple(room.shape for room in rooms), (), 0)
-    paper = _Paper(rooms, joins, picture, seed)
-    left = [n for n, room in enumerate(rooms) if not room.shape]
-    while left:
-        left.remove(room := left[0] if in_order else paper.next_room(left))
-        paper.place(room)
-    west, north, east, south = paper.whole
-    sprawl = len(paper.dug) + 3 * sum(map(bool, paper.paths)) + max(east - west, 1.5 * (south - north))
-    return Layout(tuple(paper.shapes), tuple(paper.paths), sprawl)
+    """The least sprawling of some tries. Nothing new is put over a `picture`.
+
+    `in_order` places rooms as listed, so that a longer list moves none.
+    """
+    best, least = Layout(tuple(room.shape for room in rooms), ()), inf
+    if not joins and all(best.shapes):
+        return best
+    for seed in range(tries):
+        paper = _Paper(rooms, joins, picture, seed)
+        left = [n for n, room in enumerate(rooms) if not room.shape]
+        # Sprawl only grows, so a try is given up as soon as it cannot be the best.
+        while left and paper.sprawl() < least:
+            left.remove(room := left[0] if in_order else paper.next_room(left))
+            paper.place(room)
+        if paper.sprawl() < least:
+            best, least = Layout(tuple(paper.shapes), tuple(paper.paths)), paper.sprawl()
+    return best

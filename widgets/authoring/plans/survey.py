@@ -87,7 +87,7 @@ class Survey:
         rooms = tuple(Wanted(self.shapes[name], outer[name]) for name in number)
         joins = tuple(Join(number[link.a], number[link.b], (link.feet or 0) >= _LONG_FEET) for link in links)
         picture = self.floors[level].box if self.floors[level].picture else None
-        best = min((lay_out(rooms, joins, picture, in_order, seed) for seed in range(tries)), key=lambda it: it.sprawl)
+        best = lay_out(rooms, joins, picture, in_order, tries)
         self.shapes |= zip(number, best.shapes, strict=True)
         self.paths |= zip((link.name for link in links), best.paths, strict=True)
 
