@@ -6,6 +6,7 @@ import sys
 import tempfile
 import tracemalloc
 from functools import cache
+from itertools import count
 from random import Random
 from statistics import median
 
@@ -109,11 +110,12 @@ def features(scale):
     crowd, long = rw.Game(heists[0], generated_party(5 * scale), seed=1), endless_game(party=party)
     play_rounds(long, 30 * scale)
     packed, files = pack(long.save), {format: encode(table_rows(rules), format) for format in ("csv", "xlsx")}
+    seeds = count(99)  # A floor plan that has just been laid out is remembered.
     return {
         "A round on ten sites": lambda: [play_rounds(game, 2) for game in games],
         "The gap finder on ten sites": lambda: [rw.find_gap(heist) for heist in heists],
         "A round with 5 characters": lambda: play_rounds(crowd, 2),
-        "Rolling a heist": lambda: generated_heist(scale, 99),
+        "Rolling a heist": lambda: generated_heist(scale, next(seeds)),
         "Exporting a game of 30 rounds": lambda: pack(long.save),
         "Importing it": lambda: unpack(packed),
         "Importing a table, CSV": lambda: rw.import_table(files["csv"], rules),
