@@ -3,7 +3,7 @@
 from threading import Event
 
 import pytest
-from handlers import controls, do
+from handlers import click, controls, do
 from site_files import as_bytes, one_page_grid, picture
 from table import site
 
@@ -14,7 +14,8 @@ from referee_widgets.authoring import roll_heist
 from referee_widgets.storage import game_files, map_images, pictures, toml_files
 from referee_widgets.storage.comparisons import SharedComparison
 from referee_widgets.ui.base import editor as base_editor
-from referee_widgets.ui.house_rules import table_preview
+from referee_widgets.ui.base import solving
+from referee_widgets.ui.house_rules import rules_editor, table_preview
 from referee_widgets.ui.play import exporting_logs
 from referee_widgets.ui.prepare import heist_editor
 
@@ -253,3 +254,25 @@ def test_each_toolbars_import_tells_what_it_was_given():
     assert len(prepare.importing.now.heist.areas) == 6
     do(rules := rw.RulesEditor(), "import", name="thief.csv", content=TABLE)
     assert controls(rules, "do", "apply_table")
+
+
+def test_a_solve_that_is_cancelled_stays_so_until_it_is_asked_for(held_up, monkeypatch):
+    monkeypatch.setattr(solving, "is_ready", lambda *_: False)
+    monkeypatch.setattr(solving, "prepare", lambda *_: None)
+    gate, compare = held_up(solving, "prepare"), rw.Comparison("odnd", "cards")
+    click(compare, "background", go_on=False)
+    do(compare, "page", page="What differs")
+    assert not compare.solving.busy and "<progress" not in compare.html
+    click(compare, "background", go_on=True)
+    assert compare.solving.busy
+    gate.set()
+    compare.solving.wait()
+
+
+def test_a_cancelled_conversion_changes_no_rule(held_up):
+    gate, editor = held_up(rules_editor, "with_mechanic"), rw.RulesEditor(rules="odnd")
+    do(editor, "skill", key="open_locks", field="mechanic", value="x_in_n")
+    click(editor, "background", go_on=False)
+    gate.set()
+    editor.converting.wait()
+    assert editor.ruleset == rw.ruleset("odnd") and not editor.notice

@@ -1,13 +1,18 @@
 """The answer to a panel's latest question, worked out beside the page."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from itertools import count
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from ...analysis.heists.jobs import Progress
 from ...live.watchers import LOCK
 from .job import Job
 
 T = TypeVar("T")
+_numbers = count()
+# It is how a Cancel button in the page names its work.
+by_number: "WeakValueDictionary[int, Background[Any]]" = WeakValueDictionary()
 
 
 class Background(Generic[T]):
@@ -17,6 +22,8 @@ class Background(Generic[T]):
         self._show = show
         self._question: object = None
         self.job: Job[T] | None = None
+        self.number = next(_numbers)
+        by_number[self.number] = self
 
     def answer(self, question: object, work: Callable[[Progress], T]) -> T | None:
         """The answer if it is ready. If it is not, work on it has begun."""
@@ -30,7 +37,7 @@ class Background(Generic[T]):
     def _begin(self, work: Callable[[Progress], T]) -> Job[T]:
         def show() -> None:
             with LOCK:
-                if job is self.job:
+                if job is self.job and not job.cancelled:
                     self._show()
 
         job = Job(lambda progress: [work(progress)], show)
@@ -41,6 +48,19 @@ class Background(Generic[T]):
         if self.job and self.job.running:
             self.job.cancel()
             self.job = None
+
+    def cancel(self) -> None:
+        """Unlike after `stop`, the same question does not begin it again until `take_up`."""
+        if self.job:
+            self.job.cancel()
+
+    def take_up(self) -> None:
+        if self.cancelled:
+            self.job = None
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self.job and self.job.cancelled)
 
     @property
     def busy(self) -> bool:
@@ -56,7 +76,7 @@ class Background(Generic[T]):
 
     @property
     def problem(self) -> str:
-        return self.job.problem if self.job else ""
+        return "The odds were not worked out." if self.cancelled else self.job.problem if self.job else ""
 
     def wait(self) -> None:
         """Until no answer has led to another question."""

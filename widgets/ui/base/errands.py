@@ -19,6 +19,7 @@ from ...analysis.heists.jobs import Progress, unwatched
 from ...analysis.workers.apart import read_apart
 from ...basics.errors import RulesError
 from ...live.watchers import LOCK, one_redraw
+from . import background
 from .job import Job
 from .markup import render
 from .panel import CANCELLED, Download, Panel
@@ -117,6 +118,11 @@ class ErrandPanel(Panel):
             self._waiting, self.notice = None, CANCELLED
             waiting.job.cancel()
             self.send({"id": waiting.call["id"], "problem": "Cancelled."})
+
+    def handle_background(self, number: int, go_on: bool) -> None:
+        """The buttons of the `cancellable` macro."""
+        if work := background.by_number.get(number):
+            work.take_up() if go_on else work.cancel()
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if "handler" not in message:
