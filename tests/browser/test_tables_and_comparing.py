@@ -4,7 +4,7 @@ import re
 
 from importing.test_web_tables import CLIPBOARDS
 from playwright.sync_api import expect
-from served import choose, click, fill, open_dashboard
+from served import choose, click, eventually, fill, open_dashboard
 
 import referee_widgets as rw
 
@@ -47,3 +47,27 @@ def test_a_reload_keeps_the_comparison_and_another_tab_outdates_it(page, server)
     expect(results).to_contain_text("Outdated: the party has changed", timeout=15_000)
     click(page, "Skills")
     expect(page.get_by_label("Baseline", exact=True)).to_have_value("adnd")
+
+
+def test_a_legend_keeps_clear_of_its_plot_and_of_the_buttons_that_save_it(page):
+    def check():
+        buttons, legend, plot = (page.locator(f"[data-chart=dice] {part}").bounding_box() for part in parts)
+        assert buttons["y"] + buttons["height"] <= legend["y"] + 3 and legend["y"] + legend["height"] <= plot["y"] + 1
+
+    parts = ".save-chart", "g.legend > .bg", ".nsewdrag"
+    click(page, "Compare")
+    click(page, "Dice")
+    for width in (1024, 1600):
+        page.set_viewport_size({"width": width, "height": 768})
+        page.wait_for_function(
+            "(e => e?.layout?.width === e?.clientWidth)(document.querySelector('[data-chart=dice]'))"
+        )
+        eventually(check)
+
+
+def test_the_trap_table_fits_a_small_screen(page):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    click(page, "Rules")
+    click(page, "Traps")
+    expect(page.get_by_role("button", name="Remove Blocks")).to_be_in_viewport(ratio=1)
+    assert page.get_by_label("Blocks, Notes").evaluate("cell => cell.scrollWidth <= cell.clientWidth")

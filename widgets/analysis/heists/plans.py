@@ -27,8 +27,9 @@ PLANS: dict[Plan, str] = {
     ),
 }
 EVERY_PLAN = (
-    "Nobody carries a light, bars a door or makes a noise. A held victim is freed after a round, one a trap round "
-    "gets out from under a ceiling, an ambush is for good, and a target dies once reached."
+    "Nobody carries a light, bars a door, makes a noise or drops a lure, so inventive players do better. A trap that "
+    "holds someone lets go after a round, and one character escapes a lowering ceiling in each trap round. An "
+    "ambushed patrol never wakes, an assassin's target dies once reached, and wandering monsters do no harm."
 )
 
 

@@ -1,6 +1,7 @@
 // Draw a panel's figures with one copy of plotly.js for the whole page.
 
 const CHART_CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
+const SAVING_PIXELS = 16;
 
 function loadPlotly(ask) {
   // The served page has begun this already. In JupyterLab the script comes from the kernel.
@@ -50,11 +51,17 @@ function chartKeeper(root, model, plotly) {
         drawn.set(element, "");
       }
       if (!figure || !width) continue;
+      // A legend runs along the top, so the buttons that save the chart get a line of their own.
+      const above = figure.layout.showlegend ? SAVING_PIXELS : 0;
+      element.style.setProperty("--above", `${above}px`);
       // A copy, since plotly writes into what it is given.
-      const wanted = JSON.stringify({ data: figure.data, layout: { ...figure.layout, width, height }, config: CHART_CONFIG });
+      const wanted = JSON.stringify({ data: figure.data, layout: { ...figure.layout, width, height: height - above }, config: CHART_CONFIG });
       if (drawn.get(element) === wanted) continue;
       drawn.set(element, wanted);
-      await Plotly.react(element, JSON.parse(wanted));
+      // Redrawn in place, a legend that has lost a line would be left lying over the plot.
+      const [legend, before] = [above && JSON.stringify([width, figure.data.map((each) => each.name)]), element.legend];
+      element.legend = legend;
+      await Plotly[before && before !== legend ? "newPlot" : "react"](element, JSON.parse(wanted));
       offerSaving(element, () => model.get("charts")[element.dataset.chart]);
       element.dataset.drawn = Number(element.dataset.drawn ?? 0) + 1;
     }

@@ -127,7 +127,7 @@ def timeline(
     letters = [schedule.letters(who) for who in patrols.values()]
     data = [
         _shading(patrols, rounds, len(areas), now),
-        _points(patrols, areas, 0.1, mode="text", text=letters, textfont={"weight": 600}),
+        _points(patrols, areas, 0.1 if party or way else 0, mode="text", text=letters, textfont={"weight": 600}),
         _points(party, areas, -0.37, mode="markers", marker={"color": PARTY, "size": 9, "symbol": "diamond"}),
         # The axis that says how long each area is safe is drawn only if a trace uses it.
         {"type": "scatter", "x": [], "y": [], "yaxis": "y2"},
