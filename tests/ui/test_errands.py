@@ -11,7 +11,7 @@ import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.analysis.workers import apart
 from referee_widgets.authoring import roll_heist
-from referee_widgets.storage import game_files, map_images, pictures, toml_files
+from referee_widgets.storage import game_files, map_images, parties, pictures, toml_files
 from referee_widgets.storage.comparisons import SharedComparison
 from referee_widgets.ui.base import editor as base_editor
 from referee_widgets.ui.base import solving
@@ -276,3 +276,24 @@ def test_a_cancelled_conversion_changes_no_rule(held_up):
     gate.set()
     editor.converting.wait()
     assert editor.ruleset == rw.ruleset("odnd") and not editor.notice
+
+
+def test_a_solve_that_is_no_longer_wanted_stops(held_up, monkeypatch):
+    monkeypatch.setattr(solving, "is_ready", lambda rules, play, attempts: attempts == 1)
+    monkeypatch.setattr(solving, "prepare", lambda *_: None)
+    held_up(solving, "prepare")
+    work, cards = solving.Solving(lambda: None), [rw.ruleset("cards")]
+    assert not work.ready(cards, attempts=50) and work.busy
+    assert work.ready(cards) and not work.busy
+
+
+def test_a_party_is_read_beside_the_page_before_it_replaces_a_broken_one(held_up):
+    (desk := rw.Desk()).party.path.write_text("= broken")
+    page, gate = Page(rw.PartySheet(desk)), held_up(parties, "check_party")
+    sent = {"file": "party.toml", "name": "ours.toml", "content": b'[[characters]]\nname = "Read ahead"'}
+    page.call("replace_broken", **sent)
+    page.cancel(gate)
+    assert desk.party.path.read_text() == "= broken"
+    assert page.reply(page.call("replace_broken", **sent | {"content": b"="}))["problem"].startswith("ours.toml: ")
+    assert not page.reply(page.call("replace_broken", **sent))["problem"]
+    assert [each.name for each in desk.party.read()] == ["Read ahead"]

@@ -1,6 +1,7 @@
 """The party, stored apart from any heist or game."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from ..basics.errors import RulesError
@@ -24,6 +25,12 @@ def _party(data: dict[str, object]) -> list[Character]:
     return check_party(party)
 
 
+@lru_cache(maxsize=2)
+def party_in(content: bytes) -> tuple[Character, ...]:
+    """Remembered, since most drawings read the party, and a large one takes a second."""
+    return tuple(_party(toml_files.parse(content, "party")))
+
+
 def sample_party() -> list[Character]:
     return _party(toml_files.read_shipped("samples/party.toml"))
 
@@ -45,7 +52,7 @@ class PartyFile:
         if not self.path.exists():
             return sample_party()
         with in_file(str(self.path)):
-            return _party(toml_files.parse(toml_files.read(self.path), "party"))
+            return list(party_in(toml_files.read(self.path)))
 
     def save(self, party: list[Character]) -> None:
         toml_files.save(self.path, {"characters": [character.brief() for character in check_party(party)]})
@@ -53,5 +60,5 @@ class PartyFile:
     def put_right(self, file_name: str, content: bytes) -> None:
         """Put an uploaded file in the place of a broken one."""
         with in_file(file_name):
-            _party(toml_files.parse(content, "party"))
+            party_in(content)
         write_file(self.path, content)

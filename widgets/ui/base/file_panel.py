@@ -11,7 +11,7 @@ from ...basics.records import Record
 from ...live.watchers import one_redraw
 from ...storage.folders import saving
 from ...storage.reading import read_bytes
-from .errands import ErrandPanel
+from .errands import Errand, ErrandPanel
 from .panel import Download, Notice
 from .versions import Versions
 
@@ -47,6 +47,11 @@ class FilePanel(ErrandPanel, Generic[T]):
     @abstractmethod
     def announce(self) -> None:
         """Tell the other widgets that a file has changed."""
+
+    def read_ahead(self, file_name: str, content: bytes) -> Errand:
+        """Do beside the page whatever would make `put_right` quicker."""
+        yield from ()
+        return None
 
     def merge(self, seen: T, mine: T, theirs: T) -> T:
         return merge(seen, mine, theirs)
@@ -101,9 +106,11 @@ class FilePanel(ErrandPanel, Generic[T]):
         path = self._broken_path(file)
         return Download(file, read_bytes(path, most=path.stat().st_size))
 
-    def handle_replace_broken(self, file: str, name: str, content: bytes) -> None:
+    def handle_replace_broken(self, file: str, name: str, content: bytes) -> Errand:
+        yield from self.read_ahead(name, content)
         self.put_right(self._broken_path(file), name, content)
         self.announce()
+        return None
 
     def handle_delete_broken(self, file: str, sure: bool = False) -> None:
         path = self._broken_path(file)

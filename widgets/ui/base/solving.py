@@ -17,6 +17,7 @@ class Solving(Background[bool]):
         """If they are not, the solve has begun."""
         dealt = [rules for rules in rulesets if hand_rules(rules)]
         if all(is_ready(rules, play, attempts) for rules in dealt):
+            self.stop()
             return True
 
         def solve(progress: Progress) -> bool:

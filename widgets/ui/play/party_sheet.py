@@ -14,8 +14,11 @@ from ...rules.actions.roster import Dismiss, Enlist
 from ...rules.model.character import MOST_LEVEL, Character, check_party
 from ...rules.ruleset import Ruleset
 from ...storage.folders import one_writer
+from ...storage.parties import party_in
+from ...storage.reading import in_file
 from ...storage.toml_files import MOST_BYTES
 from ..base.coins import coins
+from ..base.errands import Errand, meanwhile
 from ..base.file_panel import FilePanel
 from ..base.panel import Notice
 from ..base.traits import setting, trait, yes_or_no
@@ -95,6 +98,10 @@ class PartySheet(FilePanel[Party]):
             except RulesError as error:
                 return {self._desk.party.path: str(error)}
         return {}
+
+    def read_ahead(self, file_name: str, content: bytes) -> Errand:
+        yield from meanwhile(f"Reading {file_name}", lambda _: in_file(file_name)(party_in)(content))
+        return None
 
     def put_right(self, path: Path, file_name: str, content: bytes) -> None:
         if self._desk:
