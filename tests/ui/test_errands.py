@@ -3,7 +3,7 @@
 from threading import Event
 
 import pytest
-from handlers import click, controls, do
+from handlers import click, controls, do, refused
 from site_files import as_bytes, one_page_grid, picture
 from table import site
 
@@ -288,7 +288,8 @@ def test_a_solve_that_is_no_longer_wanted_stops(held_up, monkeypatch):
 
 
 def test_a_party_is_read_beside_the_page_before_it_replaces_a_broken_one(held_up):
-    (desk := rw.Desk()).party.path.write_text("= broken")
+    (desk := rw.Desk()).party.save([])
+    desk.party.path.write_text("= broken")
     page, gate = Page(rw.PartySheet(desk)), held_up(parties, "check_party")
     sent = {"file": "party.toml", "name": "ours.toml", "content": b'[[characters]]\nname = "Read ahead"'}
     page.call("replace_broken", **sent)
@@ -297,3 +298,8 @@ def test_a_party_is_read_beside_the_page_before_it_replaces_a_broken_one(held_up
     assert page.reply(page.call("replace_broken", **sent | {"content": b"="}))["problem"].startswith("ours.toml: ")
     assert not page.reply(page.call("replace_broken", **sent))["problem"]
     assert [each.name for each in desk.party.read()] == ["Read ahead"]
+
+
+@pytest.mark.parametrize("make", [rw.HeistEditor, rw.RulesEditor])
+def test_an_empty_file_is_not_imported(make):
+    assert refused(make(), "import", name="sent.toml", content=b"\n") == "sent.toml: The file is empty."

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from ..basics.errors import RulesError
 from .library import Entry, uploaded
 from .reading import decode
 from .upgrades import Kind
@@ -29,5 +30,7 @@ class Upload:
 
 
 def read_upload(kind: Kind, file_name: str, content: bytes) -> Upload:
+    if not content.strip():
+        raise RulesError(f"{file_name}: The file is empty.")
     entry = uploaded(file_name, content, kind)
     return Upload(entry.path, entry.data, decode(content)).called(entry.name)
