@@ -10,7 +10,7 @@ from table import ODO, WREN, patrol, site, turn
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.api.displays import as_html
-from referee_widgets.ui.charts.timeline import tags
+from referee_widgets.basics.tags import tags
 
 ALL = ["RoundTracker", "SkillRoller", "DeckDealer", "TrapRoller", "PatrolTimeline", "PartySheet", "SavedGames"]
 ALL += ["HeistEditor", "RulesEditor", "Comparison", "PlayersLink"]

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from ...authoring.plans.geometry import Shape, inside, walls
 from ...authoring.plans.plan import Plan
 from ...basics.floor_plans import XY, Box
+from ...basics.tags import tags
 from ..base.markup import Layer, joined
-from ..charts.timeline import tags
 from .arrows import arrow, place_of
 from .plan_layer import frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn

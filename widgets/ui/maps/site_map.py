@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from ...authoring.plans.survey import plan_of, reaches
 from ...basics.floor_plans import XY
+from ...basics.tags import tags
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.engine.things import is_untouched, lies_in
 from ...rules.model.heist import PRIZE
-from ..charts.timeline import tags
 from .overlay import SiteMap
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 from markupsafe import Markup
 
+from ...basics.tags import tags
 from ...live.watchers import one_redraw
 from ...rules.engine.goals import Left
 from ...rules.engine.position import Member, Position
@@ -14,7 +15,7 @@ from ...rules.model.heist import OFF_SITE, PRIZE
 from ..base.markup import joined, render
 from ..base.traits import setting, yes_or_no
 from ..charts.look import Figure
-from ..charts.timeline import ROW_PIXELS, Schedule, tags, timeline
+from ..charts.timeline import ROW_PIXELS, Schedule, timeline
 from .game_panel import GamePanel, Source
 from .map_rounds import show_round
 from .map_studies import Study, draw_caught, draw_gap

@@ -13,6 +13,7 @@ from ...authoring.plans.survey import plan_of
 from ...authoring.trap_words import carried_over
 from ...basics.dice_notation import read_dice
 from ...basics.errors import RulesError
+from ...basics.tags import tags
 from ...live.desk import Desk
 from ...live.game import playable
 from ...rules.engine.site import Site
@@ -27,7 +28,7 @@ from ..base.job import Job
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
 from ..base.traits import trait
-from ..charts.timeline import ROW_PIXELS, tags, timeline
+from ..charts.timeline import ROW_PIXELS, timeline
 from ..maps.site_map import site_map
 from .areas_page import AreasPage
 from .difficulty_page import DifficultyPage

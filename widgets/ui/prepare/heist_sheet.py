@@ -6,6 +6,7 @@ from ...analysis.odds.skills import outlooks
 from ...authoring import heist_words
 from ...authoring.plans.plan import plans_as_json
 from ...authoring.trap_words import describe
+from ...basics.tags import tags
 from ...live.players_map import handout_map
 from ...rules.engine.attempts import barred_by_sheet
 from ...rules.engine.chances import skill_chance
@@ -15,7 +16,6 @@ from ...rules.engine.site import Site
 from ...rules.model.character import Character
 from ...rules.model.heist import TRIGGERS
 from ..base.markup import render
-from ..charts.timeline import tags
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import keyed_titles
 from ..maps.site_map import add_gap, site_map
