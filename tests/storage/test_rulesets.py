@@ -2,6 +2,7 @@ import pytest
 from table import rows
 
 import referee_widgets as rw
+from referee_widgets.storage.inheritance import changes_from
 from referee_widgets.storage.rulesets import Rulesets
 
 SHIPPED = ["odnd", "cards", "d12", "percentile-traps", "bx", "adnd", "basic-fantasy", "hyperborea"]
@@ -53,7 +54,7 @@ def test_a_variant_changes_only_what_it_names_and_sections_mix():
     cards = rw.ruleset("cards")
     house = cards.variant("Limit 26", hand={"bust_above": 26}, traps=rw.ruleset("percentile-traps"))
     assert (house.hand.bust_above, house.traps.percentile, house.skills) == (26, True, cards.skills)
-    assert house.changes_from(cards) == {"hand": {"bust_above": 26}, "traps": {"percentile": True}}
+    assert changes_from(house, cards) == {"hand": {"bust_above": 26}, "traps": {"percentile": True}}
     assert cards.hand.bust_above == 24
 
 

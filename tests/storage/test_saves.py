@@ -19,6 +19,7 @@ import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.storage.game_files import pack, unpack
 from referee_widgets.storage.games import Games
+from referee_widgets.storage.inheritance import changes_from
 from referee_widgets.storage.saves import Overtaken
 
 
@@ -233,7 +234,7 @@ def test_what_a_released_version_stored_still_opens_and_plays(version, tmp_path)
     expected, desk = json.loads((folder / "expected.json").read_text("utf-8")), rw.Desk(folder)
     assert [each.brief() for each in desk.party.read()] == expected["party"]
     assert desk.heists.get("Kept heist").brief() == expected["heist"]
-    assert desk.rulesets.get("Kept rules").changes_from(rw.ruleset("cards")) == expected["rules"]
+    assert changes_from(desk.rulesets.get("Kept rules"), rw.ruleset("cards")) == expected["rules"]
     for game in (desk.game, rw.Game.load(folder / "kept.thiefgame")):
         assert [event.text for event in game.log()] == expected["log"] and str(game.state.dealing.hand) == expected[
             "hand"

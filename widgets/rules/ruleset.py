@@ -62,20 +62,6 @@ class Ruleset(Record):
         """
         return self.read(laid_over(self.data() | {"about": ""}, changes) | {"name": name, "extends": self.name})
 
-    def changes_from(self, parent: "Ruleset") -> dict[str, Any]:
-        """The least that `parent.variant` needs to give these rules."""
-        mine, theirs = self.data(), parent.data()
-        changes = {key: _changed(mine[key], theirs[key]) for key in SECTIONS if mine[key] != theirs[key]}
-        for table, rows, old in (
-            (changes.get("skills", {}), self.skills, parent.skills),
-            (changes.get("traps", {}).get("table", {}), self.traps.table, parent.traps.table),
-        ):
-            table.update({key: row.brief() for key, row in rows.items() if key not in old})
-        gone = [f"skills.{key}" for key in parent.skills if key not in self.skills]
-        gone += [f"lights.{key}" for key in theirs["lights"] if key not in mine["lights"]]
-        gone += [f"traps.table.{key}" for key in parent.traps.table if key not in self.traps.table]
-        return ({"remove": gone} if gone else {}) | _without_empty(changes)
-
     def skill_id(self, name: str) -> str:
         """The id of the skill with this id or name."""
         if name in self.skills:
@@ -175,21 +161,6 @@ def _follow_formulas(data: dict[str, Any], changes: Mapping[str, Any]) -> None:
         for key, skill in skills.items():
             if isinstance(skill, Mapping) and "values" not in skill and {"base", "per_level"} & set(skill):
                 data["skills"] = merged(data["skills"], {key: {"values": []}} if key in data["skills"] else {})
-
-
-def _changed(mine: Any, theirs: Any) -> Any:
-    if not (isinstance(mine, dict) and isinstance(theirs, dict)):
-        return mine
-    changes = {key: _changed(value, theirs.get(key)) for key, value in mine.items() if value != theirs.get(key)}
-    if mine.get("values") and {"base", "per_level"} & set(changes):
-        changes["values"] = mine["values"]
-    # TOML has no null, and a blank reads back as one.
-    return {key: "" if value is None else value for key, value in changes.items()}
-
-
-def _without_empty(changes: dict[str, Any]) -> dict[str, Any]:
-    inner = {key: _without_empty(value) if isinstance(value, dict) else value for key, value in changes.items()}
-    return {key: value for key, value in inner.items() if value != {}}
 
 
 @lru_cache(maxsize=256, typed=True)

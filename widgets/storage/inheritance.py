@@ -18,6 +18,36 @@ def built_on(data: Data, sources: Mapping[str, Ruleset]) -> Ruleset:
     return Ruleset.read(laid_over(parent.data() | {"about": ""}, {**data, **sources, "extends": parent.name}))
 
 
+def changes_from(rules: Ruleset, parent: Ruleset) -> Data:
+    """The least that `parent.variant` needs to give these rules."""
+    mine, theirs = rules.data(), parent.data()
+    changes = {key: _changed(mine[key], theirs[key]) for key in SECTIONS if mine[key] != theirs[key]}
+    for table, rows, old in (
+        (changes.get("skills", {}), rules.skills, parent.skills),
+        (changes.get("traps", {}).get("table", {}), rules.traps.table, parent.traps.table),
+    ):
+        table.update({key: row.brief() for key, row in rows.items() if key not in old})
+    gone = [f"skills.{key}" for key in parent.skills if key not in rules.skills]
+    gone += [f"lights.{key}" for key in theirs["lights"] if key not in mine["lights"]]
+    gone += [f"traps.table.{key}" for key in parent.traps.table if key not in rules.traps.table]
+    return ({"remove": gone} if gone else {}) | _without_empty(changes)
+
+
+def _changed(mine: Any, theirs: Any) -> Any:
+    if not (isinstance(mine, dict) and isinstance(theirs, dict)):
+        return mine
+    changes = {key: _changed(value, theirs.get(key)) for key, value in mine.items() if value != theirs.get(key)}
+    if mine.get("values") and {"base", "per_level"} & set(changes):
+        changes["values"] = mine["values"]
+    # TOML has no null, and a blank reads back as one.
+    return {key: "" if value is None else value for key, value in changes.items()}
+
+
+def _without_empty(changes: Data) -> Data:
+    inner = {key: _without_empty(value) if isinstance(value, dict) else value for key, value in changes.items()}
+    return {key: value for key, value in inner.items() if value != {}}
+
+
 def _rows(data: Any, *place: str) -> Data:
     for key in place:
         data = data.get(key) if isinstance(data, dict) else None
@@ -40,7 +70,7 @@ def _reading(skill: Skill | None) -> object:
 
 def with_own_rows(data: Data, rules: Ruleset, old: Ruleset, new: Ruleset) -> Data:
     """The rows that the file has edited stay as they are in `rules`, where the `new` parent pulls their ground away."""
-    changes = rules.changes_from(new)
+    changes = changes_from(rules, new)
     for key, row in _rows(data, "skills").items():
         before, after = old.skills.get(key), new.skills.get(key)
         if key in rules.skills and _reading(before) != _reading(after):
@@ -58,7 +88,7 @@ def with_own_section(data: Data, section: object, rules: Ruleset, *parents: Rule
     for key in [str(section)] if section in SECTIONS else SECTIONS:
         data = {name: value for name, value in data.items() if name != key or isinstance(value, dict)}
         for parent in parents:
-            changes, said = rules.changes_from(parent), data.get("remove", [])
+            changes, said = changes_from(rules, parent), data.get("remove", [])
             if key in changes:
                 data = merged(data, {key: changes[key]})
             if gone := [path for path in changes.get("remove", ()) if path.startswith(f"{key}.")]:

@@ -11,7 +11,7 @@ from ..basics.records import merged
 from ..rules.ruleset import SECTIONS, Ruleset
 from . import toml_files
 from .folders import RULESETS, data_folder, one_writer
-from .inheritance import built_on, with_mechanics, with_own_rows, with_own_section
+from .inheritance import built_on, changes_from, with_mechanics, with_own_rows, with_own_section
 from .library import Entry, Library
 from .reading import decode, in_file
 from .uploads import Upload, read_upload
@@ -89,7 +89,7 @@ class Rulesets:
 
     def _file_data(self, rules: Ruleset, parent: Ruleset) -> dict[str, Any]:
         header = {"name": rules.name, "extends": parent.name} | ({"about": rules.about} if rules.about else {})
-        return with_mechanics(header | rules.changes_from(parent), rules, parent)
+        return with_mechanics(header | changes_from(rules, parent), rules, parent)
 
     def parent(self, rules: Ruleset) -> Ruleset:
         """What it extends. One whose parent was never saved is measured against the base rules."""

@@ -1,9 +1,7 @@
 """A heist under a ruleset, indexed for play."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ...basics.graphs import flood
 from ...basics.names import pick
 from ..model.character import Character
 from ..model.heist import OFF_SITE, PRIZE, Hazard, Heist, Lighting, Patrol, Thing
@@ -138,13 +136,6 @@ class Site:
         """An area's hazards, and those just past its links."""
         near = (area, *self.ways[area])
         return list({h.name: h for each in near for h in self.hazards_at.get(each, ()) if h.area in near}.values())
-
-    def nearest(self, starts: Iterable[str], most: int) -> list[str]:
-        """These areas and then those round them, by any link. No way leads out and in again."""
-        starts = list(starts)
-        # Each step reaches at least one more area.
-        near = flood(starts, lambda area: self.ways[area] if area != OFF_SITE or area in starts else (), most)
-        return [area for area in near if area != OFF_SITE][:most]
 
     def label(self, thing: str) -> str:
         return self.things[thing].name if thing in self.things else thing

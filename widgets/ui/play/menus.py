@@ -26,11 +26,12 @@ from ...rules.engine.passage import keys_at, known_ways, passage
 from ...rules.engine.position import Check, Effect, Effects, Member
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
-from ...rules.engine.things import is_hidden, lies_in, things_in
+from ...rules.engine.things import every_thing, is_hidden, lies_in, things_in
 from ...rules.mechanics.contract import Roll
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...rules.ruleset import AMBUSH, HIDE_BODY, LISTEN, LOOK, OPEN_LOCKS, REMOVE_TRAPS, SEARCH
 from .destinations import link_state
+from .nearby import nearest
 
 _NEARBY = 8
 HAZARD_STATES = {"armed": "not found", "found": "found", "safe": "made safe", "sprung": "gone off"}
@@ -92,7 +93,7 @@ class Menus:
             "patrol": [guard.name for guard in state.guards],
             "area": list(site.areas),
             "link": list(site.links),
-            "thing": list({**site.things, **state.carried, **state.lying}),
+            "thing": list(every_thing(site, state)),
             "hazard": list(site.hazards),
         }
 
@@ -248,7 +249,7 @@ class Menus:
             orders = self._job("Hide the body", self._at(guard.at), Check(HIDE_BODY, name))
         if not guard.removed:
             menu.bearer, menu.usual = {"patrol": name}, () if guard.heedless else ("asleep",)
-            menu.nearby = site.nearest([guard.at], _NEARBY)
+            menu.nearby = nearest(site, [guard.at], _NEARBY)
             for label, for_good in (("Ambush: knock out", False), ("Ambush: for good", True)):
                 ambush = Ambush(names(self.chosen), name, for_good, self.focus.sneak, self.focus.pace)
                 orders += self.order(label, ambush, self._ambush_hint(ambush))

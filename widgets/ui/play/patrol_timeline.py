@@ -19,6 +19,7 @@ from ..charts.timeline import ROW_PIXELS, Schedule, timeline
 from .game_panel import GamePanel, Source
 from .map_rounds import show_round
 from .map_studies import Study, draw_caught, draw_gap
+from .nearby import nearest
 from .play_map import play_map, reach, walks_ahead
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class PatrolTimeline(GamePanel):
     def _nearest(self, most: int) -> list[str]:
         """The areas nearest to the party, and to its leader first."""
         site = self.game.site
-        near = site.nearest((member.area for member in (self._leader(), *self.game.state.party)), most)
+        near = nearest(site, (member.area for member in (self._leader(), *self.game.state.party)), most)
         return list(dict.fromkeys([*near, *site.areas]))[:most]
 
     def _areas(self, most: int = AREAS_SHOWN) -> list[str]:
