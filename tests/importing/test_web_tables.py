@@ -1,13 +1,13 @@
 """Tables from web pages and the clipboard, in any language, and tables that only look right."""
 
 import warnings
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import referee_widgets as rw
-from referee_widgets.importing.tables import sheets
 from referee_widgets.ui.house_rules.table_preview import TablePreview
 
 from .test_tables import read, workbook
@@ -91,12 +91,11 @@ def lines(*tables):
 def test_two_tables_in_another_language_are_offered_to_be_matched(write, level):
     progress = [[level, "XP", "DV"], [1, 0, 1], [2, 1200, 2], [3, 2400, 3]]
     skills = [[level, "AF", "EM"], [1, 15, 87], [2, 20, 88], [3, 25, 89]]
-    preview, bx = TablePreview("page", sheets.from_content(write(progress, skills))), rw.ruleset("bx")
+    preview, bx = TablePreview("page", write(progress, skills)), rw.ruleset("bx")
     assert list(preview.view(bx)["sheets"].values()) == ["table 1: XP, DV", "table 2: AF, EM"]
-    preview.sheet = "table 2"
+    preview = replace(preview, sheet="table 2")
     assert list(preview.view(bx)["columns"]) == ["AF", "EM"]
-    preview.columns = {"AF": "open_locks", "EM": "climb"}
-    rules = preview.read(bx).rules
+    rules = replace(preview, columns={"AF": "open_locks", "EM": "climb"}).view(bx)["reading"].rules
     assert (rules.column("open_locks"), rules.column("climb")) == ((15, 20, 25), (87, 88, 89))
 
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from ...basics.dice import DASHES
 from ...basics.errors import RulesError
+from ...storage.reading import decode
 from .html_tables import cell_text, read_page
 
 MOST_BYTES = 2_000_000
@@ -123,7 +124,7 @@ def from_content(content: bytes | str) -> list[Sheet]:
         return _from_workbook(content)
     if isinstance(content, bytes) and content.startswith(b"\xd0\xcf\x11\xe0"):
         raise RulesError("This is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
-    text = content if isinstance(content, str) else _as_unicode(content)
+    text = content if isinstance(content, str) else decode(content)
     tables, preformatted = read_page(text) if re.search(r"(?im)^[ \t\ufeff]*<[a-z!?]", text) else ([], "")
     found: list[Rows] = [list(enumerate(rows)) for rows in tables if any(map(any, rows))]
     # Markdown and plain text can have HTML among their own tables.
@@ -140,12 +141,6 @@ def from_content(content: bytes | str) -> list[Sheet]:
     if is_page and not preformatted:
         return sheets
     return sheets + _from_lines(text, "\t;," if piped else "\t;,|")
-
-
-def _as_unicode(content: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _is_too_long(text: str) -> bool:
