@@ -16,7 +16,7 @@ from referee_widgets.storage.comparisons import SharedComparison
 from referee_widgets.ui.base import editor as base_editor
 from referee_widgets.ui.base import solving
 from referee_widgets.ui.house_rules import rules_editor, table_preview
-from referee_widgets.ui.play import exporting_logs
+from referee_widgets.ui.play import deck_dealer, exporting_logs
 from referee_widgets.ui.prepare import heist_editor
 
 TABLE = ("Level,Open Locks\n" + "".join(f"{level},{10 + level}%\n" for level in range(1, 15))).encode()
@@ -183,6 +183,9 @@ def test_a_long_games_log_is_written_by_a_worker(monkeypatch):
     monkeypatch.setattr(exporting_logs, "_LONG_GAME", 0)
     page = Page(rw.RoundTracker(desk))
     assert page.reply(page.call("export_log"))["buffers"] == [desk.game.log_markdown().encode()]
+    page = Page(rw.PlayersLink(rw.Broadcast(desk)))
+    [theirs] = page.reply(page.call("export_log"))["buffers"]
+    assert b"The Thief Game begins" in theirs and b"Long ago" not in theirs
 
 
 def test_an_import_whose_name_is_taken_meanwhile_gets_another(monkeypatch, pictured):
@@ -303,3 +306,13 @@ def test_a_party_is_read_beside_the_page_before_it_replaces_a_broken_one(held_up
 @pytest.mark.parametrize("make", [rw.HeistEditor, rw.RulesEditor])
 def test_an_empty_file_is_not_imported(make):
     assert refused(make(), "import", name="sent.toml", content=b"\n") == "sent.toml: The file is empty."
+
+
+def test_the_strategy_card_can_be_cancelled_and_asked_for_again(held_up):
+    gate, dealer = held_up(deck_dealer, "_work_out_card"), rw.DeckDealer(rw.Game(ruleset="d12"), show_card=True)
+    click(dealer, "background", go_on=False)
+    assert not dealer.card.busy and "<progress" not in dealer.html
+    click(dealer, "background", go_on=True)
+    gate.set()
+    dealer.card.wait()
+    assert controls(dealer, "do", "print_card")

@@ -13,6 +13,7 @@ from ...rules.engine.state import Dealing
 from ...rules.mechanics.hands import MOST_ATTEMPTS, Hand, HandRules
 from ...rules.model.heist import PRIZE
 from ..base.background import Background
+from ..base.errands import ErrandPanel
 from ..base.markup import render
 from ..base.panel import Download
 from ..base.traits import setting, trait, yes_or_no
@@ -45,7 +46,7 @@ def _work_out_card(rules: HandRules, attempts: int, criticals: bool, progress: P
     }
 
 
-class DeckDealer(CheckForm):
+class DeckDealer(CheckForm, ErrandPanel):
     template = "deck_dealer"
     sample_rules = "cards"
     value_is = "hand"

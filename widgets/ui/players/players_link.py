@@ -12,15 +12,17 @@ from ...live.players_map import giveaways, known_areas
 from ...rules.actions.table import Reveal
 from ...storage.addresses import AddressFile
 from ...storage.folders import data_folder
-from ..base.panel import Download, Notice
+from ..base.errands import Errand, ErrandPanel
+from ..base.panel import Notice
 from ..base.traits import trait
 from ..maps.overlay import SiteMap
 from ..maps.site_map import add_party, bare_map
+from ..play.exporting_logs import export_log
 from ..play.game_panel import GamePanel
 from .known_map import known_map
 
 
-class PlayersLink(GamePanel):
+class PlayersLink(GamePanel, ErrandPanel):
     template = "players_link"
     value_is = "known_areas"
 
@@ -99,5 +101,5 @@ class PlayersLink(GamePanel):
             warning = "The old link will stop working, and every open players' page will need the new one."
             self.notice = Notice(warning, again=("Replace the link", "new_link", {"sure": True}))
 
-    def handle_export_log(self) -> Download:
-        return Download("players-log.md", self.game.log_markdown(for_players=True))
+    def handle_export_log(self) -> Errand:
+        return export_log(self.game, "players-log.md", for_players=True)
