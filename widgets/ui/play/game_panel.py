@@ -1,5 +1,6 @@
 """The base of the widgets that follow a game."""
 
+from time import sleep
 from typing import Any, ClassVar
 
 from ...basics.errors import RulesError
@@ -17,6 +18,7 @@ from ..base.traits import pick_each
 from .menus import Menus
 
 Source = Game | Desk | None
+_PAINT_SECONDS = 0.025
 
 
 class GamePanel(Panel):
@@ -27,6 +29,7 @@ class GamePanel(Panel):
     follows_focus: ClassVar[bool] = False
     # Whether it can be drawn for a turn that has not been taken. Its drawing must start and stop no work for that turn.
     rehearses: ClassVar[bool] = False
+    _rehearsed = ""
 
     def __init__(self, game: Source = None, **options: Any) -> None:
         if not isinstance(game, Game | Desk | None):
@@ -73,7 +76,8 @@ class GamePanel(Panel):
         understudy: GamePanel = object.__new__(type(self))
         understudy.__dict__ = vars(self) | {"_trait_values": self._trait_values | {"comm": None}} | self.stand_ins()
         understudy._source = Rehearsal(self.game, turn)
-        return {"cue": cue(self.game), "html": understudy._drawing()["html"]}
+        self._rehearsed = cue(self.game)
+        return {"cue": self._rehearsed, "html": understudy._drawing()["html"]}
 
     def latest(self, *kinds: str) -> list[Event]:
         """What the last step did, if it came from one of these kinds of action."""
@@ -84,6 +88,9 @@ class GamePanel(Panel):
         self.game.act(taken := read_action({name: value for name, value in action.items() if value != ""}))
         if isinstance(taken, RefereeTurn):
             self.send({"taken": before})
+            if before == self._rehearsed:
+                # The page has this turn already. On two cores, drawing it again at once would slow its painting.
+                sleep(_PAINT_SECONDS)
         self.game.focus.open(None)
 
     def chosen(self) -> list[Member]:
