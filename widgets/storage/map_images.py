@@ -6,7 +6,7 @@ carries no trace of its neighbours. That is why a large one is a JPEG without ch
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from io import BytesIO
+from io import BufferedReader, BytesIO
 from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
@@ -98,7 +98,8 @@ def opened(name: str, content: bytes) -> Iterator["Picture"]:
         )
     too_large = RulesError(f"{name} has over {MOST_PIXELS // 10**6} million pixels. Scale it down first.")
     try:
-        with Image.open(BytesIO(content), formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as image:
+        # Pillow 13 measures a bare BytesIO in a way that copies all of it.
+        with Image.open(BufferedReader(BytesIO(content)), formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             most = MOST_PROGRESSIVE_CMYK_PIXELS if image.mode == "CMYK" else MOST_PROGRESSIVE_PIXELS
