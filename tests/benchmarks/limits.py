@@ -95,7 +95,7 @@ def image(kind, pixels, mode="RGB", noisy_bytes=0, **how):
     drawn = Image.new(mode, (width, -(-pixels // width)), "tan")
     if rows := noisy_bytes // (3 * width):
         drawn.paste(Image.fromarray(np.random.default_rng(1).integers(0, 256, (rows, width, 3), np.uint8)))
-    drawn.save(file := BytesIO(), kind, **({"PNG": {"compress_level": 1}, "WEBP": {"method": 0}}.get(kind, {}) | how))
+    drawn.save(file := BytesIO(), kind, **({"PNG": {"compress_level": 2}, "WEBP": {"method": 0}}.get(kind, {}) | how))
     return file.getvalue()
 
 
