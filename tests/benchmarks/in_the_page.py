@@ -233,10 +233,10 @@ def tabs(page, server, base, tap):
         )
     open_game(page, server, endless_game(ruleset="cards"))
     click(page, "Hand")
-    deals = [(paint(page, button(page, "Deal now"), ".felt"), click(page, "Undo"))[0] for _ in range(9)]
+    deals = [(paint(page, button(page, "Deal now"), ".felt"), click(page, "Undo"))[0] for _ in range(25)]
     within("Dealing a hand", median(deals), tap, "one-button click", 3)
     click(page, "Trap")
-    springs = [(paint(page, button(page, "Spring it"), ".results"), click(page, "Undo"))[0] for _ in range(9)]
+    springs = [(paint(page, button(page, "Spring it"), ".results"), click(page, "Undo"))[0] for _ in range(25)]
     within("Springing a trap", median(springs), tap, "one-button click", 3)
 
 
