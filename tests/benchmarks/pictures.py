@@ -51,7 +51,8 @@ def worst():
         ),
         "Progressive JPEG at its limit": ("RGB", limits.MOST_PROGRESSIVE_PIXELS, most, progressive),
         "The same in CMYK": ("CMYK", limits.MOST_PROGRESSIVE_CMYK_PIXELS, most, progressive),
-        "The same, read whole": ("CMYK", limits.MOST_WHOLE_PROGRESSIVE_PIXELS, most, progressive),
+        "Progressive JPEG, read whole": ("RGB", limits.MOST_WHOLE_PROGRESSIVE_PIXELS, most, progressive),
+        "That in CMYK": ("CMYK", limits.MOST_WHOLE_PROGRESSIVE_CMYK_PIXELS, most, progressive),
     }
 
 

@@ -65,10 +65,11 @@ def test_a_webp_that_is_cut_short_or_garbled_is_refused():
             read_map("map", content)
 
 
-def test_a_large_progressive_jpeg_is_kept_at_half_its_size_and_known_by_its_whole():
-    Image.new("L", (5003, 5001)).save(content := BytesIO(), "JPEG", progressive=True)
+@pytest.mark.parametrize(("mode", "height", "half"), [("L", 5001, 2501), ("CMYK", 4001, 2001)])
+def test_a_large_progressive_jpeg_is_kept_at_half_its_size_and_known_by_its_whole(mode, height, half):
+    Image.new(mode, (5003, height)).save(content := BytesIO(), "JPEG", progressive=True)
     kept, size = read_map("map", content.getvalue())
-    assert (Image.open(BytesIO(kept)).size, size) == ((2502, 2501), (5003, 5001))
+    assert (Image.open(BytesIO(kept)).size, size) == ((2502, half), (5003, height))
 
 
 def test_a_progressive_jpeg_that_would_take_too_much_memory_is_refused():

@@ -20,7 +20,7 @@ MOST_PIXELS = 60_000_000
 # Reading a progressive JPEG takes three copies of the picture.
 MOST_PROGRESSIVE_PIXELS, MOST_PROGRESSIVE_CMYK_PIXELS = 40_000_000, 30_000_000
 # A larger one is read at half its size.
-MOST_WHOLE_PROGRESSIVE_PIXELS = 25_000_000
+MOST_WHOLE_PROGRESSIVE_PIXELS, MOST_WHOLE_PROGRESSIVE_CMYK_PIXELS = 25_000_000, 20_000_000
 # A larger WebP is scaled down as it is read. A lossless one takes a whole copy even so, which leaves room for less.
 MOST_WHOLE_WEBP_PIXELS, _MOST_SCALED_WEBP_PIXELS = 17_000_000, 12_000_000
 LONGEST_SIDE = 8400
@@ -137,7 +137,8 @@ def _upright(
 
     with opened(name, content) as image:
         width, height = image.size
-        if image.info.get("progressive") and width * height > MOST_WHOLE_PROGRESSIVE_PIXELS:
+        whole = MOST_WHOLE_PROGRESSIVE_CMYK_PIXELS if image.mode == "CMYK" else MOST_WHOLE_PROGRESSIVE_PIXELS
+        if image.info.get("progressive") and width * height > whole:
             image.draft(None, (width // 2, height // 2))
         orientation = image.getexif().get(_ORIENTATION, 1)
         drawing = None if image.format == "WEBP" else _scaled_down(image, most_pixels, progress)
