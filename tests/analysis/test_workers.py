@@ -99,6 +99,15 @@ def test_a_worker_has_a_session_of_its_own_in_which_to_give_way():
     assert os.getsid(worker) == worker and psutil.Process(worker).nice() == min(19, os.nice(0) + 10)
 
 
+def cores_here(progress):
+    return spreading.cores()
+
+
+def test_work_beside_a_page_leaves_it_a_core():
+    with beside_a_page(unwatched):
+        assert answer_apart(cores_here, unwatched, 0) <= max(1, os.cpu_count() - 1)
+
+
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_job_ends_when_it_is_cancelled_or_its_worker_is_killed(killed):
     job = Job(lambda progress: apart(deaf, progress, 0), lambda: None)

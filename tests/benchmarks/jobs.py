@@ -79,7 +79,7 @@ def beside_the_page(page, server):
         idle.append(turns(page, 11))
         click(page, "Compare")
         click(page, "Simulate")
-    within(f"Referee's turn while {len(working)} workers simulate", median(busy), median(idle), "with none", 1.5)
+    within("Referee's turn while it runs", median(busy), median(idle), "with none", 1.5)
     row("From Cancel until the last worker has gone", amount(max(stops)), "", "≤ 1 s", max(stops) <= 1)
     page.wait_for_timeout(4000)
     family = kernel.children(recursive=True)

@@ -35,7 +35,7 @@ class _News(NamedTuple):
 
 
 class Worker:
-    """One that `gives_way` runs at a low priority."""
+    """One that `gives_way` runs at a low priority, and leaves a core to the page."""
 
     def __init__(self, gives_way: bool) -> None:
         # Unlike the standard library's, loky's processes neither run the user's script again nor copy its threads.
@@ -115,11 +115,19 @@ def _leave_session() -> None:
             Path("/proc/self/autogroup").write_text(str(_SESSION_NICENESS))
 
 
+def _spare_a_core() -> None:
+    """With every core busy, even at the lowest priority, a click takes nearly twice as long."""
+    import loky
+
+    os.environ["LOKY_MAX_CPU_COUNT"] = str(max(1, loky.cpu_count() - 1))
+
+
 def _serve(line: "Connection", gives_way: bool) -> None:
     from multiprocessing import current_process
 
     if gives_way:
         _leave_session()
+        _spare_a_core()
     current_process().daemon = False  # Or it could start no workers of its own.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole family, and is the parent's to act on.
     orders: SimpleQueue[bytes] = SimpleQueue()
