@@ -91,7 +91,7 @@ def image(kind, pixels, mode="RGB", noisy_bytes=0, **how):
     import numpy as np
     from PIL import Image
 
-    width = 6000 if pixels <= 60_000_000 else 20_000
+    width = 6000 if pixels <= 90_000_000 else 20_000
     drawn = Image.new(mode, (width, -(-pixels // width)), "tan")
     if rows := noisy_bytes // (3 * width):
         drawn.paste(Image.fromarray(np.random.default_rng(1).integers(0, 256, (rows, width, 3), np.uint8)))
