@@ -10,6 +10,7 @@ from table import PASS, game, patrol, site
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.ui.base.background import Background
+from referee_widgets.ui.play import game_panel
 
 
 def play(played):
@@ -77,3 +78,12 @@ def test_a_turn_that_was_worked_out_is_forgotten_when_anything_else_is_done():
     played.undo()
     played.act(a.RefereeTurn())
     assert {member.area for member in played.state.party} == {"A"}
+
+
+def test_the_kernel_stands_back_only_for_a_turn_that_the_page_already_has(monkeypatch):
+    tracker, rounds = rw.RoundTracker(rw.Game(seed=1)), []
+    monkeypatch.setattr(game_panel, "sleep", lambda _: rounds.append(tracker.game.state.round))
+    tracker.rehearse()
+    tracker.do("act", kind="referee_turn")
+    tracker.do("act", kind="referee_turn")
+    assert rounds == [2] and tracker.game.state.round == 3
