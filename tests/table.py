@@ -19,6 +19,10 @@ def rows(name):
         return list(csv.DictReader(file))
 
 
+def take_in(heists, file_name, content):
+    return heists.keep(heists.read_upload(file_name, content))
+
+
 def legal_orders(site, state, members, pace="cautious"):
     return [offer.order for offer in offers(site, state, members, pace) if not offer.refusal]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from table import WREN, patrol, site, turn
+from table import WREN, patrol, site, take_in, turn
 
 import referee_widgets as rw
 from referee_widgets import actions as a
@@ -40,13 +40,13 @@ def test_shipped_heists_are_sound_and_round_trip(name, goal):
     heist = rw.heist(name).but(image=pictures.address(png()))
     indexed = Site(heist, ODND)
     assert (heist.goal.kind, indexed.problems(), warnings(indexed)) == (goal, [], [])
-    assert Heists().take_in("sent.toml", heist_toml(heist).encode()) == heist.but(name=f"{heist.name} 2")
+    assert take_in(Heists(), "sent.toml", heist_toml(heist).encode()) == heist.but(name=f"{heist.name} 2")
 
 
 def test_a_file_typed_by_hand_keeps_its_comments_and_may_spell_loosely():
     text = '# Mine\nname = "Hut"\nareas = [{name = "Great Hall", light = "Bright"}, {name = 2}]\nlinks = [{a = "great hall", b = 2}]\n'
     heists = Heists()
-    heist = heists.take_in("hut.toml", text.encode("utf-16"))
+    heist = take_in(heists, "hut.toml", text.encode("utf-16"))
     heists.save(edits.edit(heist, "areas", "2", {"name": "Loft"}), "Hut")
     assert rw.heist("hut").links[0].name == "Great Hall – Loft"
     assert "# Mine" in heists.files.find("Hut").path.read_text()
@@ -69,7 +69,7 @@ def test_a_file_typed_by_hand_keeps_its_comments_and_may_spell_loosely():
 )
 def test_a_bad_file_names_the_cause_and_saves_nothing(text, message):
     with pytest.raises(rw.RulesError, match=f"bad.toml: .*{message}"):
-        Heists().take_in("bad.toml", text.encode())
+        take_in(Heists(), "bad.toml", text.encode())
     assert len(Heists().names()) == 3
 
 

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from long_game import game_of_steps
 from site_files import as_bytes, cottage, donjon, house_grid, keyed_grid, storey, universal
+from table import take_in
 
 import referee_widgets as rw
 from referee_widgets.storage import game_files, pictures, toml_files
@@ -116,7 +117,7 @@ def heist_of_bytes(size):
 def game_of_bytes(size):
     if size > game_files.MOST_BYTES:
         return Random(1).randbytes(size)
-    heist = rw.Desk().heists.take_in("large.toml", heist_of_bytes(size))
+    heist = take_in(rw.Desk().heists, "large.toml", heist_of_bytes(size))
     return game_files.pack(rw.Game(heist).save)
 
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 from handlers import do
-from table import DATA
+from table import DATA, take_in
 
 import referee_widgets as rw
 from referee_widgets.storage import game_files, pictures
@@ -52,7 +52,7 @@ def test_former_names(desk):
 
 
 def test_an_exported_heist_brings_its_picture(data_dir):
-    heist = rw.Desk().heists.take_in("kept.toml", (KEPT / "kept.toml").read_bytes())
+    heist = take_in(rw.Desk().heists, "kept.toml", (KEPT / "kept.toml").read_bytes())
     picture = heist.floors[0].picture
     assert heist.brief() == json.loads((KEPT / "expected.json").read_bytes())["heist"]
     assert (data_dir / "pictures" / picture).read_bytes() == (KEPT / "pictures" / picture).read_bytes()

@@ -6,7 +6,7 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
-from table import DATA
+from table import DATA, take_in
 
 import referee_widgets as rw
 from referee_widgets.rules.model.heist import Area
@@ -73,11 +73,11 @@ def test_an_exported_heist_has_its_pictures_inside(pictured, another_machine):
     text = "# Mine\n" + heist_toml(pictured)
     another_machine()
     heists = Heists()
-    assert heists.take_in("sent.toml", text.encode()) == pictured and colour_of(pictured) == (0, 128, 128)
+    assert take_in(heists, "sent.toml", text.encode()) == pictured and colour_of(pictured) == (0, 128, 128)
     saved = heists.files.find("Pictured").path.read_text()
     assert "# Mine" in saved and "[pictures]" not in saved
     with pytest.raises(rw.RulesError, match="picture in this file is damaged"):
-        heists.take_in("cut.toml", (text[:-10] + "'\n").encode())
+        take_in(heists, "cut.toml", (text[:-10] + "'\n").encode())
 
 
 def test_an_exported_game_has_its_pictures_inside(pictured, another_machine, tmp_path):

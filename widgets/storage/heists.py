@@ -91,9 +91,6 @@ class Heists:
         text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", upload.text)
         return HeistUpload(upload.path, upload.data, text, heist, inside)
 
-    def take_in(self, file_name: str, content: bytes) -> Heist:
-        return self.keep(self.read_upload(file_name, content))
-
     def keep(self, upload: HeistUpload) -> Heist:
         """Save an uploaded file, comments and all, under a name that is free."""
         with one_writer(self.files.folder):

@@ -234,9 +234,6 @@ class Editor(FilePanel[T]):
     def handle_export(self) -> Errand | Download:
         return Download(f"{slug(self.name)}.toml", self.store.export(self.saved))
 
-    def handle_import(self, name: str, content: bytes) -> Errand | None:
-        return self.import_toml(name, content)
-
     def import_toml(self, name: str, content: bytes) -> Errand:
         what, store, before = f"Importing {name}", self.store, self.whereabouts()
         upload = yield from in_one_go(what, partial(store.read_upload, name, content), len(content) > _LARGE_FILE)

@@ -121,8 +121,12 @@ class ErrandPanel(Panel):
 
     def handle_background(self, number: int, go_on: bool) -> None:
         """The buttons of the `cancellable` macro."""
-        if work := background.by_number.get(number):
-            work.take_up() if go_on else work.cancel()
+        if not (work := background.by_number.get(number)):
+            return
+        if go_on:
+            work.take_up()
+        else:
+            work.cancel()
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if "handler" not in message:
