@@ -50,6 +50,16 @@ def run():
     held_up("Printing the players' map", prepare, "players_copy")
     held_up("Playing it", prepare, "play")
     held_up("The same file with a comment", prepare, "import", name="large", content=b"# Mine\n" + crowded_heist())
+    for what, content in (("the most rows", crowded_heist()), ("80 MB", limits.heist_of_bytes(80_000_000))):
+        (prepare.store.files.folder / "broken.toml").write_text("= broken")
+        held_up(
+            f"Replacing a broken one with {what}",
+            prepare,
+            "replace_broken",
+            file="broken.toml",
+            name="large",
+            content=content,
+        )
     held_up("Rolling 500 areas", prepare, "roll", seed="1", areas="500", expected=True)
     key = keyed_grid(25, 20).replace("Dust, and", "Dust, *and* " * 320).encode()
     held_up("A site of 2 million characters", prepare, "site_file", name="large.md", content=key)

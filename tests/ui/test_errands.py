@@ -304,6 +304,42 @@ def test_a_party_is_read_beside_the_page_before_it_replaces_a_broken_one(held_up
 
 
 @pytest.mark.parametrize("make", [rw.HeistEditor, rw.RulesEditor])
+def test_replacing_a_broken_file_can_be_cancelled_and_spares_one_that_was_mended_meanwhile(make, held_up, pictured):
+    page, gate = Page(editor := make(rw.Desk())), held_up(toml_files, "dump")
+    editor.store.files.folder.mkdir(parents=True, exist_ok=True)
+    (path := editor.store.files.folder / "ours.toml").write_text("= broken")
+    sent = {"file": "ours.toml", "name": "sent", "content": pictured[0] if make is rw.HeistEditor else RULES}
+    page.call("replace_broken", **sent)
+    page.cancel(gate)
+    assert path.read_text() == "= broken"
+
+    gate.clear()
+    call = page.call("replace_broken", **sent)
+    path.write_text('name = "Mended"')
+    gate.set()
+    assert "mended" in page.reply(call)["problem"] and path.read_text() == 'name = "Mended"'
+
+    path.write_text("= broken")
+    assert not page.reply(page.call("replace_broken", **sent))["problem"]
+    assert editor.name == editor.store.get(path).name == "Sent"
+
+
+def test_a_replacements_pictures_are_kept_apart_from_its_file(pictured, data_dir):
+    (path := data_dir / "heists/ours.toml").parent.mkdir(parents=True)
+    path.write_text("= broken")
+    do(editor := rw.HeistEditor(rw.Desk()), "replace_broken", file="ours.toml", name="sent", content=pictured[0])
+    assert pictures.fetch(editor.saved.floor(0).picture) and "[pictures]" not in path.read_text()
+
+
+def test_a_large_sheet_is_drawn_by_a_worker(monkeypatch):
+    page = Page(editor := rw.HeistEditor(rw.Desk()))
+    editor.solving.wait()
+    here = [do(editor, handler).content.encode() for handler in ("print", "players_copy")]
+    monkeypatch.setattr(heist_editor, "_LARGE_SITE", 0)
+    assert [page.reply(page.call(handler))["buffers"][0] for handler in ("print", "players_copy")] == here
+
+
+@pytest.mark.parametrize("make", [rw.HeistEditor, rw.RulesEditor])
 def test_an_empty_file_is_not_imported(make):
     assert refused(make(), "import", name="sent.toml", content=b"\n") == "sent.toml: The file is empty."
 

@@ -83,21 +83,21 @@ class Heists:
         return heist_toml(heist)
 
     @staticmethod
-    def read_upload(file_name: str, content: bytes) -> HeistUpload:
-        upload = read_upload("heist", file_name, content)
+    def read_upload(file_name: str, content: bytes, broken: Path | None = None) -> HeistUpload:
+        upload = read_upload("heist", file_name, content, broken)
         with in_file(file_name):
             inside = pictures.unpacked(upload.data.pop(_PICTURES, {}))
             heist = _heist(dict(upload.data))
         text = re.sub(r"(?m)^[0-9a-f]{32} = '[A-Za-z0-9+/=]*'\s*$", "", upload.text)
-        return HeistUpload(upload.path, upload.data, text, heist, inside)
+        return HeistUpload(upload.path, upload.data, text, broken, heist, inside)
 
     def keep(self, upload: HeistUpload) -> Heist:
         """Save an uploaded file, comments and all, under a name that is free."""
         with one_writer(self.files.folder):
-            upload = upload.called(self.files.free_name(upload.name))
+            upload = upload.called_freely(self.files)
             pictures.store_all(upload.pictures, self._folder)
             pictures.copy_to(self._folder, upload.heist)
-            entry = self.files.save(upload.data, over=upload.text)
+            entry = upload.kept_in(self.files)
         self._built[entry.path] = entry, upload.heist
         return upload.heist
 

@@ -11,7 +11,7 @@ from typing import Any
 from ..basics.errors import RulesError
 from ..basics.names import free_name, pick, plain
 from . import toml_files
-from .folders import Stamp, clear_drafts, file_stem, one_writer, saving, stamp_of, write_file
+from .folders import Stamp, clear_drafts, file_stem, saving, stamp_of, write_file
 from .former_names import FormerNames
 from .reading import in_file
 from .upgrades import Kind
@@ -128,19 +128,6 @@ class Library:
                     causes[entry.path] = str(error)
         return causes
 
-    def put_right(self, path: Path, file_name: str, content: bytes, build: Callable[[Entry], object]) -> None:
-        """Put an uploaded file in the place of a broken one, if `build` takes it."""
-        with one_writer(self.folder):
-            with in_file(file_name):
-                entry = _as_entry(path, content, self.what)
-                if (other := self.find(entry.name)) and other.path != path:
-                    raise RulesError(f"there is already a {self.what} called “{other.name}”.")
-            try:
-                build(entry)
-            except RulesError as error:
-                raise RulesError(str(error).replace(str(path), file_name)) from None
-            write_file(path, content)
-
     def _entry(self, file: str, glance: bool) -> Entry:
         stamp, entry = stamp_of(file), self._read.get(file)
         if not entry or entry.stamp != stamp or entry.problem:
@@ -192,12 +179,13 @@ class Library:
         except RulesError as error:
             raise RulesError(" ".join([str(error), *self.problems])) from None
 
-    def free_name(self, name: str) -> str:
-        entries = self.entries()
+    def free_name(self, name: str, broken: Path | None = None) -> str:
+        """The `broken` file, which is about to be replaced, gives up its name."""
+        entries = [entry for entry in self.entries() if entry.path != broken]
         return free_name(name, [e.name for e in entries] + [e.path.stem for e in entries if e.shipped])
 
-    def save(self, data: dict[str, Any], replacing: str | None = None, over: str | None = None) -> Entry:
-        """Store a new one, or a change to the one called `replacing`. `over` is text whose comments to keep."""
+    def save(self, data: dict[str, Any], replacing: str | None = None) -> Entry:
+        """Store a new one, or a change to the one called `replacing`."""
         old, other = self.find(replacing) if replacing else None, self.find(data["name"])
         if old and old.shipped:
             raise RulesError(f"{old.name} comes with Referee Widgets, and cannot be changed. Save a copy.")
@@ -206,7 +194,16 @@ class Library:
         path = old.path if old else self._free_path(data["name"])
         if old and old.name != data["name"]:
             self._former.note(old.name, path.name)
-        toml_files.save(path, data, over)
+        toml_files.save(path, data)
+        return self._saved(path, data)
+
+    def keep(self, data: dict[str, Any], text: str, broken: Path | None = None) -> Entry:
+        """Store an uploaded file, whose name is free, as a new one or in the place of a `broken` one."""
+        path = broken or self._free_path(data["name"])
+        write_file(path, toml_files.dump(data, text).encode())
+        return self._saved(path, data)
+
+    def _saved(self, path: Path, data: dict[str, Any]) -> Entry:
         entry = self._read[str(path)] = Entry(data["name"], path, data, stamp=stamp_of(path))
         return entry
 
@@ -227,15 +224,7 @@ def copy_name(name: str) -> str:
     return f"My {name}"
 
 
-def uploaded(file_name: str, content: bytes, kind: Kind) -> Entry:
-    return _parsed(Path(Path(file_name).name), content, kind)
-
-
 def _parsed(path: Path, content: bytes, kind: Kind) -> Entry:
     with in_file(str(path)):
-        return _as_entry(path, content, kind)
-
-
-def _as_entry(path: Path, content: bytes, kind: Kind) -> Entry:
-    data = toml_files.parse(content, kind)
+        data = toml_files.parse(content, kind)
     return Entry(str(data.setdefault("name", path.stem)).strip(), path, data)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..basics.errors import RulesError
 from ..rules.model.character import Character, check_party
 from . import toml_files
-from .folders import data_folder, write_file
+from .folders import data_folder
 from .former_names import FormerNames
 from .reading import in_file
 
@@ -56,9 +56,3 @@ class PartyFile:
 
     def save(self, party: list[Character]) -> None:
         toml_files.save(self.path, {"characters": [character.brief() for character in check_party(party)]})
-
-    def put_right(self, file_name: str, content: bytes) -> None:
-        """Put an uploaded file in the place of a broken one."""
-        with in_file(file_name):
-            party_in(content)
-        write_file(self.path, content)

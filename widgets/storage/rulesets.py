@@ -193,15 +193,19 @@ class Rulesets:
         return toml_files.dump(self._file_data(rules, self.get(shipped)), over)
 
     @staticmethod
-    def read_upload(file_name: str, content: bytes) -> Upload:
-        return read_upload("ruleset", file_name, content)
+    def read_upload(file_name: str, content: bytes, broken: Path | None = None) -> Upload:
+        return read_upload("ruleset", file_name, content, broken)
 
     def keep(self, upload: Upload) -> Ruleset:
         """Save an uploaded file, comments and all, under a name that is free."""
         with one_writer(self.files.folder):
-            upload = upload.called(self.files.free_name(upload.name))
-            rules = self.build(upload.entry())
-            self.files.save(upload.data, over=upload.text)
+            upload = upload.called_freely(self.files)
+            try:
+                # It is built where it will lie, so that a circle of rulesets through that file is found.
+                rules = self.build(entry := upload.entry())
+            except RulesError as error:
+                raise RulesError(str(error).replace(str(entry.path), str(upload.path))) from None
+            upload.kept_in(self.files)
         return rules
 
 

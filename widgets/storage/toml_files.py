@@ -76,11 +76,10 @@ def with_stated(brief: Any, whole: Any, stated: Any) -> Any:
     return stated if isinstance(stated, str) and "\n" in stated and stated.strip() == brief else brief
 
 
-def save(path: Path, data: Mapping[str, Any], over: str | None = None) -> None:
+def save(path: Path, data: Mapping[str, Any]) -> None:
+    """The comments of the file that is there stay."""
     old = read(path) if path.exists() else b""
     said = re.search(rb"(?m)^\W*version\s*=\s*(\d{1,9})", old)
     if said and int(said[1]) < VERSION:
         keep_original(path, old, int(said[1]))
-    if over is None:
-        over = decode(old) if old else ""
-    write_file(path, dump(data, over).encode())
+    write_file(path, dump(data, decode(old) if old else "").encode())

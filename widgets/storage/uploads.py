@@ -5,18 +5,20 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..basics.errors import RulesError
-from .library import Entry, uploaded
-from .reading import decode
+from . import toml_files
+from .library import Entry, Library
+from .reading import decode, in_file
 from .upgrades import Kind
 
 
 @dataclass(frozen=True)
 class Upload:
-    """`text` is kept for its comments."""
+    """`text` is kept for its comments. `broken` is the stored file whose place it takes, if it is not a new one."""
 
     path: Path
     data: dict[str, Any]
     text: str
+    broken: Path | None
 
     @property
     def name(self) -> str:
@@ -25,12 +27,22 @@ class Upload:
     def called(self, name: str) -> Self:
         return replace(self, data=self.data | {"name": name})
 
+    def called_freely(self, files: Library) -> Self:
+        return self.called(files.free_name(self.name, self.broken))
+
     def entry(self) -> Entry:
-        return Entry(self.name, self.path, self.data)
+        return Entry(self.name, self.broken or self.path, self.data)
+
+    def kept_in(self, files: Library) -> Entry:
+        return files.keep(self.data, self.text, self.broken)
 
 
-def read_upload(kind: Kind, file_name: str, content: bytes) -> Upload:
-    if not content.strip():
-        raise RulesError(f"{file_name}: The file is empty.")
-    entry = uploaded(file_name, content, kind)
-    return Upload(entry.path, entry.data, decode(content)).called(entry.name)
+def read_upload(kind: Kind, file_name: str, content: bytes, broken: Path | None = None) -> Upload:
+    """If it gives no name it takes its file's, or that of the `broken` file which it is to replace."""
+    path = Path(Path(file_name).name)
+    with in_file(str(path)):
+        if not content.strip():
+            raise RulesError("The file is empty.")
+        data = toml_files.parse(content, kind)
+    name = str(data.get("name", (broken or path).stem)).strip()
+    return Upload(path, data, decode(content), broken).called(name)

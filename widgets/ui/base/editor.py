@@ -1,6 +1,7 @@
 """What the heist editor and the rules editor share: a file that is saved as it is edited, with undo."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from ...storage import toml_files
 from ...storage.folders import one_writer, slug
 from ...storage.library import Entry, Library, copy_name
 from ...storage.uploads import Upload
-from .errands import Errand, in_one_go
+from .errands import Errand, Stages, in_one_go
 from .file_panel import FilePanel
 from .leisure import Leisure
 from .panel import Download, Notice
@@ -38,7 +39,7 @@ class Store(Protocol[T]):
     def rename(self, name: str, new_name: str) -> T: ...
     def delete(self, name: str) -> None: ...
     def export(self, item: T, /) -> str: ...
-    def read_upload(self, file_name: str, content: bytes) -> Upload: ...
+    def read_upload(self, file_name: str, content: bytes, broken: Path | None = None) -> Upload: ...
     def keep(self, upload: Any) -> T: ...
 
 
@@ -104,9 +105,6 @@ class Editor(FilePanel[T]):
 
     def broken(self) -> dict[Path, str]:
         return self.store.files.broken(self.store.build)
-
-    def put_right(self, path: Path, file_name: str, content: bytes) -> None:
-        self.store.files.put_right(path, file_name, content, self.store.build)
 
     def announce(self) -> None:
         self.desk.library.changed()
@@ -235,14 +233,18 @@ class Editor(FilePanel[T]):
         return Download(f"{slug(self.name)}.toml", self.store.export(self.saved))
 
     def import_toml(self, name: str, content: bytes) -> Errand:
+        keep = yield from self.read_upload(name, content)
+        keep()
+        return None
+
+    def read_upload(self, name: str, content: bytes, broken: Path | None = None) -> Stages[Callable[[], object]]:
         what, store, before = f"Importing {name}", self.store, self.whereabouts()
-        upload = yield from in_one_go(what, partial(store.read_upload, name, content), len(content) > _LARGE_FILE)
-        upload = upload.called(store.files.free_name(upload.name))
+        read = partial(store.read_upload, name, content, broken)
+        upload = (yield from in_one_go(what, read, len(content) > _LARGE_FILE)).called_freely(store.files)
         write = partial(toml_files.dump, upload.data, upload.text)
         text = yield from in_one_go(what, write, "#" in upload.text and len(upload.text) > _LONG_WITH_COMMENTS)
         yield from self.make_ready(upload)
-        self._arrive(store.keep(replace(upload, text=text)).name, before)
-        return None
+        return lambda: self._arrive(store.keep(replace(upload, text=text)).name, before)
 
     def make_ready(self, upload: Any) -> Errand:
         """Do whatever its first drawing would wait for."""

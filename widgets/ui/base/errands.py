@@ -34,16 +34,18 @@ class _Stage(NamedTuple):
     work: Callable[[Progress], Any]
 
 
-Errand: TypeAlias = Generator[_Stage, Any, Download | None]
+# Some of an errand, which ends with a value.
+Stages: TypeAlias = Generator[_Stage, Any, T]
+Errand: TypeAlias = Stages[Download | None]
 
 
-def meanwhile(what: str, work: Callable[[Progress], T]) -> Generator[_Stage, Any, T]:
+def meanwhile(what: str, work: Callable[[Progress], T]) -> Stages[T]:
     """`work` must change nothing that a click can see. If it can be long and tells no progress, it goes `apart`."""
     result: T = yield _Stage(what, work)
     return result
 
 
-def in_one_go(what: str, work: Callable[[], T], large: bool) -> Generator[_Stage, Any, T]:
+def in_one_go(what: str, work: Callable[[], T], large: bool) -> Stages[T]:
     """For work that tells no progress. If `large` it goes to a worker, which Cancel can end, so it must pickle."""
     return meanwhile(what, partial(read_apart, partial(_untold, work), large))
 

@@ -1,6 +1,7 @@
 """A widget that edits a file which other tabs may be editing too."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -11,7 +12,7 @@ from ...basics.records import Record
 from ...live.watchers import one_redraw
 from ...storage.folders import saving
 from ...storage.reading import read_bytes
-from .errands import Errand, ErrandPanel
+from .errands import Errand, ErrandPanel, Stages
 from .panel import Download, Notice
 from .versions import Versions
 
@@ -41,17 +42,12 @@ class FilePanel(ErrandPanel, Generic[T]):
         """The files that cannot be opened, with the cause."""
 
     @abstractmethod
-    def put_right(self, path: Path, file_name: str, content: bytes) -> None:
-        """Put an uploaded file in the place of a broken one."""
+    def read_upload(self, name: str, content: bytes, broken: Path) -> Stages[Callable[[], object]]:
+        """Read a file beside the page, and give the function that stores it in the place of the `broken` one."""
 
     @abstractmethod
     def announce(self) -> None:
         """Tell the other widgets that a file has changed."""
-
-    def read_ahead(self, file_name: str, content: bytes) -> Errand:
-        """Do beside the page whatever would make `put_right` quicker."""
-        yield from ()
-        return None
 
     def merge(self, seen: T, mine: T, theirs: T) -> T:
         return merge(seen, mine, theirs)
@@ -107,9 +103,9 @@ class FilePanel(ErrandPanel, Generic[T]):
         return Download(file, read_bytes(path, most=path.stat().st_size))
 
     def handle_replace_broken(self, file: str, name: str, content: bytes) -> Errand:
-        yield from self.read_ahead(name, content)
-        self.put_right(self._broken_path(file), name, content)
-        self.announce()
+        keep = yield from self.read_upload(name, content, self._broken_path(file))
+        self._broken_path(file)  # Another tab may have mended it meanwhile.
+        keep()
         return None
 
     def handle_delete_broken(self, file: str, sure: bool = False) -> None:

@@ -1,5 +1,6 @@
 """The party sheet: add, edit and remove characters."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,12 @@ from ...live.game import Game
 from ...rules.actions.roster import Dismiss, Enlist
 from ...rules.model.character import MOST_LEVEL, Character, check_party
 from ...rules.ruleset import Ruleset
-from ...storage.folders import one_writer
+from ...storage.folders import one_writer, write_file
 from ...storage.parties import party_in
 from ...storage.reading import in_file
 from ...storage.toml_files import MOST_BYTES
 from ..base.coins import coins
-from ..base.errands import Errand, meanwhile
+from ..base.errands import Stages, meanwhile
 from ..base.file_panel import FilePanel
 from ..base.panel import Notice
 from ..base.traits import setting, trait, yes_or_no
@@ -99,13 +100,13 @@ class PartySheet(FilePanel[Party]):
                 return {self._desk.party.path: str(error)}
         return {}
 
-    def read_ahead(self, file_name: str, content: bytes) -> Errand:
-        yield from meanwhile(f"Reading {file_name}", lambda _: in_file(file_name)(party_in)(content))
-        return None
+    def read_upload(self, name: str, content: bytes, broken: Path) -> Stages[Callable[[], object]]:
+        def keep() -> None:
+            write_file(broken, content)
+            self.announce()
 
-    def put_right(self, path: Path, file_name: str, content: bytes) -> None:
-        if self._desk:
-            self._desk.party.put_right(file_name, content)
+        yield from meanwhile(f"Reading {name}", lambda _: in_file(name)(party_in)(content))
+        return keep
 
     def announce(self) -> None:
         if self._desk:

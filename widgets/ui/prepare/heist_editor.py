@@ -23,7 +23,7 @@ from ...storage.folders import slug
 from ...storage.heists import HeistUpload
 from ...storage.rulesets import BASE
 from ..base.editor import Editor
-from ..base.errands import Errand, meanwhile
+from ..base.errands import Errand, in_one_go, meanwhile
 from ..base.job import Job
 from ..base.panel import Download, Notice
 from ..base.solving import Solving
@@ -44,6 +44,8 @@ from .site_import import SiteImport
 from .things_page import ThingsPage
 
 ROUNDS_SHOWN = 12
+# Past so many areas and links, printing takes longer than a worker takes to start.
+_LARGE_SITE = 600
 
 PAGES: tuple[type[Page], ...] = (
     AreasPage,
@@ -56,6 +58,10 @@ PAGES: tuple[type[Page], ...] = (
     RollPage,
     DifficultyPage,
 )
+
+
+def _is_large(site: Site) -> bool:
+    return len(site.heist.areas) + len(site.heist.links) > _LARGE_SITE
 
 
 class HeistEditor(Editor[Heist]):
@@ -270,10 +276,10 @@ class HeistEditor(Editor[Heist]):
     def handle_print(self, save: bool = False) -> Errand:
         self.difficulty.refuse_while_tuning()
         site, party, gap = self.site, self.desk.party.read(), self._gap_to_print()
-        sheet = yield from meanwhile("Drawing the sheet", lambda _: heist_sheet(site, party, gap))
+        sheet = yield from in_one_go("Drawing the sheet", partial(heist_sheet, site, party, gap), _is_large(site))
         return Download(f"{slug(site.heist.name)}.html", sheet, print=not save)
 
     def handle_players_copy(self) -> Errand:
         site = self.site
-        sheet = yield from meanwhile("Drawing the players' map", lambda _: players_copy(site))
+        sheet = yield from in_one_go("Drawing the players' map", partial(players_copy, site), _is_large(site))
         return Download("players-map.html", sheet, print=True)
