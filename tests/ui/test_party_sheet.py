@@ -1,7 +1,9 @@
 import pytest
-from handlers import do, refused
+from handlers import do, page, refused
 
 import referee_widgets as rw
+from referee_widgets.ui.base import solving
+from referee_widgets.ui.prepare.heist_sheet import heist_sheet
 
 
 def test_the_party_sheet():
@@ -53,3 +55,40 @@ def test_skills_wounds_loot_and_notes():
     wren, otto = rw.Desk().party.read()[:2]
     assert (wren.bonuses, otto.skill_level, otto.loot) == ({"open_locks": -5}, 0, {"Ring": 1200, "Ring 2": 35})
     assert "11 of 16 hit points" in sheet.html and "loot worth 1,235" in sheet.html and "geese" in sheet.html
+
+
+def chances(sheet):
+    rows = (
+        [" ".join(cell.text.split()) for cell in row.select("th, td")]
+        for row in page(sheet).select(".party-chances tr")
+    )
+    return {name: cells for name, *cells in rows}
+
+
+def test_the_chances_follow_the_sheet_and_mark_the_best():
+    """Under odnd a skill is 20% and 5% a Hit Die."""
+    sheet = rw.PartySheet(rw.Desk())
+    assert chances(sheet)["Skill"] == ["Wren", "Odo", "Isa", "Brannock"]
+    assert chances(sheet)["Move Silently"] == ["45% ★", "40%", "40%", "not in armour"]
+    assert chances(sheet)["Hear Danger"] == ["33% 2-in-6"] * 4
+    do(sheet, "bonus", who="Isa", skill="move_silently", value="+20%")
+    do(sheet, "edit", who="Odo", field="skill_level", value="none")
+    assert chances(sheet)["Move Silently"] == ["45%", "no skill", "60% ★", "not in armour"]
+
+
+def test_only_those_who_may_disarm_a_percentile_trap_are_given_a_chance_of_it():
+    party = [rw.Character("Deft", dexterity=70), rw.Character("Taught", dexterity=30, spot_trap=True, skill_level=0)]
+    game = rw.Game(party=party, ruleset="percentile-traps")
+    assert chances(rw.PartySheet(game))["Remove Traps"] == ["no Spot Trap", "30% ★"]
+    printed = heist_sheet(game.site, party)
+    assert "no Spot Trap" in printed and "<td>70%" not in printed and "<td>30%</td>" in printed
+
+
+def test_a_hands_target_shows_at_once_and_its_odds_when_they_are_solved(monkeypatch):
+    game = rw.Game(party=[rw.Character("Pip", 5)], ruleset="cards")
+    with monkeypatch.context() as unsolved:
+        unsolved.setattr(solving, "is_ready", lambda *_: False)
+        (sheet := rw.PartySheet(game)).solving.wait()
+        assert chances(sheet)["Open Locks"] == ["target 19"]
+    sheet.redraw()
+    assert chances(sheet)["Open Locks"] == ["78% target 19"]

@@ -77,24 +77,30 @@ def ruled_out(site: Site, state: Position, member: Member, check: Check, pace: P
     )
 
 
-def barred_by_sheet(rules: Ruleset, sheet: Character, skill_id: str) -> Literal["", "no skill", "not in armour"]:
+def barred_by_sheet(
+    rules: Ruleset, sheet: Character, skill_id: str
+) -> Literal["", "no Spot Trap", "no skill", "not in armour"]:
+    if skill_id in (SEARCH, REMOVE_TRAPS) and rules.traps.percentile:
+        return "" if sheet.spot_trap else "no Spot Trap"
+    if not (skill := rules.skills.get(skill_id)):
+        return ""
     if not sheet.skilled_as and skill_id != LISTEN:
         return "no skill"
-    return "not in armour" if rules.skills[skill_id].no_heavy_armour and sheet.heavy_armour else ""
+    return "not in armour" if skill.no_heavy_armour and sheet.heavy_armour else ""
 
 
 def _lacks_the_means(site: Site, state: Position, member: Member, skill_id: str, pace: Pace) -> str:
-    rules, name, sheet = site.rules, member.name, member.sheet
+    rules, name = site.rules, member.name
+    if lack := barred_by_sheet(rules, member.sheet, skill_id):
+        return {
+            "no Spot Trap": "Only a character with Spot Trap on the party sheet can find or disarm a trap.",
+            "no skill": f"{name} has no thief skills.",
+            "not in armour": f"Heavy armour rules out {rules.skill_name(skill_id)} for {name}.",
+        }[lack]
     if skill_id in (SEARCH, REMOVE_TRAPS) and rules.traps.percentile:
-        return (
-            "" if sheet.spot_trap else "Only a character with Spot Trap on the party sheet can find or disarm a trap."
-        )
+        return ""
     if not (skill := rules.skills.get(skill_id)):
         return "" if skill_id in OTHER_CHECKS else f"{rules.name} has no skill for that: {rules.skill_name(skill_id)}."
-    if (lack := barred_by_sheet(rules, sheet, skill_id)) == "no skill":
-        return f"{name} has no thief skills."
-    if lack:
-        return f"Heavy armour rules out {skill.name} for {name}."
     if member.carrying and skill_id in (MOVE_SILENTLY, CLIMB):
         return f"Carrying {member.carrying} rules out {skill.name} for {name}."
     if skill_id == MOVE_SILENTLY and rules.rounds.is_loud(pace):

@@ -5,6 +5,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from ...analysis.odds.party import prospects
+from ...analysis.odds.skills import hand_rules
 from ...authoring.merging import Conflict, renames
 from ...basics.errors import RulesError
 from ...basics.names import free_name, pick
@@ -22,6 +24,7 @@ from ..base.coins import coins
 from ..base.errands import Stages, meanwhile
 from ..base.file_panel import FilePanel
 from ..base.panel import Notice
+from ..base.solving import Solving
 from ..base.traits import setting, trait, yes_or_no
 
 PART = "characters"
@@ -74,6 +77,7 @@ class PartySheet(FilePanel[Party]):
         self._desk = game if isinstance(game, Desk) else None
         self._party = [member.sheet for member in self.game.state.party]
         self.expanded = ""
+        self.solving = Solving(self.redraw)
         super().__init__(**options)
         self._source.watch(self.redraw)
         if self._desk:
@@ -138,6 +142,9 @@ class PartySheet(FilePanel[Party]):
             "skills": rules.skill_names,
             "columns": COLUMNS | {key: title for key, title in CHARACTERISTICS.items() if key in used or self.show_all},
             "all_used": len(used) == len(CHARACTERISTICS),
+            "solved": (solved := self.solving.ready([rules])),
+            "dealt": bool(hand_rules(rules)),
+            "prospects": prospects(rules, party.characters, with_odds=solved),
             "game": self.game,
             "playing": (playing := self._playing(party)),
             "guests": [member.name for member in self.game.state.party if member.sheet not in playing.values()],

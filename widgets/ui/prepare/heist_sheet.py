@@ -2,14 +2,12 @@
 
 from ...analysis.heists.gaps import Gap
 from ...analysis.heists.safety import HORIZON
-from ...analysis.odds.skills import outlooks
+from ...analysis.odds.party import prospects
 from ...authoring import heist_words
 from ...authoring.plans.plan import plans_as_json
 from ...authoring.trap_words import describe
 from ...basics.tags import tags
 from ...live.players_map import handout_map
-from ...rules.engine.attempts import barred_by_sheet
-from ...rules.engine.chances import skill_chance
 from ...rules.engine.harm import danger_of
 from ...rules.engine.patrols import forecast
 from ...rules.engine.site import Site
@@ -26,11 +24,6 @@ def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> s
     keyed = site_map(site, standalone=True, keyed=True)
     if gap:
         add_gap(keyed, site, gap)
-    chances = {}
-    for character in party:
-        row = [skill_chance(rules, character, skill) for skill in rules.skills]
-        barred = [barred_by_sheet(rules, character, skill) for skill in rules.skills]
-        chances[character.name] = list(zip(row, outlooks(row), barred, strict=True))
     body = render(
         "heist_sheet",
         heist=site.heist,
@@ -46,7 +39,8 @@ def heist_sheet(site: Site, party: list[Character], gap: Gap | None = None) -> s
         sweeps=forecast(site, empty, max(HORIZON, min(len(gap.legs), 2 * HORIZON) if gap else 0)),
         hazards=[(hazard, describe(danger_of(site, hazard).trap)) for hazard in site.heist.hazards],
         triggers=TRIGGERS,
-        chances=chances,
+        party=party,
+        prospects=prospects(rules, party),
     )
     written = any(area.text or area.notes for area in site.heist.areas)
     key = render("printed_key", site=site, titles=titles, words=heist_words) if written else ""
