@@ -15,7 +15,7 @@ from referee_widgets.storage.rulesets import Rulesets
 from .in_the_page import button, chromium, load, new_page, paint, turns
 from .measuring import amount, endless_game, heading, play_rounds, row
 
-TABS = {"Games": ".sheet", "Prepare": ".preview", "Rules": ".grid"}
+TABS = {"Games": ".games", "Prepare": ".preview", "Rules": ".grid"}
 
 
 def fill_folder(folder):

@@ -192,7 +192,7 @@ def tabs(page, server, base, tap):
         "Prepare": ".preview",
         "Rules": ".grid",
         "Party": ".sheet",
-        "Games": ".sheet",
+        "Games": ".games",
         "Players": ".screen",
         "Compare": ".compare",
     }

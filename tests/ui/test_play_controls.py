@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from bs4 import BeautifulSoup
 from handlers import change, click, controls, do, page, refused, upload
 from table import FAIL, ODO, PASS, WREN, game, patrol, said, site, turn, walk, wren
 
@@ -164,6 +165,15 @@ def test_a_game_is_exported_deleted_and_imported_again(desk):
     upload(games, "import", saved.name, saved.content)
     assert (desk.game.heist, desk.game.state.round, len(desk.games.ids())) == (rw.heist("manor"), 2, 2)
     assert refused(games, "import", name="notes.txt", content=b"Milk").startswith("notes.txt: This is not an exported")
+
+
+def test_the_heist_for_a_new_game_is_shown_with_its_plan(desk):
+    rw.save_heist(site("ABC").but(name="Ours"))
+    change(games := rw.SavedGames(desk), "choose", "Ours", what="heist")
+    games.mapping.wait()
+    assert "3 areas, 0 patrols, 0 hazards." in page(games).select_one(".chosen-site").text
+    rooms = BeautifulSoup("".join(games.layers.values()), "html.parser").select("[data-kind=room]")
+    assert {room["data-name"] for room in rooms} == set("ABC")
 
 
 def test_a_resumed_game_takes_other_rules(desk):

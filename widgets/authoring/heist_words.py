@@ -65,6 +65,12 @@ def deadline_words(site: Site) -> str:
     return f"The game is lost when round {rounds} ends, after {time}."
 
 
+def size_words(site: Site) -> str:
+    heist = site.heist
+    parts = {"area": heist.areas, "patrol": heist.patrols, "hazard": heist.hazards}
+    return f"{', '.join(counted(len(rows), one) for one, rows in parts.items())}. {deadline_words(site)}".strip()
+
+
 def wandering_words(site: Site) -> str:
     rules = site.rules.wandering
     often = "each round" if rules.every == 1 else f"every {rules.every} rounds"

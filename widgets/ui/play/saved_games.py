@@ -6,6 +6,7 @@ from typing import Any
 
 from ...analysis.heists.jobs import Progress
 from ...analysis.workers.apart import answer_apart
+from ...authoring.heist_words import size_words
 from ...authoring.trap_words import carried_over
 from ...basics.errors import RulesError
 from ...live.desk import Desk
@@ -16,10 +17,13 @@ from ...storage.games import Listing
 from ...storage.heists import Heists
 from ...storage.reading import in_file
 from ...storage.rulesets import Rulesets
+from ..base.background import Background
 from ..base.errands import Errand, ErrandPanel, meanwhile
 from ..base.leisure import Chore, Leisure
 from ..base.panel import Download, Notice
 from ..base.traits import trait
+from ..maps.overlay import SiteMap
+from ..maps.site_map import site_map
 
 GAMES_AT_ONCE = 20
 
@@ -35,6 +39,7 @@ class SavedGames(ErrandPanel):
         self.expected = True
         self.listed = GAMES_AT_ONCE
         self.leisure = Leisure(self.redraw)
+        self.mapping: Background[SiteMap] = Background(self.redraw)
         super().__init__(**options)
         self.desk.watch(self.redraw)
         self.desk.library.watch(self.redraw)
@@ -103,6 +108,9 @@ class SavedGames(ErrandPanel):
         try:
             site = playable(desk.heists.get(self.choice["heist"]), desk.rulesets.get(self.choice["rules"]))
             view |= {"site": site, "notes": carried_over(site), "party": (party := desk.party.read())}
+            view["in_brief"] = size_words(site)
+            # A large site with no plan takes a second to lay out.
+            view["map"] = self.mapping.answer(site.heist, lambda _: site_map(site))
             view["expects"] = desk.history(site.heist, party, games).expected and not site.heist.expected
             view["rules_differ"] = site.rules != desk.game.ruleset
             view["problems"] += site.problems()
