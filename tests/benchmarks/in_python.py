@@ -1,5 +1,6 @@
 """Each feature through Python."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tempfile
 import tracemalloc
 from functools import cache
 from itertools import count
+from math import isnan
 from random import Random
 from statistics import median
 
@@ -34,21 +36,25 @@ from .measuring import (
 )
 
 COLD_SOLVE = """
-import resource, sys, time
+import json, resource, sys, time
 import referee_widgets as rw
-rules = rw.ruleset(sys.argv[1]).variant("Timed", hand={"trade": sys.argv[2] == "True", "bust_above": int(sys.argv[3])})
+rules = rw.ruleset(sys.argv[1]).variant("Timed", hand=json.loads(sys.argv[2]))
 solve, start = rw.hand_odds, time.perf_counter()
-odds = solve(rules, attempts=int(sys.argv[4]))
-print(time.perf_counter() - start, resource.getrusage(0).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), odds.loc[22, "success"])
+try:
+    chance = solve(rules, attempts=int(sys.argv[3])).loc[22, "success"]
+except rw.RulesError:
+    chance = "nan"
+print(time.perf_counter() - start, resource.getrusage(0).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), chance)
 """
 
 
-def cold_solve(medium, trade, limit=24, attempts=1, times=3):
-    """In a new process with an empty cache: seconds, peak megabytes, and the chance at target 22."""
+def cold_solve(medium, trade, limit=24, attempts=1, times=3, **more):
+    """In a new process with an empty cache: seconds, peak megabytes, and the chance at target 22 (nan if refused)."""
+    hand = json.dumps({"trade": trade, "bust_above": limit, **more})
     runs = []
     for _ in range(times):
         with tempfile.TemporaryDirectory() as empty:
-            command = [sys.executable, "-c", COLD_SOLVE, medium, str(trade), str(limit), str(attempts)]
+            command = [sys.executable, "-c", COLD_SOLVE, medium, hand, str(attempts)]
             output = subprocess.check_output(command, env=os.environ | {"REFEREE_CACHE_DIR": empty})
             runs.append(tuple(map(float, output.split())))
     return sorted(runs)[times // 2]
@@ -87,6 +93,15 @@ def exact_odds():
     for medium in ("cards", "d12"):
         one, fifty = (cold_solve(medium, True, attempts=attempts, times=1)[0] for attempts in (1, 50))
         within(f"50 attempts, {medium} with the trade, all targets", fifty, one, "one attempt", 5)
+    seconds, memory, chance = cold_solve("cards", True, 40, card_values=[1] * 13)
+    assert isnan(chance), "these rules were solved, and not refused"
+    row(
+        "Refusing thirteen card values of 1 at limit 40",
+        f"{amount(seconds)}, {memory:.0f} MB",
+        "",
+        "< 500 MB",
+        memory < 500,
+    )
 
     rules, dice, times = HandRules.of(rw.ruleset("cards").hand, "cards"), Random(1), []
 

@@ -3,10 +3,11 @@
 import os
 import resource
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from math import sqrt
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 from time import process_time
 from unittest.mock import patch
 
@@ -96,7 +97,8 @@ def speed():
     }
     small, large = huge(1), huge(10)
     for name, job in jobs.items():
-        tenth, whole = (spent(lambda heist=heist, job=job: job(heist, lambda _: None))[0] for heist in (small, large))
+        tries = [[spent(partial(job, heist, lambda _: None))[0] for heist in (small, large)] for _ in range(5)]
+        tenth, whole = map(median, zip(*tries, strict=True))
         within(f"500 areas and 200 patrols of 100 stops: {name}", whole, tenth, "a tenth of that", 20)
     jobs["best play"] = lambda heist, progress: rw.best_chance(heist, rw.sample_party(), progress=progress)
     jobs["tuning"] = lambda heist, progress: rw.tune(heist, rw.sample_party(), progress=progress)
