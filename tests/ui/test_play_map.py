@@ -1,5 +1,7 @@
 """The map in Play, through its handlers."""
 
+from dataclasses import asdict
+
 import pytest
 from bs4 import BeautifulSoup
 from handlers import do, refused
@@ -8,7 +10,9 @@ from house import HOUSE, PARTY
 import referee_widgets as rw
 from referee_widgets import actions as a
 from referee_widgets.authoring.plans.survey import plan_of
+from referee_widgets.live.public_record import public_record
 from referee_widgets.ui.maps.overlay import SiteMap
+from referee_widgets.ui.players.known_map import known_map
 
 WALKED = HOUSE.but(
     patrols=[
@@ -225,3 +229,50 @@ def test_the_room_key_follows_the_same_scout_as_the_map():
 def _following(game, area):
     (view := SiteMap(plan_of(game.heist))).follow(area)
     return view.followed
+
+
+TWO_GATES = rw.Heist(
+    name="Two gates",
+    goal={"kind": "explore"},
+    areas=[
+        {"name": "Porch", "shape": "0,0 30,0 30,30 0,30", "entrance": True, "exit": True, "door": "0,15"},
+        {"name": "Scullery", "shape": "30,0 60,0 60,30 30,30", "entrance": True, "exit": True, "door": "60,15"},
+    ],
+    links=[{"a": "Porch", "b": "Scullery"}],
+)
+FRONT, BACK = (-15, 15), (75, 15)
+
+
+def standing(drawing):
+    named = drawing.floors[0].named.items()
+    return {token.name: stand.at for stand, group in named for token in group if token.kind == "member"}
+
+
+def test_off_site_each_character_waits_at_the_gate_that_their_arrow_goes_in_by():
+    game, panel = on_map(TWO_GATES)
+    click(panel, "member", "Odo")
+    click(panel, "room", "Scullery")
+    click(panel, "member", "Odo")
+    assert standing(panel.view()["map"]) == {"Wren": FRONT, "Odo": BACK, "Isa": FRONT}
+    assert [line["points"] for line in find(panel, ".route.ordered")] == ["67.5,15 60,15 52.5,15"]
+    assert find(panel, "[data-follow]")[0]["data-follow"] == "0 75.0 15.0"
+    game.undo()
+    assert standing(panel.view()["map"])["Odo"] == FRONT
+
+
+def test_a_party_that_is_ordered_out_is_foreseen_outside_that_gate():
+    game, panel = on_map(TWO_GATES.but(start="Scullery"))
+    click(panel, "room", "Off site")
+    panel.pointed = game.state.round
+    assert set(standing(panel.view()["map"]).values()) == {BACK}
+
+
+def test_an_order_to_an_unseen_gate_shows_players_nothing_of_it():
+    game, panel = on_map(TWO_GATES)
+    game.act(a.Reveal("area", "Porch"))
+    plan = public_record(game.site, game.state).plan
+    click(panel, "room", "Scullery")
+    record = public_record(game.site, game.state)
+    assert set(standing(panel.view()["map"]).values()) == {BACK}
+    assert record.plan == plan and "Scullery" not in repr(record)
+    assert set(standing(known_map(asdict(record))).values()) == {FRONT}

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import cos, radians, sin
 
 from ...authoring.plans.plan import Door, Plan
 from ...basics.floor_plans import XY
+from ...rules.engine.position import Member
 from ...rules.model.heist import OFF_SITE
 from .plan_layer import points, unit_of
 
@@ -15,15 +17,21 @@ def outside(plan: Plan, door: Door, feet: float) -> XY:
     return round(door.at[0] + feet * cos(turn), 2), round(door.at[1] + feet * sin(turn), 2)
 
 
-def place_of(plan: Plan, area: str, beside: str = "") -> tuple[int, XY] | None:
-    """An area's floor and middle. Off site is outside the door of `beside`, or else the first entrance."""
+def gate_of(member: Member) -> str:
+    """The room by whose outer door their orders take them in or out, if they do."""
+    steps = pairwise((member.area, *member.route))
+    return next((end if start == OFF_SITE else start for start, end in steps if OFF_SITE in (start, end)), "")
+
+
+def place_of(plan: Plan, area: str, gate: str = "") -> tuple[int, XY] | None:
+    """An area's floor and middle. Off site is outside the door of the room `gate`, or else the first entrance."""
     if room := plan.rooms.get(area):
         return room.floor, room.middle
     outer = [door for door in plan.doors if door.way_in or door.way_out] if area == OFF_SITE else []
     if not outer:
         return None
     # A gate comes before a front door, which may have the grounds outside it.
-    door = max(outer, key=lambda door: (door.room == beside, door.way_in, plan.rooms[door.room].outdoors))
+    door = max(outer, key=lambda door: (door.room == gate, door.way_in, plan.rooms[door.room].outdoors))
     return door.floor, outside(plan, door, 15)
 
 

@@ -67,6 +67,8 @@ class SiteMap:
             for level, title in plan.floors.items()
         }
         self.followed = ""
+        # The room outside whose door `follow` looks for someone who is off site.
+        self.followed_gate = ""
         self._signs_in: dict[str, list[Stand]] = {}
         self._initials: dict[str, Mapping[str, str]] = {}
 
@@ -108,10 +110,21 @@ class SiteMap:
         return styles
 
     def token(
-        self, kind: str, name: str, area: str, text: str = "", style: str = "", title: str = "", at: XY | None = None
+        self,
+        kind: str,
+        name: str,
+        area: str,
+        text: str = "",
+        style: str = "",
+        title: str = "",
+        at: XY | None = None,
+        gate: str = "",
     ) -> None:
-        """A named token, or with no `text` the sign for its kind. It joins the others in its area, or stands `at`."""
-        if not (place := place_of(self.plan, area)):
+        """A named token, or with no `text` the sign for its kind. It joins the others in its area, or stands `at`.
+
+        Off site, it stands outside the door of the room `gate`.
+        """
+        if not (place := place_of(self.plan, area, gate)):
             return
         floor, stand = self.floors[place[0]], _stand(self.plan, self._keyed, area, bool(text), at)
         if not stand:
@@ -156,7 +169,7 @@ class SiteMap:
                 self.floors[level].ways[style, line] = None
 
     def follow(self, area: str) -> None:
-        if place := place_of(self.plan, area):
+        if place := place_of(self.plan, area, self.followed_gate):
             self.followed = f"{place[0]} {place[1][0]:.1f} {place[1][1]:.1f}"
 
 

@@ -9,6 +9,7 @@ from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.engine.things import is_untouched, lies_in
 from ...rules.model.heist import PRIZE
+from .arrows import gate_of
 from .overlay import SiteMap
 
 if TYPE_CHECKING:
@@ -36,9 +37,11 @@ def add_party(view: SiteMap, state: State) -> None:
     """The map follows whoever is up."""
     for member in state.party:
         how = "down" if not member.hp else "hidden" if member.hidden else ""
-        view.token("member", member.name, member.area, member.name, how, ", ".join(filter(None, (member.name, how))))
+        title = ", ".join(filter(None, (member.name, how)))
+        view.token("member", member.name, member.area, member.name, how, title, gate=gate_of(member))
     able = [member for member in state.party if member.able] or state.party
     if leader := next((member for member in able if member.name == state.up), able[0] if able else None):
+        view.followed_gate = gate_of(leader)
         view.follow(leader.area)
 
 

@@ -9,6 +9,7 @@ from ...rules.engine.position import Guard, Member, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State, Trail
 from ..charts.timeline import Schedule
+from ..maps.arrows import gate_of
 from ..maps.overlay import SiteMap
 
 
@@ -48,8 +49,9 @@ def show_round(view: SiteMap, game: Game, schedule: Schedule, ahead: Sequence[Sw
     else:
         party, walks, how = {}, iter(()), "of which there is no record"
     view.keep_only_signs()
+    gates = {member.name: gate_of(member) for member in state.party if round >= state.round}
     for name, area in party.items():
-        view.token("member", name, area, name)
+        view.token("member", name, area, name, gate=gates.get(name, ""))
     for guard, walk in walks:
         if guard.body or not guard.removed or guard.name in sweeps:
             style = "down" if guard.body else "" if guard.name in sweeps else "heedless"
