@@ -42,6 +42,21 @@ def test_it_moves_on_from_a_taken_port_and_ctrl_c_leaves_nothing(new_page, data_
         assert len(family) in (3, 4) and gone(family) and server.process.returncode == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads which libraries a process has loaded.")
+@pytest.mark.parametrize("loaded", ["", "zmq"], ids=["at once", "during its imports"])
+def test_ctrl_c_while_the_spare_kernel_starts_is_a_clean_stop(loaded, data_dir, tmp_path, capfd):
+    def has_loaded(process):
+        return "warm_up" in str(process.cmdline()) and loaded in str(process.memory_maps())
+
+    command = [sys.executable, "-m", "referee_widgets", "--no-browser", "--data-dir", data_dir]
+    with Served(command, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
+        until(lambda: not loaded or any(map(has_loaded, server.family())))
+        family = server.family()
+        server.interrupt()
+    assert (server.process.returncode, capfd.readouterr().err) == (0, "")
+    assert gone(family) and not list(tmp_path.glob("voila_*"))
+
+
 def test_a_killed_server_says_so_takes_its_children_and_resumes(page, server, data_dir):
     click(page, "Referee's turn")
     family = server.family()

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import mimetypes
 import os
+import shutil
 import signal
 from collections.abc import Callable
 from hashlib import sha256
@@ -146,6 +147,11 @@ class Server(Voila):  # type: ignore[misc]
     def keep_a_spare_kernel(self) -> None:
         self.kernel_manager.wanted = True
         self.kernel_manager.start_spare()
+
+    def stop(self) -> None:
+        """Voilà's own takes the kernels' folder away first, while one that is starting still needs it."""
+        asyncio.get_event_loop().run_until_complete(self.kernel_manager.close())
+        shutil.rmtree(self.connection_dir, ignore_errors=True)
 
     def address(self) -> str:
         return f"http://{LOOPBACK}:{self.port}/?token={self.token}"
