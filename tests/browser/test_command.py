@@ -10,7 +10,7 @@ import psutil
 import pytest
 from lab import NOTEBOOKS, run_in_lab
 from playwright.sync_api import expect
-from served import Served, click, open_dashboard, referee, until
+from served import Served, chromium_only, click, open_dashboard, referee, until
 
 import referee_widgets as rw
 
@@ -118,6 +118,24 @@ def test_it_works_where_scripts_are_registered_as_plain_text(new_page, data_dir)
         page = open_dashboard(new_page(), server.url)
         page.get_by_role("checkbox", name="Map", exact=True).click()
         expect(page.locator("[data-chart=timeline]")).to_contain_text("Strongroom", timeout=30_000)
+
+
+@chromium_only("change the device's theme")
+def test_the_page_and_its_chart_follow_the_devices_theme_until_one_is_chosen(page):
+    def is_inked(ink):
+        expect(page.locator("[data-chart=timeline] .ytick text").first).to_have_css("fill", ink)
+
+    page.get_by_role("checkbox", name="Map", exact=True).click()
+    is_inked(by_day := "rgb(39, 34, 28)")
+    page.emulate_media(color_scheme="dark")
+    is_inked(by_night := "rgb(235, 230, 220)")
+    click(page, "Switch between light and dark")
+    is_inked(by_day)
+    click(page, "Switch between light and dark")
+    page.evaluate("matchMedia('(prefers-color-scheme: dark)').onchange = () => (window.turnedLight = true)")
+    page.emulate_media(color_scheme="light")
+    page.wait_for_function("window.turnedLight")
+    is_inked(by_night)
 
 
 def test_the_users_start_up_files_run_in_no_kernel(new_page, data_dir, tmp_path):
