@@ -44,3 +44,16 @@ def test_a_hazard_over_a_name_of_two_lines_is_inside_the_walls(pixels_a_foot, ne
     page.set_content(f'<style>{styles()}</style><div class="rw"><div class="map">{svg}</div></div>')
     assert page.locator(".name").count() == 2
     assert page.locator(".hazard-token").bounding_box()["y"] > page.locator(".ground").bounding_box()["y"]
+
+
+@pytest.mark.parametrize("at", [None, (5, 5)], ids=["in a room", "at a point"])
+def test_a_token_shrinks_only_so_far(at, new_page):
+    heist = rw.Heist(
+        name="H", start="A", goal={"kind": "explore"}, areas=[{"name": "A", "shape": "0,0 10,0 10,10 0,10"}]
+    )
+    view, page = site_map(rw.Game(heist).site), new_page()
+    view.token("member", "Wren", "A", "W", at=at)
+    svg = f'<svg width="200" viewBox="-15 -15 60 60" style="--px:0.3">{view.floors[0].tokens}</svg>'
+    page.set_content(f'<style>{styles()}</style><div class="rw"><div class="map">{svg}</div></div>')
+    scales = page.locator(".plate").evaluate_all("all => all.map((plate) => plate.getScreenCTM().a)")
+    assert max(scales) == pytest.approx(0.78)

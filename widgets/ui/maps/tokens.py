@@ -13,6 +13,8 @@ from .plan_layer import Label, spot
 
 # In pixels.
 _ROW, _LETTER = 21, 7.4
+# The smallest scale at which a name is shown. The styles get it as `--smallest`.
+_SMALLEST = 0.78
 
 
 class Token(NamedTuple):
@@ -97,4 +99,4 @@ def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
     names = _in_rows(stand, tokens)
     reach = spot(stand.at, 0, 1.1 * max(names.width / 2, names.height + 2 * _ROW))
     initials = _in_rows(stand, tuple(token.by_initial() for token in tokens)) if stand.side == "below" else None
-    return render("tokens", stand=stand, names=names, initials=initials, spot=reach)
+    return render("tokens", stand=stand, names=names, initials=initials, spot=reach, smallest=_SMALLEST)
