@@ -4,8 +4,10 @@ import pytest
 from house import open_house
 from playwright.sync_api import expect
 from served import chromium_only, click, eventually, open_dashboard, settled, until
+from table import DATA
 
 import referee_widgets as rw
+from referee_widgets.analysis.heists.gaps import find_gap
 from referee_widgets.ui.prepare.heist_sheet import heist_sheet
 
 
@@ -205,6 +207,37 @@ def test_a_crowded_schedule_stays_in_its_column_in_print(new_page):
         ),
         5,
     )
+
+
+# The names that an arrow's line comes within a pixel of, between their baseline and the top of their capitals.
+CROSSED = """() => [...document.querySelectorAll(".name")].filter((name) => {
+    const [svg, { x, y, width, height }] = [name.ownerSVGElement, name.getBBox()];
+    const near = 2.3 * svg.style.getPropertyValue("--px");
+    const isOn = (at) => Math.abs(at.x - x - width / 2) < width / 2 + near && Math.abs(at.y - y - height / 2) < 0.3 * height + near;
+    const along = (line) => Array.from({ length: 101 }, (_, n) => line.getPointAtLength((line.getTotalLength() * n) / 100));
+    return [...svg.querySelectorAll(".route")].flatMap(along).some(isOn);
+}).map((name) => name.textContent)"""
+
+
+@pytest.mark.parametrize("heist", ["manor", DATA / "heists/house.toml", DATA / "heists/rolled4.toml"])
+def test_the_gap_keeps_off_the_names_in_print(heist, new_page):
+    site, page = rw.Game(rw.heist(heist)).site, new_page()
+    page.set_content(heist_sheet(site, [], find_gap(site)))
+    assert page.locator(".route.gap").count() > 4 and page.evaluate(CROSSED) == []
+
+
+def test_the_players_zoom_buttons_are_clear_of_a_fitted_plan(server, new_page):
+    tower = [{"name": "Tower", "shape": "0,0 80,0 80,95 0,95"}]
+    open_house(rw.Heist(name="Tower", start="Tower", goal={"kind": "explore"}, areas=tower))
+    open_dashboard(new_page(), server.url)
+    (phone := new_page({"width": 360, "height": 740})).goto(server.urls[1])
+    click(phone, "Fit the map")
+
+    def is_large_and_clear():
+        buttons, room = (phone.locator(each).bounding_box() for each in (".map-zoom", ".ground"))
+        assert room["width"] > 200 and room["y"] > buttons["y"] + buttons["height"]
+
+    eventually(is_large_and_clear)
 
 
 def test_arrows_have_heads_while_another_tab_has_the_same_floor(page):

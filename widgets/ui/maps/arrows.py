@@ -1,15 +1,20 @@
 """Where an area is on a plan, and the arrow from one area to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from math import cos, radians, sin
+from math import atan2, cos, dist, radians, sin
+from typing import NamedTuple
 
+from ...authoring.plans.geometry import Shape, inside, overlap
 from ...authoring.plans.plan import Door, Plan
-from ...basics.floor_plans import XY
+from ...basics.floor_plans import XY, Box
 from ...rules.engine.position import Member
 from ...rules.model.heist import OFF_SITE
-from .plan_layer import points, unit_of
+from .plan_layer import label_of, points, unit_of
+
+# Half the width of an arrow's head.
+_HEAD_PIXELS = 5
 
 
 def outside(plan: Plan, door: Door, feet: float) -> XY:
@@ -35,18 +40,36 @@ def place_of(plan: Plan, area: str, gate: str = "") -> tuple[int, XY] | None:
     return door.floor, outside(plan, door, 15)
 
 
+class Arrow(NamedTuple):
+    """A step's line on one floor. Its tail is in `start` and its head in `end`, but an end at stairs is in neither."""
+
+    floor: int
+    line: Shape
+    points: str
+    start: str
+    end: str
+
+
 @lru_cache(maxsize=4096)
-def arrow(plan: Plan, start: str, end: str) -> tuple[tuple[int, str], ...]:
-    """Each floor that one step touches, with the points of its line there."""
+def arrows(plan: Plan, start: str, end: str) -> tuple[Arrow, ...]:
+    """One step has an arrow on each floor that it touches."""
     here, there = place_of(plan, start, end), place_of(plan, end, start)
     if start == end or not here or not there:
         return ()
-    if here[0] == there[0]:
-        lines = [(here[0], [here[1], *_between(plan, start, end, here[0]), there[1]])]
-    else:
-        lines = [(here[0], [here[1], *_between(plan, start, end, here[0])])]
-        lines += [(there[0], [*_between(plan, start, end, there[0]), there[1]])]
-    return tuple((level, points(_short_of_labels(line, here[1], there[1]))) for level, line in lines if len(line) > 1)
+    found = []
+    for floor in dict.fromkeys((here[0], there[0])):
+        tail, head = ([middle] if level == floor else [] for level, middle in (here, there))
+        if len(line := [*tail, *_between(plan, start, end, floor), *head]) > 1:
+            # It stops halfway to each room's middle, where the name and the tokens are.
+            first = _halfway(line[0], line[1]) if tail else line[0]
+            last = _halfway(line[-1], line[-2]) if head else line[-1]
+            short = (first, *line[1:-1], last)
+            found.append(Arrow(floor, short, points(short), start if tail else "", end if head else ""))
+    return tuple(found)
+
+
+def _halfway(a: XY, b: XY) -> XY:
+    return (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
 
 
 def _between(plan: Plan, start: str, end: str, floor: int) -> Sequence[XY]:
@@ -61,8 +84,27 @@ def _between(plan: Plan, start: str, end: str, floor: int) -> Sequence[XY]:
     return []
 
 
-def _short_of_labels(line: list[XY], start: XY, end: XY) -> list[XY]:
-    def toward(point: XY, other: XY) -> XY:
-        return ((point[0] + other[0]) / 2, (point[1] + other[1]) / 2) if point in (start, end) else point
+def clear_of_names(plan: Plan, arrow: Arrow, titles: Mapping[str, str], pixel: float) -> str:
+    """Its points for a map of one scale, such as a printed one, where nobody can zoom in to read a name."""
+    line = list(arrow.line)
+    for area, tip, door in ((arrow.start, 0, 1), (arrow.end, -1, -2)):
+        if room := plan.rooms.get(area):
+            name = label_of(room, titles[area]).box(room.middle, pixel)
+            line[tip] = _swung(line[door], line[tip], room.shape, name, _HEAD_PIXELS * pixel)
+    return points(line)
 
-    return [toward(line[0], line[1]), *line[1:-1], toward(line[-1], line[-2])]
+
+def _swung(door: XY, tip: XY, room: Shape, name: Box, margin: float) -> XY:
+    """The tip, turned about the door or drawn back as little as will keep the line off the name."""
+
+    def moved(turn: float, part: float) -> XY:
+        heading, feet = atan2(tip[1] - door[1], tip[0] - door[0]) + radians(turn), part * dist(door, tip)
+        return door[0] + feet * cos(heading), door[1] + feet * sin(heading)
+
+    def on_name(end: XY) -> int:
+        along = [[a + (b - a) * n / 12 - margin for a, b in zip(door, end, strict=True)] for n in range(1, 13)]
+        return sum(overlap(name, (x, y, 2 * margin, 2 * margin)) for x, y in along)
+
+    others = (moved(turn, part) for turn in range(-70, 71, 10) for part in (1.3, 1, 0.8, 0.6))
+    tips = [tip, *(each for each in others if inside(room, each))] if on_name(tip) else [tip]
+    return min(tips, key=lambda each: (on_name(each), dist(each, tip)))

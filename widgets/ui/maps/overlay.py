@@ -13,7 +13,7 @@ from ...authoring.plans.plan import Plan
 from ...basics.floor_plans import XY, Box
 from ...basics.tags import tags
 from ..base.markup import Layer, joined
-from .arrows import arrow, place_of
+from .arrows import Arrow, arrows, clear_of_names, place_of
 from .plan_layer import frame, label_of, plan_layer, points, titles_of, unit_of
 from .tokens import Stand, Token, clear_of, drawn
 
@@ -30,7 +30,7 @@ class FloorView:
     layer: Layer
     tints: list[tuple[str, str]] = field(default_factory=list)
     # Each style and line once, however many patrols walk it.
-    ways: dict[tuple[str, str], None] = field(default_factory=dict)
+    ways: dict[tuple[str, str], Arrow] = field(default_factory=dict)
     named: dict[Stand, list[Token]] = field(default_factory=dict)
     signs: dict[Stand, list[Token]] = field(default_factory=dict)
     # The stands of the signs in the room that each stand of named tokens is in.
@@ -165,8 +165,13 @@ class SiteMap:
     def way(self, areas: Iterable[str], style: str) -> None:
         """An arrow from each area to the next, through their doors. site_map.css has `gap` and `beat`."""
         for start, end in pairwise(areas):
-            for level, line in arrow(self.plan, start, end):
-                self.floors[level].ways[style, line] = None
+            for arrow in arrows(self.plan, start, end):
+                self.floors[arrow.floor].ways[style, arrow.points] = arrow
+
+    def still_ways(self, floor: FloorView, pixel: float) -> list[tuple[str, str]]:
+        """Each style and line, for a standalone map."""
+        titles = titles_of(self.plan, self._keyed)
+        return [(style, clear_of_names(self.plan, arrow, titles, pixel)) for (style, _), arrow in floor.ways.items()]
 
     def follow(self, area: str) -> None:
         if place := place_of(self.plan, area, self.followed_gate):

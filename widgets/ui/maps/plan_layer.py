@@ -32,6 +32,12 @@ class Label(NamedTuple):
         """The most pixels that it can take from its middle, in the widest letters at their largest."""
         return _LARGEST_LETTER * max(len(self.lines) + 1, *(len(line) / 2 for line in self.lines))
 
+    def box(self, middle: XY, pixel: float) -> Box:
+        """What it covers, over its room's middle, at so many feet to a pixel."""
+        size = min(self.fit, _LARGEST_LETTER * pixel)
+        width, height = size * LETTER * max(map(len, self.lines)), size * len(self.lines)
+        return middle[0] - width / 2, middle[1] - height, width, height
+
 
 def spot(at: XY, feet: float, pixels: float = 0) -> str:
     """For `data-spot`: see off_screen.js."""
