@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from ...authoring.plans.survey import plan_of, reaches
 from ...basics.floor_plans import XY
 from ...basics.tags import tags
+from ...rules.engine.position import Member
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.engine.things import is_untouched, lies_in
@@ -33,12 +34,17 @@ def site_map(site: Site, state: State | None = None, standalone: bool = False, k
     return view
 
 
+def add_member(view: SiteMap, member: Member, picked_out: bool = False) -> None:
+    how = "down" if not member.hp else "hidden" if member.hidden else ""
+    title = ", ".join(filter(None, (member.name, how, f"going to {member.route[-1]}" if member.route else "")))
+    style = f"{how} you" if picked_out else how
+    view.token("member", member.name, member.area, member.name, style, title, gate=gate_of(member))
+
+
 def add_party(view: SiteMap, state: State) -> None:
     """The map follows whoever is up."""
     for member in state.party:
-        how = "down" if not member.hp else "hidden" if member.hidden else ""
-        title = ", ".join(filter(None, (member.name, how)))
-        view.token("member", member.name, member.area, member.name, how, title, gate=gate_of(member))
+        add_member(view, member)
     able = [member for member in state.party if member.able] or state.party
     if leader := next((member for member in able if member.name == state.up), able[0] if able else None):
         view.followed_gate = gate_of(leader)

@@ -15,7 +15,7 @@ from ...rules.model.heist import OFF_SITE
 from ..maps.arrows import gate_of, outside
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import unit_of
-from ..maps.site_map import add_features, bare_map
+from ..maps.site_map import add_features, add_member, bare_map
 
 
 def reach(site: Site, state: State, focus: Focus) -> dict[str, Route]:
@@ -33,10 +33,7 @@ def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
     chosen = {member.name for member in focus.chosen(state)}
     some = len(chosen) < sum(member.able for member in state.party)
     for member in state.party:
-        how = "down" if not member.hp else "hidden" if member.hidden else ""
-        title = ", ".join(filter(None, (member.name, how, f"going to {member.route[-1]}" if member.route else "")))
-        style = f"{how} you" if some and member.name in chosen else how
-        view.token("member", member.name, member.area, member.name, style, title, gate=gate_of(member))
+        add_member(view, member, picked_out=some and member.name in chosen)
         view.way((member.area, *member.route), "ordered")
     for area in dict.fromkeys(member.route[-1] for member in state.party if member.route):
         view.tint(area, "ordered")

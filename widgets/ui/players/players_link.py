@@ -46,6 +46,7 @@ class PlayersLink(GamePanel, ErrandPanel):
         addresses = {urlsplit(address).hostname: address for address in link.get("addresses", ())}
         address = addresses.get(self.host) or next(iter(addresses.values()), "")
         code = segno.make(address).svg_inline(omitsize=True, light="#fff", border=3) if link.get("lan") else ""
+        known = known_areas(self.game.state)
         record = json.loads(shown) if (shown := self.broadcast.shown) else None
         party = [seat["name"] for seat in record["party"]] if record else []
         return {
@@ -55,8 +56,8 @@ class PlayersLink(GamePanel, ErrandPanel):
             "code": Markup(code),
             "record": record,
             "their_map": known_map(record) if record else None,
-            "own_map": self._own_map(),
-            "known": known_areas(self.game.state),
+            "own_map": self._own_map(known),
+            "known": known,
             "giveaways": giveaways(self.game.site, self.game.state),
             "seated": [name for name in party if board and board.seats.is_taken(name)],
             "here": self.broadcast.players_are_here,
@@ -65,10 +66,10 @@ class PlayersLink(GamePanel, ErrandPanel):
             "heist": self.game.heist,
         }
 
-    def _own_map(self) -> SiteMap:
+    def _own_map(self, known: tuple[str, ...]) -> SiteMap:
         """The whole site, with fog over what the players have not seen."""
         site, state = self.game.site, self.game.state
-        view, known = bare_map(site, state), known_areas(state)
+        view = bare_map(site, state)
         add_party(view, state)
         for area in site.areas:
             if area not in known:
