@@ -5,7 +5,7 @@ from house import PARTY
 
 import referee_widgets as rw
 from referee_widgets.ui.base.markup import styles
-from referee_widgets.ui.maps.site_map import site_map
+from referee_widgets.ui.maps.site_map import add_party, bare_map, site_map
 
 # The text of each token that shows, and whether it is inside the walls.
 SHOWN = """() => {
@@ -22,7 +22,8 @@ def test_tokens_stay_inside_the_walls_and_turn_to_initials_when_they_must(wide, 
     shape = f"0,0 {wide},0 {wide},{tall} 0,{tall}"
     heist = rw.Heist(name="H", start="Closet", goal={"kind": "explore"}, areas=[{"name": "Closet", "shape": shape}])
     game, page, seen = rw.Game(heist, PARTY), new_page(), []
-    tokens = site_map(game.site, game.state).floors[0].tokens
+    add_party(view := bare_map(game.site, game.state), game.state)
+    tokens = view.floors[0].tokens
     for pixels_a_foot in (2.5, 3, 4, 5, 7, 10, 20):
         size = f'width="{60 * pixels_a_foot}" viewBox="-15 -15 60 60" style="--px:{1 / pixels_a_foot}"'
         svg = f'<svg {size}><polygon class="ground" points="{shape}"/>{tokens}</svg>'

@@ -1,6 +1,6 @@
 """The site, drawn as a plan.
 
-    view = site_map(site, state)                  # or SiteMap(plan_of(heist)), with nothing on it
+    view = site_map(site)                         # or SiteMap(plan_of(heist)), with nothing on it
     view.tint("Hall", "chosen")                   # also .token, .badge, .way and .follow; site_map.py has add_gap
     {% import "site_map.html" as maps %}
     {{ maps.draw(view, pick=picks("map_click")) }}
@@ -13,7 +13,8 @@ The map fills its parent, which needs a height. Each floor is an SVG in feet, wi
   overlay changes, as in play, `apart=true` puts it in a second SVG, and the browser then keeps the plan as painted.
 
 An element with `data-spot` is emptied while it is out of view (`off_screen.js`). The page keeps the floor on show and
-each floor's pan and zoom. `view.follow(area)` brings an area into view whenever it is a different one from before.
+each floor's pan and zoom, for each `site` that `draw` is given. `view.follow(area)` brings an area into view
+whenever it is a different one from before.
 
 With `pick`, a click calls `handle_map_click(kind, name, floor, x, y)`, with the point in feet. Whatever can be
 clicked has `data-kind` and `data-name`. The kinds are `room`, `door` (a link's name), `entrance` (an area's),

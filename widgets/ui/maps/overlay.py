@@ -67,8 +67,6 @@ class SiteMap:
             for level, title in plan.floors.items()
         }
         self.followed = ""
-        # The room outside whose door `follow` looks for someone who is off site.
-        self.followed_gate = ""
         self._signs_in: dict[str, list[Stand]] = {}
         self._initials: dict[str, Mapping[str, str]] = {}
 
@@ -173,8 +171,8 @@ class SiteMap:
         titles = titles_of(self.plan, self._keyed)
         return [(style, clear_of_names(self.plan, arrow, titles, pixel)) for (style, _), arrow in floor.ways.items()]
 
-    def follow(self, area: str) -> None:
-        if place := place_of(self.plan, area, self.followed_gate):
+    def follow(self, area: str, gate: str = "") -> None:
+        if place := place_of(self.plan, area, gate):
             self.followed = f"{place[0]} {place[1][0]:.1f} {place[1][1]:.1f}"
 
 

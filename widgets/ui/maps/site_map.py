@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from ...authoring.plans.survey import plan_of, reaches
 from ...basics.floor_plans import XY
-from ...basics.tags import tags
 from ...rules.engine.position import Member
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
@@ -23,14 +22,10 @@ def bare_map(site: Site, state: State, standalone: bool = False, keyed: bool = F
     return view
 
 
-def site_map(site: Site, state: State | None = None, standalone: bool = False, keyed: bool = False) -> SiteMap:
-    """As it stands in a game, or with no `state`, as it was prepared."""
-    standing = state or site.empty()
-    view = bare_map(site, standing, standalone, keyed)
-    if state:
-        add_party(view, state)
-        add_patrols(view, state)
-    add_features(view, site, standing)
+def site_map(site: Site, standalone: bool = False, keyed: bool = False) -> SiteMap:
+    """As it was prepared."""
+    view = bare_map(site, empty := site.empty(), standalone, keyed)
+    add_features(view, site, empty)
     return view
 
 
@@ -47,15 +42,7 @@ def add_party(view: SiteMap, state: State) -> None:
         add_member(view, member)
     able = [member for member in state.party if member.able] or state.party
     if leader := next((member for member in able if member.name == state.up), able[0] if able else None):
-        view.followed_gate = gate_of(leader)
-        view.follow(leader.area)
-
-
-def add_patrols(view: SiteMap, state: State) -> None:
-    marks = tags(guard.name for guard in state.guards)
-    for guard in state.guards:
-        if not guard.removed:
-            view.token("patrol", guard.name, guard.at, marks[guard.name], "heedless" if guard.heedless else "")
+        view.follow(leader.area, gate_of(leader))
 
 
 def add_gap(view: SiteMap, site: Site, gap: "Gap") -> None:

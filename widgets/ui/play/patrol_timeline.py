@@ -16,6 +16,7 @@ from ..base.markup import joined, render
 from ..base.traits import setting, yes_or_no
 from ..charts.look import Figure
 from ..charts.timeline import ROW_PIXELS, Schedule, timeline
+from ..maps.arrows import gate_of
 from .game_panel import GamePanel, Source
 from .map_rounds import show_round
 from .map_studies import Study, draw_caught, draw_gap
@@ -143,7 +144,7 @@ class PatrolTimeline(GamePanel):
         schedule = Schedule(site, state, game.trails(rounds.start, rounds.stop), rounds, self._areas(most))
         ahead = walks_ahead(site, state, schedule.ahead)
         drawing = play_map(site, state, game.focus, ahead)
-        drawing.follow(leader.area)
+        drawing.follow(leader.area, gate_of(leader))
         has_goal = site.goal.left(Position()) != Left()
         said = [draw_gap(self.gap, drawing, site)] if self.gap.wanted and has_goal else []
         if self.caught.wanted and has_goal:

@@ -12,7 +12,7 @@ from ...rules.engine.position import Guard, Route
 from ...rules.engine.site import Site
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE
-from ..maps.arrows import gate_of, outside
+from ..maps.arrows import outside
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import unit_of
 from ..maps.site_map import add_features, add_member, bare_map
@@ -37,7 +37,6 @@ def _add_party(view: SiteMap, state: State, focus: Focus) -> None:
         view.way((member.area, *member.route), "ordered")
     for area in dict.fromkeys(member.route[-1] for member in state.party if member.route):
         view.tint(area, "ordered")
-    view.followed_gate = gate_of(focus.leader(state))
 
 
 def walks_ahead(site: Site, state: State, ahead: Sequence[Sweeps]) -> Sequence[Sweeps]:
