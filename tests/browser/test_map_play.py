@@ -3,7 +3,7 @@
 import pytest
 from house import open_house
 from playwright.sync_api import expect
-from served import chromium_only, click, eventually, open_dashboard, settled, until
+from served import choose, chromium_only, click, eventually, open_dashboard, settled, until
 from table import DATA
 
 import referee_widgets as rw
@@ -262,3 +262,22 @@ def test_a_large_floor_that_is_entered_at_a_corner_fills_most_of_the_view(server
         assert 0 < room["x"] - view["x"] < view["width"] / 4 and 0 < room["y"] - view["y"] < view["height"] / 4
 
     eventually(is_up_and_to_the_left)
+
+
+def test_another_heists_plan_is_shown_whole_after_the_last_was_zoomed(server, new_page):
+    page, tomb = open_dashboard(new_page(), server.url), rw.heist("tomb")
+    cards = {"Play": ".with-map", "Prepare": ".preview", "Games": ".chosen-site"}
+
+    def shows_the_tomb(tab):
+        for area in (area for area in tomb.areas if area.floor == 0):
+            expect(page.locator(f"{cards[tab]} .room[data-name='{area.name}']")).to_be_in_viewport(ratio=0.99)
+
+    for tab, card in cards.items():
+        click(page, tab)
+        for _ in range(4):
+            click(page, "Zoom in", page.locator(card))
+        if tab != "Play":
+            choose(page, "Heist", tomb.name)
+            shows_the_tomb(tab)
+    click(page, "Start the game")
+    shows_the_tomb("Play")

@@ -1,7 +1,7 @@
 """The Party and Games tabs use a large screen, and fit a small one."""
 
 from playwright.sync_api import expect
-from served import choose, click, eventually, fill, open_dashboard
+from served import click, eventually, fill, open_dashboard
 
 import referee_widgets as rw
 
@@ -37,13 +37,3 @@ def test_both_tabs_fill_a_large_screen_and_nothing_is_cut_off_on_a_small_one(ser
         eventually(fits)
         page.set_viewport_size({"width": 1920, "height": 1080})
         eventually(fills)
-
-
-def test_another_heists_plan_is_shown_whole_after_the_last_was_zoomed(server, new_page):
-    page = open_dashboard(new_page(), server.url)
-    click(page, "Games")
-    for _ in range(4):
-        click(page, "Zoom in", card := page.locator(".chosen-site"))
-    choose(page, "Heist", (tomb := rw.heist("tomb")).name)
-    for area in (area for area in tomb.areas if area.floor == 0):
-        expect(card.locator(f".room[data-name='{area.name}']")).to_be_in_viewport(ratio=0.99)

@@ -27,7 +27,7 @@ function mapKeeper(root, callAs) {
   let dragged = 0;
 
   const mapOf = (element) => element.closest("[data-map]");
-  const nameOf = (map) => map.closest("[data-steady]")?.dataset.steady ?? map.closest("section")?.getAttribute("aria-label");
+  const nameOf = (map) => map.closest("[data-steady]")?.dataset.steady ?? `${map.closest("section")?.getAttribute("aria-label")}|${map.dataset.map}`;
   const keyOf = (svg) => `${nameOf(mapOf(svg))}|${svg.parentElement.dataset.level}`;
   const boxOf = (svg) => svg.parentElement.dataset.box.split(" ").map(Number);
   const textScale = (svg) => parseFloat(getComputedStyle(svg).fontSize) / MAP_TEXT_PIXELS;
