@@ -1,4 +1,7 @@
+from shapely import Point
 from site_files import edge, house, storey
+
+from referee_widgets.importing.sites.outlines import shape_of
 
 from .checks import area, imported, link, names, square_feet
 
@@ -17,7 +20,16 @@ def test_windows_are_ways_in_and_climbs_upstairs():
     windows = {way.a: (way.climb, 1 + len(way.also)) for way in heist.links if way.sign == "window"}
     assert windows == {"Hall": (False, 1), "Kitchen": (False, 2), "Bedroom 2": (True, 1)}
     assert {each.name for each in heist.areas if each.entrance} == {"Hall", "Grounds"}
-    assert square_feet(heist, "Grounds") == 70 * 60 - 30 * 20
+
+
+def test_the_grounds_go_round_the_house_but_for_the_path_to_the_front_door():
+    heist = imported(house())
+    assert square_feet(heist, "Grounds") == 50 * 40 - 30 * 20 - 10 * 10
+    assert not shape_of(area(heist, "Grounds").shape).intersects(Point(5, 25))
+
+
+def test_a_front_door_that_opens_into_another_room_takes_nothing_from_the_grounds():
+    assert square_feet(imported(house() | {"exit": edge(0, 1, "e")}), "Grounds") == 50 * 40 - 30 * 20
 
 
 def test_a_spiral_stair_serves_every_floor():

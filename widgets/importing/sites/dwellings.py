@@ -1,7 +1,7 @@
 """Watabou's Dwellings: floors of named rooms on a grid, with doors and windows on the sides of squares."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import dist
 from typing import Annotated, Literal
 
@@ -97,6 +97,7 @@ class _House:
         if file.exit and (hall := self._room_at(0, file.exit)):
             hall.open_up(middle_of(file.exit.sides, self.feet))
             findings.tally["front door"] = 1
+            self._front_path(file.exit)
         if self._grounds:
             findings.guessed.append("Windows open from the Grounds, unlocked. Above the ground floor they are climbs.")
         if self.astray:
@@ -108,13 +109,23 @@ class _House:
         return next(filter(None, (self.rooms.get((level, cell)) for cell in edge.sides)), None)
 
     def grounds(self) -> Space:
-        """Two squares all round the house."""
+        """A square all round the house. With more, the house would be too small to read on a map that fits."""
         if not self._grounds:
             whole = cells_shape({cell for _, cell in self.rooms}, self.feet)
             house = cells_shape([cell for level, cell in self.rooms if not level], self.feet)
-            land = shapely.envelope(whole.buffer(2 * self.feet)).difference(house)
+            land = shapely.envelope(whole.buffer(self.feet)).difference(house)
             self._grounds = self.findings.add(Space("Grounds", land, outdoors=True, entrance=True, exit=True))
         return self._grounds
+
+    def _front_path(self, door: _Edge) -> None:
+        """The front door opens off the site, so the Grounds are cut back from it."""
+        if self._grounds and self._grounds.shape:
+            inner, (x, y) = door.sides if (0, door.sides[0]) in self.rooms else door.sides[::-1]
+            across, down = x - inner[0], y - inner[1]
+            left, top, right, bottom = self._grounds.shape.bounds
+            line = ((x + n * across, y + n * down) for n in range(round(max(right - left, bottom - top) / self.feet)))
+            path = takewhile(lambda cell: (0, cell) not in self.rooms, line)
+            self._grounds.shape = self._grounds.shape.difference(cells_shape(path, self.feet))
 
     def _door(self, level: int, edge: _Edge, leaf: Leaf) -> None:
         one, two = (self.rooms.get((level, cell)) for cell in edge.sides)
@@ -130,7 +141,7 @@ class _House:
         door = Doorway(a, b or self.grounds(), leaf, at := middle_of(edge.sides, self.feet), sill=sill)
         if leaf.climb and door.b.shape:
             # A window over a lower roof is climbed from the nearest open ground.
-            foot = shapely.shortest_line(shapely.Point(at), door.b.shape.buffer(-self.feet / 2)).coords[1]
+            foot = shapely.shortest_line(shapely.Point(at), door.b.shape.buffer(-self.feet / 3)).coords[1]
             door.path = [at, (foot[0], foot[1])]
         self.findings.doors.append(door)
 
