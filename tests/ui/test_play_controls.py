@@ -211,6 +211,18 @@ def test_a_tab_opens_and_starting_a_heist_goes_back_to_the_first():
     assert (dashboard.tab, desk.game.heist) == ("Play", rw.heist("mill"))
 
 
+@pytest.mark.parametrize("expected", [True, False])
+def test_prepare_asks_before_it_adds_patrols_to_a_site_that_expects_the_party(expected):
+    (alarmed := rw.Game(seed=1)).state.alarmed = True
+    alarmed.act(a.Note("The bell rang."))
+    (desk := rw.Desk()).keep(alarmed.save)
+    click(prepare := rw.HeistEditor(desk, "manor"), "play")
+    assert "2d6 more patrols" in prepare.notice.text and len(desk.games.ids()) == 1
+    click(prepare, "play", expected=expected)
+    added = len(desk.game.state.guards) - len(rw.heist("manor").patrols)
+    assert len(desk.games.ids()) == 2 and added in (range(2, 13) if expected else [0])
+
+
 @pytest.fixture
 def broadcast(tmp_path):
     played = rw.Game(site(), [WREN, ODO], "d12", dice=lambda key, sides: 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -144,7 +145,7 @@ class Desk(Watched):
         last = next((each.state for each in real_games(listings)), None)
         if last and (last.real_dice or last.players_act):
             game.act(Switch(last.real_dice, last.players_act))
-        if (history.expected if expected is None else expected) and not heist.expected:
+        if (history if expected is None else replace(history, expected=expected)).adds_patrols(heist):
             from ..authoring.reinforcements import reinforcements
 
             game.act(*reinforcements(game.site, game.state.seed))

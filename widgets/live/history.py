@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from ..rules.engine.position import Defeat
+from ..rules.model.heist import Heist
 from ..storage.games import Games, Listing
 
 
@@ -15,6 +16,10 @@ class History:
     lost: str = ""
     expected: bool = False
     beaten: list[Defeat] = field(default_factory=list)
+
+    def adds_patrols(self, heist: Heist) -> bool:
+        """A heist that was made for a party that is expected has them already."""
+        return self.expected and not heist.expected
 
 
 def real_games(listings: list[Listing]) -> list[Listing]:

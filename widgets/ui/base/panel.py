@@ -31,11 +31,12 @@ class Download:
 
 @dataclass(frozen=True)
 class Notice:
-    """`again` is a handler call that the referee can confirm, with its button's label first."""
+    """`again` is a handler call that the referee can confirm, with its button's label first. So is `instead`."""
 
     text: str
     bad: bool = True
     again: tuple[str, str, dict[str, Any]] | None = None
+    instead: tuple[str, str, dict[str, Any]] | None = None
 
 
 CANCELLED = Notice("Cancelled. Nothing was changed.", bad=False)

@@ -111,7 +111,7 @@ class SavedGames(ErrandPanel):
             view["in_brief"] = size_words(site)
             # A large site with no plan takes a second to lay out.
             view["map"] = self.mapping.answer(site.heist, lambda _: site_map(site))
-            view["expects"] = desk.history(site.heist, party, games).expected and not site.heist.expected
+            view["expects"] = desk.history(site.heist, party, games).adds_patrols(site.heist)
             view["rules_differ"] = site.rules != desk.game.ruleset
             view["problems"] += site.problems()
         except RulesError as error:

@@ -262,9 +262,18 @@ class HeistEditor(Editor[Heist]):
         if sure or not page or page.may_remove(name):
             self.commit(edits.remove(self.item, part, name))
 
-    def handle_play(self, allow: bool = False) -> None:
+    def handle_play(self, allow: bool = False, expected: bool | None = None) -> None:
         self.difficulty.refuse_while_tuning()
-        self.desk.start(self.saved, self.rules, allow=allow)
+        desk, heist, rules = self.desk, self.saved, self.rules
+        if expected is None and desk.history(heist, desk.party.read(), desk.games.listings()).adds_patrols(heist):
+            told = (
+                f"This party has raised the alarm here before, so the site has {rules.patrols.expected} more patrols"
+                " than Difficulty counts."
+            )
+            answers = ("Play with them", "play", {"expected": True}), ("Play as prepared", "play", {"expected": False})
+            self.notice = Notice(told, False, *answers)
+        else:
+            desk.start(heist, rules, allow=allow, expected=expected)
 
     def _gap_to_print(self) -> Gap | None:
         if not (finder := self._gap_job()):
