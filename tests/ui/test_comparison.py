@@ -275,3 +275,9 @@ def test_a_stuck_run_says_why_as_it_is_opened(desk, plan):
         opening.wait()
     assert "The party is stuck. A – B is one-way." in compare.notice.text
     assert "This run gets stuck. A – B is one-way." in desk.game.log()[-1].text and desk.game.state.round == 1
+
+
+def test_a_site_with_no_goal_is_not_simulated():
+    rw.save_heist(rw.heist().but(name="Empty house", goal={"kind": "explore"}))
+    do(compare := rw.Comparison("odnd", "bx"), "set", key="heist", value="Empty house")
+    assert all("no goal to win" in refused(compare, handler) for handler in ("simulate", "sweep_heist"))

@@ -10,6 +10,7 @@ from ...analysis.odds.comparing import MOST_RULESETS, SideBySide, side_by_side
 from ...analysis.odds.endings import Outlook
 from ...analysis.odds.skills import decided_by_traps, hand_rules, skill_odds
 from ...basics.errors import RulesError
+from ...rules.engine.goals import goal_of
 from ...rules.model.character import Character
 from ...rules.model.heist import Heist
 from ...rules.ruleset import Ruleset
@@ -80,6 +81,11 @@ class Compared:
     @cached_property
     def heist(self) -> Heist:
         return self.desk.heists.get(self.heist_name)
+
+    def check_winnable(self) -> None:
+        """Or a simulation would report that nobody ever wins."""
+        if not goal_of(self.heist).win:
+            raise RulesError(f"{self.heist.name} has no goal to win. Stock it, or give it one, under Prepare.")
 
     def decided_by_traps(self, name: str) -> dict[str, str]:
         """A sentence on each skill of a ruleset whose own numbers are not used."""

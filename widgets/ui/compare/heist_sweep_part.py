@@ -91,6 +91,7 @@ class HeistSweepPart(Part):
         for key, value in typed.items():
             self.panel.handle_set(key, value)
         now = self.panel.now()
+        now.check_winnable()
         first, last, runs = (now.number(key, usual) for key, usual in _USUAL.items())
         values, over = range(min(first, last), max(first, last) + 1), now.choice("vary", VARIES)
         if len(values) > MOST_VALUES:

@@ -150,6 +150,7 @@ class SimulationPart(Part):
         for key, value in typed.items():
             self.panel.handle_set(key, value)
         now = self.panel.now()
+        now.check_winnable()
         runs, seed, round_limit = (now.number(key, usual) for key, usual in _USUAL.items())
         ran = Simulated(
             heist=now.heist.name,
