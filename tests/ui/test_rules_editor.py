@@ -102,3 +102,20 @@ def test_the_open_game_follows_a_renamed_ruleset():
     assert "Take the edited rules" not in tracker.html and "In use in the open game" in editor.html
     do(editor, "setting", section="lights", field="torch", value="9")
     assert "Take the edited rules" in tracker.html and desk.usual_rules() == "New"
+
+
+def test_hands_charts_the_odds_of_each_target_as_its_settings_change():
+    """The figures are those of tests/data/best_play_odds.csv."""
+
+    def at_19():
+        editor.solving.wait()
+        succeeds, short, busts = (bars["y"][bars["x"].index(19)] for bars in editor.charts["A hand of cards"]["data"])
+        return [succeeds, short + busts]
+
+    do(editor := rw.RulesEditor(rules="odnd"), "page", page="Hands")
+    assert at_19() == pytest.approx([0.7826536529, 0.2173463471]) and "These apply once" in editor.html
+    do(editor, "setting", section="hand", field="trade", value=False)
+    assert at_19() == pytest.approx([0.7002590421, 0.2997409579])
+    do(editor, "open", value="d12")
+    editor.solving.wait()
+    assert list(editor.charts) == ["A hand of d12s"] and "These apply once" not in editor.html

@@ -31,6 +31,7 @@ from ..base.solving import Solving
 from ..base.traits import name_of, trait
 from . import clipboard
 from . import rule_grids as grids
+from .hand_odds import hands_view
 from .table_preview import LARGE_TABLE, TablePreview
 from .window import window_on
 
@@ -128,10 +129,15 @@ class RulesEditor(Editor[Ruleset]):
                 "solved": solved,
                 "mechanics": {key: each.title for key, each in MECHANICS.items()},
             }
+        if self.page == "Game":
+            return view
+        if self.page == "Hands":
+            return view | hands_view(rules, self.solving)
         if self.page == "Traps":
             return view | {"cells": grids.trap_cells(rules, parent, self.refused["traps"]), "trap_fields": FIELDS}
         return view | {
             "formats": FORMATS,
+            "exported": table_rows(rules),
             "most_table": sheets.MOST_BYTES,
             "preview": self.preview and self.preview.view(rules),
         }
