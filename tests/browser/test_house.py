@@ -33,7 +33,7 @@ class Referee:
             click(self.page, label, self.menu, exact=False)
 
     def door(self, to, label):
-        self.use(to, ".room-key [aria-label=Doors]", label)
+        self.use(to, ".room-key [aria-label=Ways]", label)
 
     def patrol(self, name, *labels):
         self.use(name, ".legend", *labels)

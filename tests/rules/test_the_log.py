@@ -82,3 +82,10 @@ def test_an_attack_that_comes_before_the_gathering_is_what_the_count_warns_of():
     played = game(site(patrols=[patrol("A")]), alarm={"attack_after": 1})
     turn(played, times=2)
     assert alarm_outlook(played.site, played.state) == "Guard attacks anyone not hidden, or in A, in round 3."
+
+
+@pytest.mark.parametrize(("turns", "before"), [(1, "alarm"), (2, "attack")])
+def test_the_count_foretells_nothing_once_the_game_is_over(turns, before):
+    turn(played := game(site(patrols=[patrol("A")])), times=turns)
+    played.act(a.End(won=True))
+    assert alarm_outlook(played.site, played.state) == f"The game ended before the {before}."

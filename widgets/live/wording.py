@@ -274,6 +274,10 @@ def alarm_outlook(site: Site, state: State) -> str:
     count = ladder(site, state)
     if not (alarm := count.alarm):
         return "All is quiet."
+    if count.reached == 4:
+        return state.ending
+    if state.over:
+        return "The game ended before the attack." if state.alarmed else "The game ended before the alarm."
     if count.reached == 1:
         return f"{alarm.by} raises the alarm in round {alarm.round}, unless taken out."
     if count.reached == 2 and site.rules.alarm.gather_after < site.rules.alarm.attack_after:
@@ -281,8 +285,6 @@ def alarm_outlook(site: Site, state: State) -> str:
         then = foreseen(site, state, gathered - state.round + 1)[-1]
         away = [name for name, stops in then.items() if stops[-1] != alarm.area]
         return f"Every patrol{' but ' + ', '.join(away) if away else ''} reaches {alarm.area} in round {gathered}."
-    if count.reached == 4:
-        return state.ending
     due = max(state.round, count.rungs["combat"])
     if state.guard(alarm.by).heedless:
         return f"The others search {alarm.area} in round {due}."

@@ -93,7 +93,7 @@ def _lacks_the_means(site: Site, state: Position, member: Member, skill_id: str,
     rules, name = site.rules, member.name
     if lack := barred_by_sheet(rules, member.sheet, skill_id):
         return {
-            "no Spot Trap": "Only a character with Spot Trap on the party sheet can find or disarm a trap.",
+            "no Spot Trap": f"{name} needs Spot Trap on the party sheet to find or disarm a trap.",
             "no skill": f"{name} has no thief skills.",
             "not in armour": f"Heavy armour rules out {rules.skill_name(skill_id)} for {name}.",
         }[lack]

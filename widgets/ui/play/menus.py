@@ -170,7 +170,7 @@ class Menus:
         doors = {way: self._door_state(way) for way in site.ways[name].values() if way.name in site.links}
         guards = [guard for guard in state.guards if guard.at == name and (guard.body or not guard.removed)]
         menu.near = {
-            "Doors": [opening(way.end, "link", way.name, "" if how == "open" else how) for way, how in doors.items()],
+            "Ways": [opening(way.end, "link", way.name, "" if how == "open" else how) for way, how in doors.items()],
             "Patrols": [
                 opening(g.name, "patrol", g.name, "body" if g.body else ", ".join(e.name for e in g.effects))
                 for g in guards
