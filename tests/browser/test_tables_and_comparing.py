@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from importing.test_web_tables import CLIPBOARDS
 from playwright.sync_api import expect
 from served import choose, click, eventually, fill, open_dashboard
@@ -65,8 +66,9 @@ def test_a_legend_keeps_clear_of_its_plot_and_of_the_buttons_that_save_it(page):
         eventually(check)
 
 
-def test_the_trap_table_fits_a_small_screen(page):
-    page.set_viewport_size({"width": 1024, "height": 768})
+@pytest.mark.parametrize("width", [1024, 820])
+def test_the_trap_table_fits_a_small_screen(page, width):
+    page.set_viewport_size({"width": width, "height": 768})
     click(page, "Rules")
     click(page, "Traps")
     expect(page.get_by_role("button", name="Remove Blocks")).to_be_in_viewport(ratio=1)
