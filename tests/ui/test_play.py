@@ -4,6 +4,7 @@ import html
 import random
 
 import pytest
+from bs4 import BeautifulSoup
 from handlers import do, refused
 from house import HOUSE, PARTY, open_house
 from table import ODO, WREN, game, patrol, site, turn
@@ -204,3 +205,17 @@ def test_a_check_with_two_dice_shows_its_percentage():
     roller = rw.SkillRoller(rw.Game(ruleset=rw.ruleset("bx").variant("2d6", skills={"open_locks": two_dice})))
     roller.skill = "open_locks"
     assert f"<b>{15 / 36:.0%}</b>" in roller.html
+
+
+def texts(panel, selector):
+    return [each.get_text(" ", strip=True) for each in BeautifulSoup(panel.html, "html.parser").select(selector)]
+
+
+def test_a_lock_has_one_button_which_names_the_room_beyond_and_gives_it_to_the_better_thief():
+    played = game(site(links={"AB": {"lock": True}, "BC": {"lock": True}}), party=[ODO, WREN])
+    played.act(a.Put(["Wren"], "B"))
+    tracker = rw.RoundTracker(played)
+    assert texts(tracker, ".job") == ["Open Locks: A C"]
+    assert texts(tracker, ".job [title='Wren: A – B']") == ["A"]
+    played.act(a.Put(["Wren"], "C"))
+    assert texts(tracker, ".job button") == ["A – B", "B – C"]

@@ -1,13 +1,17 @@
-"""The moves on offer, each with what the rules will make of it."""
+"""The moves on offer, each with what the rules will make of it, and the locks and traps to work on."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...analysis.heists.safety import HORIZON, first_meeting
 from ...live.foresight import foreseen
 from ...rules.actions.legal import Offer
 from ...rules.actions.moves import Move
+from ...rules.actions.orders import Declare
+from ...rules.engine.attempts import best_at
 from ...rules.engine.passage import keys_at, passage, walks_of
 from ...rules.engine.patrols import Sweeps
+from ...rules.engine.position import Check
 from ...rules.engine.site import Site, Way
 from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE
@@ -23,6 +27,29 @@ class Destination:
     area: str
     hints: list[str]
     safe: int | None
+
+
+class Job(NamedTuple):
+    order: Declare
+    label: str
+
+
+def jobs(site: Site, state: State, offered: list[Offer]) -> list[Job]:
+    """One for each obstacle, even if a split party is on both sides. A door is called by the room beyond it."""
+    sides: dict[tuple[str, str], dict[str, Declare]] = {}
+    for order in (offer.order for offer in offered):
+        if isinstance(order, Declare):
+            sides.setdefault((order.skill, order.obstacle), {})[order.who[0]] = order
+    found = []
+    for (skill, obstacle), orders in sides.items():
+        best, *others = members = [state.member(name) for name in orders]
+        if others:
+            best = best_at(site, state, members, Check(skill, obstacle), {m.name for m in members if m.checks})
+        door = site.links.get(obstacle) if skill == OPEN_LOCKS else None
+        label = site.label(obstacle) if not door else door.start if door.end == best.area else door.end
+        found.append(Job(orders[best.name], label))
+    labels = [job.label for job in found]
+    return [job if labels.count(job.label) == 1 else Job(job.order, site.label(job.order.obstacle)) for job in found]
 
 
 def link_state(state: State, way: Way) -> str:

@@ -31,7 +31,7 @@ from ..base.traits import trait, yes_or_no
 from .alerts import alerts
 from .best_move import BestMove
 from .commands import LAST_WORD_PAGES, commands
-from .destinations import destinations, link_state
+from .destinations import destinations, jobs, link_state
 from .exporting_logs import export_log
 from .game_panel import GamePanel, Source
 from .menus import HAZARD_STATES, Menus, time_left
@@ -39,6 +39,7 @@ from .threat import Threat, ThreatWatch
 
 LOG_LINES = 20
 MOST_LOG_LINES = 1000
+MOST_JOBS = 3
 COMMANDS = Target("commands")
 
 
@@ -183,7 +184,7 @@ class RoundTracker(GamePanel, ErrandPanel):
             "next_up": self._next_up(waiting),
             "destinations": [way for way in ways if way.area != OFF_SITE],
             "way_out": next((way for way in ways if way.area == OFF_SITE), None),
-            "jobs": [each for each in orders if isinstance(each, Declare)],
+            "jobs": jobs(site, state, offered)[:MOST_JOBS],
             "takes": [each for each in orders if isinstance(each, Take)],
             "paces": CARE,
         }
