@@ -219,3 +219,36 @@ def test_a_lock_has_one_button_which_names_the_room_beyond_and_gives_it_to_the_b
     assert texts(tracker, ".job [title='Wren: A – B']") == ["A"]
     played.act(a.Put(["Wren"], "C"))
     assert texts(tracker, ".job button") == ["A – B", "B – C"]
+
+
+FETCHED = a.Move(to="B"), a.Take(), a.RefereeTurn(), a.Move(to="A"), a.RefereeTurn()
+GOT_AWAY = *FETCHED, a.Move(to="Off site"), a.RefereeTurn()
+
+
+@pytest.mark.parametrize(
+    ("actions", "clock", "rounds"),
+    [
+        pytest.param([*GOT_AWAY, a.End()], "After round 3", "3 rounds", id="won on the last turn"),
+        pytest.param([*FETCHED, a.RefereeTurn()], "Round 3", "3 rounds", id="lost at the deadline"),
+        pytest.param([*FETCHED, a.Move(to="B"), a.End()], "Round 3", "3 rounds", id="ended after an order"),
+        pytest.param([*FETCHED, a.CheckNow([], "hear_noise"), a.End()], "Round 3", "3 rounds", id="after a check"),
+        pytest.param([*FETCHED, a.Wound("Wren", "-99")], "Round 3", "3 rounds", id="all down in mid-round"),
+        pytest.param([*FETCHED, a.RefereeTurn(), a.PlayOn(), a.End()], "After round 3", "3 rounds", id="played on"),
+        pytest.param([a.End()], "Round 1", "1 round", id="ended at once"),
+    ],
+)
+def test_the_ending_counts_the_rounds_that_were_played(actions, clock, rounds):
+    played = rw.Game(site("AB", deadline=3), [WREN])
+    for action in actions:
+        played.act(action)
+    tracker = rw.RoundTracker(played)
+    assert texts(tracker, ".clock b") == [clock] and f"{rounds}. No alarm was raised." in texts(tracker, ".ending p")
+
+
+def test_only_a_party_that_missed_the_deadline_is_past_it():
+    in_time, late = (rw.RoundTracker(rw.Game(site("AB", deadline=3), [WREN])) for _ in range(2))
+    in_time.game.act(*GOT_AWAY)
+    assert "Declare the win" in in_time.html and texts(in_time, ".deadline") == []
+    late.game.act(*FETCHED)
+    late.game.overrule(next(event for event in late.game.act(a.RefereeTurn()) if event.what == "time_up"))
+    assert texts(late, ".deadline") == ["past the deadline"]
