@@ -281,3 +281,38 @@ def test_another_heists_plan_is_shown_whole_after_the_last_was_zoomed(server, ne
             shows_the_tomb(tab)
     click(page, "Start the game")
     shows_the_tomb("Play")
+
+
+def test_fit_frames_a_house_with_its_gate_and_the_party_but_not_its_lawn(server, new_page):
+    lawn = "-40,-60 80,-60 80,90 -40,90 -40,-60 0,0 0,30 40,30 40,0 0,0"
+    areas = [{"name": "Lawn", "shape": lawn, "outdoors": True}, {"name": "Hall", "shape": box(0, 0), "entrance": True}]
+    links = [{"a": "Lawn", "b": "Hall"}]
+    game = open_house(rw.Heist(name="Lodge", start="Lawn", goal={"kind": "explore"}, areas=areas, links=links)).game
+    game.act(rw.actions.Put(["Odo"], "Off site"))
+    page = open_dashboard(new_page(), server.url)
+
+    def is_framed():
+        view = page.locator(".with-map .map").bounding_box()
+        assert on_map(page, "room", "Lawn").bounding_box()["height"] > 1.2 * view["height"]
+
+    eventually(is_framed)
+    for kind, name in (("room", "Hall"), ("entrance", "Hall"), ("member", "Wren"), ("member", "Odo")):
+        expect(on_map(page, kind, name)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_signpost_beside_a_crowd_is_under_nobody(server, new_page):
+    desk = rw.Desk()
+    desk.party.save([rw.Character(name) for name in ("Wren", "Odo", "Isa", "Brannock", "Pell")])
+    desk.start(rw.heist("manor"), "odnd", 3)
+    desk.game.act(rw.actions.Put([], "Kitchen"))
+    page = open_dashboard(new_page(), server.url)
+    post = page.locator(".with-map .map-floor:not([hidden]) .room-token[data-name=Cellar]")
+    covered = """(post) => [...post.closest(".named").querySelectorAll(".member-token, .patrol-token")].filter((token) => {
+        const [a, b] = [post, token].map((it) => it.getBoundingClientRect());
+        return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    }).map((token) => token.dataset.name)"""
+    for width, height in ((1366, 768), (1024, 768)):
+        page.set_viewport_size({"width": width, "height": height})
+        expect(post).to_be_in_viewport(ratio=0.99)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        assert post.evaluate(covered) == []

@@ -58,3 +58,17 @@ def test_a_token_shrinks_only_so_far(at, new_page):
     page.set_content(f'<style>{styles()}</style><div class="rw"><div class="map">{svg}</div></div>')
     scales = page.locator(".plate").evaluate_all("all => all.map((plate) => plate.getScreenCTM().a)")
     assert max(scales) == pytest.approx(0.78)
+
+
+def test_tokens_turn_to_initials_before_they_hide_the_room_s_name(new_page):
+    areas = [{"name": "Studio", "shape": "0,0 40,0 40,14 0,14"}]
+    heist = rw.Heist(name="H", start="Studio", goal={"kind": "explore"}, areas=areas)
+    game, page = rw.Game(heist, [*PARTY, rw.Character("Brannock")]), new_page()
+    add_party(view := bare_map(game.site, game.state), game.state)
+    for pixels_a_foot in (2.5, 2.75, 3, 3.25, 3.5, 3.75, 4, 5):
+        size = f'width="{60 * pixels_a_foot}" viewBox="-15 -15 60 60" style="--px:{1 / pixels_a_foot}"'
+        svg = f"<svg {size}>{view.floors[0].layer.markup}{view.floors[0].tokens}</svg>"
+        page.set_content(f'<style>{styles()}</style><div class="rw"><div class="map">{svg}</div></div>')
+        name = page.locator(".name").bounding_box()
+        plates = page.locator(".plate").evaluate_all("all => all.map((it) => it.getBoundingClientRect().toJSON())")
+        assert min(plate["y"] for plate in plates if plate["width"]) > name["y"] + name["height"] / 2, pixels_a_foot

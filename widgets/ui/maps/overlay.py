@@ -14,8 +14,8 @@ from ...basics.floor_plans import XY, Box
 from ...basics.tags import tags
 from ..base.markup import Layer, joined
 from .arrows import Arrow, arrows, clear_of_names, place_of
-from .plan_layer import frame, label_of, plan_layer, points, titles_of, unit_of
-from .tokens import Stand, Token, clear_of, drawn
+from .plan_layer import frame, house_frame, label_of, plan_layer, points, titles_of, unit_of
+from .tokens import Side, Stand, Token, clear_of, drawn
 
 _LONGEST_NAME = 12
 # Tints that are a line, with no shade.
@@ -28,6 +28,8 @@ class FloorView:
     title: str
     box: Box
     layer: Layer
+    # What Fit shows, if that is less than the whole box.
+    fit: Box | None = None
     tints: list[tuple[str, str]] = field(default_factory=list)
     # Each style and line once, however many patrols walk it.
     ways: dict[tuple[str, str], Arrow] = field(default_factory=dict)
@@ -69,6 +71,11 @@ class SiteMap:
         self.followed = ""
         self._signs_in: dict[str, list[Stand]] = {}
         self._initials: dict[str, Mapping[str, str]] = {}
+
+    def fit_the_house(self) -> None:
+        """Fit then leaves out bare lawn. Call it before adding tokens, since those out there must be in view."""
+        for level, floor in self.floors.items():
+            floor.fit = house_frame(self.plan, level)
 
     def give_initials(self, party: Iterable[str], patrols: Iterable[str] = ()) -> None:
         """For where their names do not fit. A patrol's is its letter in the timeline."""
@@ -117,18 +124,22 @@ class SiteMap:
         title: str = "",
         at: XY | None = None,
         gate: str = "",
+        side: Side = "round",
     ) -> None:
         """A named token, or with no `text` the sign for its kind. It joins the others in its area, or stands `at`.
 
-        Off site, it stands outside the door of the room `gate`.
+        It is on that `side` of `at`. Off site, it stands outside the door of the room `gate`.
         """
         if not (place := place_of(self.plan, area, gate)):
             return
-        floor, stand = self.floors[place[0]], _stand(self.plan, self._keyed, area, bool(text), at)
+        floor, stand = self.floors[place[0]], _stand(self.plan, self._keyed, area, bool(text), at, side)
         if not stand:
             unit = unit_of(self.plan)
             stand = Stand(place[1], 22 * unit, 14 * unit, "round")
             floor.box = _with_room_for(floor.box, place[1], 14 * unit)
+            floor.fit = floor.fit and _with_room_for(floor.fit, place[1], 14 * unit)
+        elif floor.fit and at and not text:
+            floor.fit = _with_room_for(floor.fit, at, stand.width)
         signs = self._signs_in.setdefault(area, [])
         if not text:
             signs.append(stand)
@@ -177,11 +188,11 @@ class SiteMap:
 
 
 @lru_cache(maxsize=4096)
-def _stand(plan: Plan, keyed: bool, area: str, named: bool, at: XY | None) -> Stand | None:
+def _stand(plan: Plan, keyed: bool, area: str, named: bool, at: XY | None, side: Side) -> Stand | None:
     """None for off site."""
     room, unit = plan.rooms.get(area), unit_of(plan)
     if at:
-        return Stand(at, 5 * unit, 5 * unit, "round")
+        return Stand(at, 5 * unit, 5 * unit, side)
     if not room:
         return None
     _, _, width, height = room.clearing

@@ -102,11 +102,31 @@ def unit_of(plan: Plan) -> float:
     return 0.35 if side < 6 else 0.65 if side < 13 else 1 if side < 90 else round(side / 45)
 
 
+def _with_margin(plan: Plan, box: Box) -> Box:
+    (left, top, width, height), margin = box, 9 * unit_of(plan)
+    return left - margin, top - margin, width + 2 * margin, height + 2 * margin
+
+
 @lru_cache(maxsize=64)
 def frame(plan: Plan, floor: int) -> Box:
     """What is on a floor, with a margin for the signs at its edge."""
-    (left, top, width, height), margin = plan.box(floor), 9 * unit_of(plan)
-    return left - margin, top - margin, width + 2 * margin, height + 2 * margin
+    return _with_margin(plan, plan.box(floor))
+
+
+@lru_cache(maxsize=64)
+def house_frame(plan: Plan, floor: int) -> Box | None:
+    """Where grounds lie all round a house: the frame without their bare lawn. Their name and gate are kept."""
+    rooms = [room for room in plan.rooms.values() if room.floor == floor]
+    house = [point for room in rooms if not room.outdoors for point in room.shape]
+    outdoors = (room for room in rooms if room.outdoors)
+    grounds = [room for room in outdoors if geometry.bounds([*room.shape, *house]) == geometry.bounds(room.shape)]
+    if not house or not grounds:
+        return None
+    kept = [point for room in rooms if room not in grounds for point in room.shape]
+    kept += [point for each in plan.corridors if each.floor == floor for point in each.path]
+    kept += [door.at for door in plan.doors if door.floor == floor]
+    kept += [room.middle for room in grounds]
+    return _with_margin(plan, geometry.bounds(kept))
 
 
 @lru_cache(maxsize=64)

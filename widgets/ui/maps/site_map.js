@@ -35,7 +35,7 @@ function mapKeeper(root, callAs) {
   const floorsOf = (map) => [...map.querySelectorAll(".map-floor")];
 
   function fitted(svg) {
-    const [left, top, width, height] = boxOf(svg);
+    const [left, top, width, height] = svg.parentElement.dataset.fit?.split(" ").map(Number) ?? boxOf(svg);
     const scale = Math.min(svg.size.width / width, (svg.size.height - svg.size.clear) / height, 11 * svg.size.text);
     return { x: left + width / 2, y: top + height / 2 - svg.size.clear / 2 / scale, scale };
   }

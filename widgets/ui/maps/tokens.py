@@ -16,6 +16,17 @@ _ROW, _LETTER = 21, 7.4
 # The smallest scale at which a name is shown. The styles get it as `--smallest`.
 _SMALLEST = 0.78
 
+# Which way a group of tokens lies from its point.
+Side = Literal["below", "above", "round", "left", "right"]
+# The parts of its width and height that are then left of the point and over it.
+_BEFORE: dict[Side, XY] = {
+    "below": (0.5, 0),
+    "above": (0.5, 1),
+    "round": (0.5, 0.5),
+    "left": (1, 0.5),
+    "right": (0, 0.5),
+}
+
 
 class Token(NamedTuple):
     """One with no `text` is a sign."""
@@ -42,13 +53,13 @@ class Stand(NamedTuple):
     at: XY
     width: float
     height: float
-    side: Literal["below", "above", "round"]
+    side: Side
     label: Label | None = None
 
     @property
     def box(self) -> Box:
-        above = {"below": 0, "above": self.height, "round": self.height / 2}[self.side]
-        return self.at[0] - self.width / 2, self.at[1] - above, self.width, self.height
+        left, above = _BEFORE[self.side]
+        return self.at[0] - left * self.width, self.at[1] - above * self.height, self.width, self.height
 
 
 @lru_cache(maxsize=4096)
@@ -81,11 +92,12 @@ def _in_rows(stand: Stand, tokens: tuple[Token, ...]) -> _Rows:
         if sum(each.width for each in (*rows[-1], token)) > most:
             rows.append([])
         rows[-1].append(token)
-    first_row = {"below": 0.6, "above": 0.5 - len(rows), "round": 0.5 - len(rows) / 2}[stand.side]
+    left, above = _BEFORE[stand.side]
+    first_row = 0.6 if stand.side == "below" else 0.5 - above * len(rows)
     placed, widest = [], 0.0
     for n, row in enumerate(rows):
         across = sum(token.width for token in row)
-        x, widest = -across / 2, max(widest, across)
+        x, widest = -left * across, max(widest, across)
         for token in row:
             placed.append((token, x + token.width / 2, round((first_row + n) * _ROW, 1)))
             x += token.width
@@ -97,6 +109,7 @@ def _in_rows(stand: Stand, tokens: tuple[Token, ...]) -> _Rows:
 def drawn(stand: Stand, tokens: tuple[Token, ...]) -> Markup:
     """Only the page knows the zoom, so a room's tokens go to it twice: by name, and by initial."""
     names = _in_rows(stand, tokens)
-    reach = spot(stand.at, 0, 1.1 * max(names.width / 2, names.height + 2 * _ROW))
+    across = names.width if stand.side in ("left", "right") else names.width / 2
+    reach = spot(stand.at, 0, 1.1 * max(across, names.height + 2 * _ROW))
     initials = _in_rows(stand, tuple(token.by_initial() for token in tokens)) if stand.side == "below" else None
     return render("tokens", stand=stand, names=names, initials=initials, spot=reach, smallest=_SMALLEST)

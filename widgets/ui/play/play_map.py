@@ -16,6 +16,7 @@ from ..maps.arrows import outside
 from ..maps.overlay import SiteMap
 from ..maps.plan_layer import unit_of
 from ..maps.site_map import add_features, add_member, bare_map
+from ..maps.tokens import Side
 
 
 def reach(site: Site, state: State, focus: Focus) -> dict[str, Route]:
@@ -70,11 +71,19 @@ def _add_patrols(view: SiteMap, state: State, ahead: Sequence[Sweeps]) -> None:
         view.way((guard.at, *walk), "beat later" if wait else "beat")
 
 
-def _by_stairs(plan: Plan, room: Room, stairs: Door) -> XY:
-    """Under them, since their own word is over them. Where the room's tokens hang there, it goes over the word."""
+def _by_stairs(plan: Plan, room: Room, stairs: Door) -> tuple[XY, Side]:
+    """Under them, since their own word is over them. Where the room's tokens hang there, it goes over the word.
+
+    Tokens that are level with the stairs keep to one side of them, so it points the other way.
+    """
     (x, y), (middle_x, middle_y), unit = stairs.at, room.middle, unit_of(plan)
-    among_tokens = y < middle_y < y + 7 * unit and abs(x - middle_x) < 14 * unit
-    return x, y + (-7.5 if among_tokens else 5.5) * unit
+    _, _, width, height = room.clearing
+    if y < middle_y < y + 7 * unit and abs(x - middle_x) < 14 * unit:
+        return (x, y - 7.5 * unit), "round"
+    y += 5.5 * unit
+    if middle_y < y < middle_y + height / 2 + 3 * unit and abs(x - middle_x) < width / 2 + 7 * unit:
+        return ((x - 3.5 * unit, y), "right") if x > middle_x else ((x + 3.5 * unit, y), "left")
+    return (x, y), "round"
 
 
 def _add_signpost(view: SiteMap, start: str, end: str) -> None:
@@ -89,13 +98,14 @@ def _add_signpost(view: SiteMap, start: str, end: str) -> None:
         return
     rise = plan.rooms[end].floor - room.floor
     if rise and (door := plan.door(f"{start} – {end}", room.floor) or plan.door(f"{end} – {start}", room.floor)):
-        at = _by_stairs(plan, room, door)
-        view.token("room", end, start, f"{'↑' if rise > 0 else '↓'} {end}", title=f"Go to {end}", at=at)
+        at, side = _by_stairs(plan, room, door)
+        view.token("room", end, start, f"{'↑' if rise > 0 else '↓'} {end}", title=f"Go to {end}", at=at, side=side)
 
 
 def play_map(site: Site, state: State, focus: Focus, ahead: Sequence[Sweeps]) -> SiteMap:
     """`ahead` is from `walks_ahead`."""
     view = bare_map(site, state)
+    view.fit_the_house()
     _add_party(view, state, focus)
     _add_patrols(view, state, ahead)
     for end, route in reach(site, state, focus).items():
