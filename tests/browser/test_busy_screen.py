@@ -74,3 +74,56 @@ def test_a_banner_moves_neither_the_map_nor_the_log_on_a_laptop(play):
     click(page, "Best move")
     expect(page.locator(".banners")).to_be_visible()
     assert [part.bounding_box() for part in parts] == before
+
+
+def test_a_long_name_adds_no_row_to_the_header(play):
+    page, heights = play(HOUSE), []
+    for name in ("Mill", "The House of the Alderman’s Aunt", "The House of the Alderman’s Aunt, " * 2 + "again"):
+        (desk := rw.Desk()).rename(desk.game_id, name)
+        expect(page.locator(".title h1")).to_have_text(name)
+        heights.append(page.locator(".status").bounding_box()["height"])
+        are_whole(page, ".title select")
+    assert len(set(heights)) == 1
+
+
+# The text of each that is wider than its own box.
+SPILT = """(all) => all.filter((it) => {
+    const text = new Range();
+    text.selectNodeContents(it);
+    return text.getBoundingClientRect().width > it.getBoundingClientRect().width;
+}).map((it) => it.innerText)"""
+
+
+def test_the_patrol_key_is_whole(play):
+    names = "Insomniac", "Lamplighter", "Hounds", "Porter", "Extra guard 2", "Valet"
+    page = play(
+        HOUSE.but(things=[], patrols=[{"name": name, "route": ["Loft"], "asleep": name == "Hounds"} for name in names])
+    )
+    expect(page.locator(".legend")).to_contain_text("Hounds · asleep")
+
+    def is_whole():
+        are_whole(page, ".legend button")
+        assert page.locator(".legend button").evaluate_all(SPILT) == []
+
+    on_each_screen(page, is_whole)
+
+
+def test_a_crowd_round_the_party_stays_in_its_cell(play):
+    page = play(HOUSE.but(things=[], patrols=[{"name": f"Guard {n}", "route": ["Porch"]} for n in range(13)]))
+    cells = page.locator(".rounds td[data-round]")
+    expect(cells.first).to_have_text("◆×13")
+    assert cells.evaluate_all(SPILT) == []
+
+
+def test_a_move_s_hints_have_dots_only_between_those_on_one_line(play):
+    page = play(
+        HOUSE.but(things=[], patrols=[{"name": "Under-cook", "route": ["Kitchen"], "asleep": True}]), a.Put([], "Hall")
+    )
+    # A dot's place is just before its hint. It shows if that is still within the list of hints.
+    dots = """(hints) => hints.map((hint) => {
+        const { left, top, height } = hint.getBoundingClientRect();
+        const shown = document.elementFromPoint(left - 4, top + height / 2) === hint;
+        return (shown ? getComputedStyle(hint, "::before").content[1] : "") + hint.textContent;
+    })"""
+    assert page.locator(".way[data-id=Cellar] span").evaluate_all(dots) == ["locked", "·no patrol"]
+    assert page.locator(".way[data-id=Kitchen] span").evaluate_all(dots) == ["Under-cook asleep", "no other patrol"]

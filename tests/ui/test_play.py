@@ -252,3 +252,19 @@ def test_only_a_party_that_missed_the_deadline_is_past_it():
     late.game.act(*FETCHED)
     late.game.overrule(next(event for event in late.game.act(a.RefereeTurn()) if event.what == "time_up"))
     assert texts(late, ".deadline") == ["past the deadline"]
+
+
+@pytest.mark.parametrize(("count", "label"), [(2, "Free both"), (3, "Free all 3")])
+def test_those_who_are_held_are_freed_together(count, label):
+    net = {"name": "Net", "area": "B", "holds": True}
+    played = rw.Game(site(hazards=[net]), PARTY[:count])
+    played.act(a.Switch(real_dice=True), a.Move(to="B"), a.RefereeTurn())
+    while played.state.pause:
+        played.act(a.Enter("1"))
+    assert label in texts(rw.RoundTracker(played), ".next button")
+
+
+def test_a_discovery_reads_rightly_whatever_the_patrol_s_name():
+    played = game(site(patrols=[patrol("B", name="Hounds")]))
+    turn(played, a.Move(to="B"))
+    assert texts(rw.RoundTracker(played), ".seen p")[0].startswith("Hounds . This patrol has seen Wren in B.")

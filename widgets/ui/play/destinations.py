@@ -27,6 +27,7 @@ class Destination:
     area: str
     hints: list[str]
     safe: int | None
+    sleepers: bool
 
 
 class Job(NamedTuple):
@@ -67,6 +68,7 @@ def destinations(site: Site, state: State, offered: list[Offer]) -> list[Destina
 
 def _destination(site: Site, state: State, move: Move, sweeps: list[Sweeps]) -> Destination:
     (goings, stranded), hints, waits = move.plan(site, state), list[str](), []
+    sleepers = False
     for going in goings:
         first, route = going.members[0], going.route
         way = site.ways[first.area][route[0]]
@@ -74,15 +76,13 @@ def _destination(site: Site, state: State, move: Move, sweeps: list[Sweeps]) -> 
         walks = walks_of(site, first.area, route, move.pace, first.feet_gone if first.route[:1] == route[:1] else 0)
         hints += [through.shut, *(_NEEDS[skill] for skill in through.checks), "key" if through.keyed else ""]
         hints += [f"{way.feet} ft" if len(walks) > 1 else "", f"{len(route)} links" if len(route) > 1 else ""]
-        hints += [
-            f"{guard.name} asleep"
-            for guard in state.guards
-            if guard.at in route and any(e.dozing for e in guard.effects)
-        ]
+        asleep = [guard for guard in state.guards if guard.at in route and any(e.dozing for e in guard.effects)]
+        hints += [f"{guard.name} asleep" for guard in asleep]
+        sleepers = sleepers or bool(asleep)
         if meeting := first_meeting(site, state, sweeps, walks):
             waits.append(meeting[0])
     if stranded or any(going.behind for going in goings):
         hints.append(
             f"only {', '.join(m.name for going in goings for m in going.members if m.name not in going.behind)}"
         )
-    return Destination(move.to, list(dict.fromkeys(filter(None, hints))), min(waits, default=None))
+    return Destination(move.to, list(dict.fromkeys(filter(None, hints))), min(waits, default=None), sleepers)
