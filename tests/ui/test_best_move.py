@@ -1,7 +1,7 @@
 """Asking for the best move in Play."""
 
 from handlers import do
-from table import WREN, patrol, site
+from table import ODO, WREN, patrol, site
 
 import referee_widgets as rw
 from referee_widgets.actions import RefereeTurn
@@ -32,3 +32,11 @@ def test_an_answer_goes_when_the_game_moves_on():
 def test_it_says_when_to_run_and_does_not_call_that_sneaking():
     heist = site("ABCD", patrols=[patrol("B")], goal={"kind": "reach", "area": "D"}, deadline=1)
     assert "Wren: move to D at a running pace.</p>" in asked(rw.Game(heist, [WREN])).html
+
+
+def test_it_gives_the_orders_without_the_logs_remarks_on_them():
+    game = rw.Game(site("AB", {"AB": {"lock": True}}, goal={"kind": "reach", "area": "B"}, deadline=1), [WREN, ODO])
+    tracker = asked(game)
+    assert tracker.best_move.job(game).result.lines == ["Wren, Odo: sneak to B."]
+    do(tracker, "follow_best_move")
+    assert "no check left for moving silently" in tracker.html

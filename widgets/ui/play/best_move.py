@@ -1,6 +1,7 @@
 """The party's best next move, worked out when the referee asks."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +31,8 @@ def _work(site: Site, state: State, progress: Progress) -> Iterator[Told]:
     advice, lines = answer_apart(partial(advise, site, state), progress), []
     for order in advice.orders:
         state, events = step(site, state, order, best_play)
+        # The log's remarks on an order, such as why it is not silent, would bury the orders.
+        events = [replace(event, facts=event.facts | {"notes": ""}) for event in events]
         narrate(site, state, events)
         lines += [event.text for event in events if not isinstance(order, Wait)]
     yield Told(advice, lines)

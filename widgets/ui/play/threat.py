@@ -55,16 +55,28 @@ class Threat:
     problem: str
 
 
-def _plan(orders: list[Action]) -> str:
-    steps = []
+def _steps(orders: list[Action]) -> str:
+    """Where they do different things, each step says whose it is."""
+    steps: dict[str, list[str]] = {}
     for order in orders:
         if isinstance(order, Move):
-            steps.append(
-                f"{'run' if order.pace == 'running' else 'sneak'} {'out' if order.to == OFF_SITE else 'to ' + order.to}"
-            )
+            where = "out" if order.to == OFF_SITE else f"to {order.to}"
+            steps.setdefault(f"{'run' if order.pace == 'running' else 'sneak'} {where}", []).extend(order.who)
         elif isinstance(order, Ambush | Declare):
-            steps.append("knock it out now" if isinstance(order, Ambush) else "hide here")
-    return ", ".join(dict.fromkeys(steps))
+            steps.setdefault("knock it out now" if isinstance(order, Ambush) else "hide here", []).extend(order.who)
+    return "; ".join(f"{', '.join(who)}: {step}" if len(steps) > 1 else step for step, who in steps.items())
+
+
+def _plan(site: Site, state: State, answer: Answer) -> str:
+    """With whatever its chance would otherwise mislead about."""
+    if not (steps := _steps(orders_for(site, state, answer))):
+        return ""
+    notes, left = [], site.goal.left(state)
+    if answer != "fight" and (held := [member.name for member in state.party if member.hp and member.held_by]):
+        notes.append(f"Odds if nobody frees {' or '.join(held)}.")
+    if answer == "flee" and (left.area or left.patrol):
+        notes.append("Leaves the goal undone.")
+    return " ".join([f"{steps}." if notes else steps, *notes])
 
 
 def _found(state: State, guard: Guard) -> str:
@@ -93,7 +105,7 @@ class ThreatWatch:
     def _choices(self, site: Site, state: State) -> Iterator[Choice]:
         state = without_orders(state)
         if (question := (site, state.position())) != self._asked:
-            self._asked, self._plans = question, {each: _plan(orders_for(site, state, each)) for each in ANSWERS}
+            self._asked, self._plans = question, {each: _plan(site, state, each) for each in ANSWERS}
         for answer, plan in self._plans.items():
             odds = self.odds[answer].answer(question, partial(_work_out, site, state, answer)) if self.odds else None
             yield Choice(answer, TITLES[answer], plan or _HOPELESS[answer], bool(plan), odds)
