@@ -83,6 +83,21 @@ def test_careful_hurries_only_when_the_deadline_demands_and_bold_never_does():
     assert (wins(site(deadline=4), [WREN]), wins(site(deadline=4), [WREN], plan="bold")) == (1, 0)
 
 
+@pytest.mark.parametrize("trapped", "BC")
+def test_a_trap_on_one_of_two_like_ways_catches_half_of_the_careful_runs(trapped):
+    links = [{"a": a, "b": b} for a, b in ("AB", "AC", "BD", "CD")]
+    pit = {"name": "Pit", "area": trapped, "damage": "100", "audible": False}
+    heist = site("ABCD", hazards=[pit], goal={"kind": "reach", "area": "D"}).but(links=links)
+    assert wins(heist, [WREN], runs=1000) == pytest.approx(0.5, abs=0.05)
+    assert wins(heist, [WREN], plan="best") == 1
+
+
+def test_careful_keeps_a_round_in_hand_for_a_trap_that_it_knows_nothing_of():
+    """A walk takes all four rounds, and the net holds them for one."""
+    net = {"name": "Net", "area": "D", "holds": True}
+    assert wins(site(hazards=[net], goal={"kind": "reach", "area": "E"}, deadline=4), [WREN]) == 1
+
+
 def test_skill_tells_on_the_manor():
     novices, masters = ([rw.Character(name, level) for name in "ABC"] for level in (1, 11))
     assert wins("manor", masters) - wins("manor", novices) >= 0.3

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from ...basics.dice import Roller
 from ...rules.actions.base import Action
 from ...rules.actions.handling import Bar, Take
 from ...rules.actions.legal import refusal
@@ -37,6 +38,10 @@ class Group:
         self.members, self.area, self.who = members, members[0].area, [member.name for member in members]
 
 
+def _the_first(key: str, sides: int) -> int:
+    return 1
+
+
 class Bold:
     knows_secrets = False
 
@@ -44,12 +49,13 @@ class Bold:
         """No win comes after round `last`."""
         self.site, self.last, self.tools = site, last, tools(site)
         self.pulse: Pulse = unwatched
+        self.whim: Roller = _the_first
         self.memory = Memory(site)
         self._grounds: dict[tuple[object, ...], Ground] = {}
         self._links = {area: [way.name for way in ways.values()] for area, ways in site.ways.items()}
 
     def start(self, state: State) -> None:
-        self.memory = Memory(self.site)
+        self.memory, self.whim = Memory(self.site), _the_first
 
     def take_in(self, news: News) -> None:
         self.memory.take_in(news)

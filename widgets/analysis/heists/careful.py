@@ -1,6 +1,6 @@
 """The careful plan: good players, who go by the floor plan and by what they have learned."""
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -35,7 +35,7 @@ from ...rules.ruleset import (
 from .bold import LEAVING, OUTSIDE, Bold, Group
 from .ground import Areas, Ground, Step, any_of, chance_of, finding
 from .memory import USUAL_RISK, News
-from .outlook import Count, Fears, Outlook, Temper
+from .outlook import Count, Fears, Outlook, Stay, Temper
 from .perils import Floats, Perils
 from .plans import Stuck
 from .refereeing import odds_of
@@ -55,7 +55,7 @@ _MOST_KEPT = 3_000_000
 
 
 class Careful(Bold):
-    temper = Temper(seen=0.82, waiting=0.988, hurrying=0.985, dashing=0.7)
+    temper = Temper(seen=0.82, waiting=0.988, hurrying=0.985, dashing=0.7, upset=0.3, dawdling=0.9)
 
     def __init__(self, site: Site, last: int) -> None:
         super().__init__(site, last)
@@ -269,13 +269,14 @@ class Careful(Bold):
         aimless = area in targets or (count and (searching or left.patrol))
         outlook = self._outlook(state, ((ground, _LYING_LOW),) if aimless else stages)
         hidden_for = self._rounds_hidden(state, group)
-        choice = wanted = outlook.choose(area, state.round, hidden_for, count)
+        choice = wanted = self._pick(area, outlook.choices(area, state.round, hidden_for, count))
         if not count:
             if isinstance(wanted, Step) and not self.knows_secrets and wanted.link in site.links:
                 yield Peek(group.who[:1], wanted.link)
                 self.take_in(news)
             if self.memory.swept and (near := self._near(state, area)):
-                choice = outlook.choose(area, state.round, hidden_for, None, near)
+                if wanted not in (choices := outlook.choices(area, state.round, hidden_for, None, near)):
+                    choice = self._pick(area, choices)
                 if choice != wanted:
                     self._lose_patience(near)
             if isinstance(choice, Step) and (order := self._precaution(state, group, choice, outlook)):
@@ -299,6 +300,13 @@ class Careful(Bold):
             yield Ambush(group.who, watcher, for_good=True)
             return
         yield from self._wait(state, group, listen=not count)
+
+    def _pick(self, area: str, choices: Sequence[Step | Stay]) -> Step | Stay | None:
+        """Tables differ over ways that look alike. If all took the same, a trap there would catch every run or none."""
+        if len(choices) < 2 or self.knows_secrets:
+            return choices[0] if choices else None
+        # No round is in the key, so a table that has to wait does not change its mind.
+        return sorted(choices)[self.whim(f"way from {area}", len(choices)) - 1]
 
     def _lose_patience(self, near: tuple[tuple[str, float], ...]) -> None:
         memory = self.memory

@@ -4,7 +4,7 @@ It follows where they are, the rounds that are left and the count of an alarm. I
 that patrols gather, and locks that allow one try. A plan asks it afresh whenever what it has left out changes.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Literal, NamedTuple
@@ -20,6 +20,10 @@ from .perils import Floats, Perils
 # What is kept of their chance after an ambush, which leaves a body.
 _AFTER_AMBUSH = 0.95
 _FEW = 3
+# The chance that an upset which has cost a round costs another.
+_LASTS = 0.7
+# Ways that are worth this share of the best are as good, to a table. It is less of a loss than a round's wait.
+_AS_GOOD = 0.997
 Stay = Literal["wait", "ambush"]
 
 
@@ -27,13 +31,16 @@ class Temper(NamedTuple):
     """What a group takes itself to keep of its chance, for all that the model leaves out.
 
     It is for being `seen`, for each round of `waiting`, for each area passed `hurrying`, and for `dashing`
-    on to their goal under an alarm.
+    on to their goal under an alarm. `upset` is the chance that they give to being held up by something unforeseen.
+    They will take a precaution if they keep this much after `dawdling` over it.
     """
 
     seen: float
     waiting: float
     hurrying: float
     dashing: float
+    upset: float = 0
+    dawdling: float = 0.98
 
 
 @dataclass(frozen=True)
@@ -106,10 +113,11 @@ class Outlook:
                 self._away[left][:, ends] = fears.dash * then._away[left][:, ends]
                 self._near[left][:, ends] = fears.dash * then._near[left][:, ends]
             else:
-                self.calm[left, ends] = 1
-                self._away[left][1:, ends] = self._near[left][1:, ends] = fears.dash
+                # Were spare rounds worth nothing, they would wait them all away, and any upset would be the end.
+                self.calm[left, ends] = in_time = 1 - fears.temper.upset * _LASTS**left
+                self._away[left][1:, ends] = self._near[left][1:, ends] = fears.dash * in_time
             self._away[left, 0] = self._safe * self.calm[left]
-        self._chosen: dict[tuple[object, ...], Step | Stay | None] = {}
+        self._chosen: dict[tuple[object, ...], Sequence[Step | Stay]] = {}
 
     @property
     def size(self) -> int:
@@ -183,13 +191,17 @@ class Outlook:
         return float(self.calm[max(0, self.last - round + 1), self._index[area]])
 
     def has_time(self, area: str, round: int) -> bool:
-        """Whether a few rounds spent here would cost them next to nothing."""
-        return self.worth(area, round + _FEW) >= 0.98 * self.fears.temper.waiting**_FEW * self.worth(area, round) > 0
+        """Whether a few rounds spent here would cost them little."""
+        temper = self.fears.temper
+        return self.worth(area, round + _FEW) >= temper.dawdling * temper.waiting**_FEW * self.worth(area, round) > 0
 
-    def choose(
+    def choices(
         self, area: str, round: int, hidden_for: int, count: Count | None, near: tuple[tuple[str, float], ...] = ()
-    ) -> Step | Stay | None:
-        """None if nothing can win. `near` is this round's risk in some areas, where they know better than the model."""
+    ) -> Sequence[Step | Stay]:
+        """The best, and then any other ways that are as good. There are none if nothing can win.
+
+        `near` is this round's risk in some areas, where they know better than the model.
+        """
         key = area, round, hidden_for, count, near
         if key not in self._chosen:
             left, place = self.last - round + 1, self._index[area]
@@ -205,10 +217,20 @@ class Outlook:
                 if near and dict(near).get(area, 0) < 1:  # They do not give ground for a patrol that may not come.
                     steps[self.calm[left - 1, self._end[legs]] <= self.calm[left - 1, place]] = 0
                 stays = {"wait": self.calm[left - 1, place] - loss[place] * (1 - self._hides(area, hidden_for + 1))}
-            best, stay = int(steps.argmax()), max(stays, key=stays.__getitem__)
-            chosen = self._steps[legs.start + best] if steps[best] >= stays[stay] else stay
-            self._chosen[key] = chosen if max(steps[best], stays[stay]) > 0 else None
+            best, stay = steps.max(), max(stays, key=stays.__getitem__)
+            if max(best, stays[stay]) <= 0:
+                self._chosen[key] = ()
+            else:
+                self._chosen[key] = self._best_ways(steps, legs.start) if best >= stays[stay] else (stay,)
         return self._chosen[key]
+
+    def _best_ways(self, worths: Floats, first: int) -> list[Step]:
+        """One step by each link."""
+        ways: dict[str, Step] = {}
+        for n in sorted(np.flatnonzero(worths >= _AS_GOOD * worths.max()), key=lambda n: -worths[n]):
+            if step := self._steps[first + n]:
+                ways.setdefault(step.link, step)
+        return list(ways.values())
 
     def _alarmed(
         self, area: str, left: int, hidden_for: int, count: Count, legs: slice

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any, Literal, Protocol
 
+from ...basics.dice import Roller
 from ...basics.names import pick
 from ...rules.actions.base import Action
 from ...rules.engine.state import State
@@ -14,8 +15,9 @@ PLANS: dict[Plan, str] = {
     "careful": (
         "Good players with the floor plan, who have to learn the patrols, hazards and secret doors. Unless all have to "
         "get there, they leave outside whoever would give them away. They listen, peek, wait for gaps, and hurry when "
-        "time is short. They take no heed of a sleeper, and will risk an alarm that they can outrun. Once seen, they "
-        "ambush, hide or run, whichever seems likeliest to work."
+        "time is short. Of ways that look as good, each run takes one by chance. They take no heed of a sleeper, and "
+        "will risk an alarm that they can outrun. Once seen, they ambush, hide or run, whichever seems likeliest "
+        "to work."
     ),
     "bold": (
         "Everyone sneaks along the shortest way on the floor plan, and never waits, hides or fights. "
@@ -46,10 +48,12 @@ class Stuck(Exception):
 
 
 class Players(Protocol):
-    """Their orders depend on the position, the areas visited and their `mind`, and on nothing else."""
+    """Their orders depend on the position, the areas visited, their `mind` and their `whim`, and on nothing else."""
 
     # Any long thought calls this.
     pulse: Pulse
+    # The die that settles a choice between equals.
+    whim: Roller
 
     def start(self, state: State) -> None:
         """Forget the last game."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, cast
 
 from ...basics.dice import Dice, Roller, seeded
+from ...basics.dice_notation import read_dice
 from ...rules.actions.base import Action
 from ...rules.engine.draft import Asks, Draft, no_dice
 from ...rules.engine.site import Site
@@ -88,6 +89,10 @@ class _Table(Draft):
 
     def roll(self, dice: Dice, key: str, asks: Asks, needs: str = "") -> int:
         return cast(int, self._fall(dice, key))
+
+    def whim(self, key: str, sides: int) -> int:
+        """The players' own die. It is noted like any other, so a remembered round forks on it."""
+        return cast(int, self._fall(read_dice(f"d{sides}"), key))
 
     def test(self, chance: Roll, key: str, asks: Asks, what: str, /, **facts: Any) -> bool:
         return self.judge(key, self._fall(chance, key), what, **facts)
@@ -176,7 +181,7 @@ class Runs:
         return self._moments.setdefault(key, _Moment(*key))
 
     def _play_round(self, table: _Table, record: Record | None, keep: bool) -> _Round:
-        state, done = table.state, []
+        state, done, self.players.whim = table.state, [], table.whim
         outcome: Outcome | None = None
         try:
             orders = self.players.orders(state, table.news) if state.round <= self._last else ()
