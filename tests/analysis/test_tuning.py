@@ -29,9 +29,9 @@ def test_each_part_costs_what_its_absence_gains():
 
 
 def test_one_change_is_preferred_and_listed():
-    tuned = rw.tuning(LOCKED, WREN, wins=1 - 0.65**2)
-    assert tuned.reached and tuned.heist == LOCKED.but(deadline=3)
-    assert tuned.changes == ["The deadline is round 3 (it was none)."]
+    tuned = rw.tuning(LOCKED.but(deadline=2), WREN, wins=1 - 0.65**2)
+    assert tuned.reached and tuned.heist == LOCKED.but(deadline=3) and not tuned.advice
+    assert tuned.changes == ["The deadline is round 3 (it was round 2)."]
     assert rw.tune(tuned.heist, WREN, wins=0.58) == tuned.heist
 
 
@@ -68,8 +68,41 @@ def test_it_changes_only_what_is_allowed():
 
 
 def test_it_says_how_near_it_came():
-    with pytest.warns(UserWarning, match="20% could not be reached. The nearest that it came was (5[5-9]|60)%"):
-        assert rw.tune(LOCKED, WREN, wins=0.2, change=["deadline"]).deadline == 3
+    with pytest.warns(UserWarning, match="20% could not be reached. The nearest that it came was (8[6-9]|90)%"):
+        assert rw.tune(LOCKED, WREN, wins=0.2, change=["deadline"]).deadline == 6
+
+
+@pytest.mark.parametrize(("goal", "deadline"), [(REACH_C, 6), ({"kind": "assassinate", "area": "C"}, 7)])
+def test_a_deadline_leaves_three_rounds_over_a_usual_careful_win(goal, deadline):
+    """The lock is open by the second try in 58% of runs, which is round 3. A target must die a round early."""
+    tuned = rw.tuning(LOCKED.but(goal=goal), WREN, wins=0.3, change="deadline")
+    assert tuned.heist.deadline == deadline and f"no deadline before round {deadline}," in tuned.advice
+    assert tuned.advice.startswith("Let it change more: locks, patrols,")
+
+
+def test_a_deadline_that_is_tight_already_is_not_shortened():
+    assert rw.tuning(LOCKED.but(deadline=4), WREN, wins=0.3, change="deadline").heist.deadline == 4
+
+
+def test_a_trap_that_holds_is_added_where_it_tells():
+    """One of the three tries at the lock is lost to it."""
+    tuned = rw.tuning(LOCKED.but(deadline=4), WREN, wins=1 - 0.65**2, change="hazards")
+    assert tuned.reached and tuned.changes == ["A new hazard, Leaning shelves, holds whoever sets it off in B."]
+
+
+def test_an_added_guard_is_kept_only_if_it_is_against_the_party():
+    """Of two ways, one has a deadly pit. A guard in it warns them off, and one in the other drives them into it."""
+    links = [{"a": a, "b": b} for a, b in ("AB", "AC", "BD", "CD", "AE")]
+    pit = {"name": "Pit", "area": "B", "damage": "100"}
+    heist = site("ABCDE", hazards=[pit], goal={"kind": "reach", "area": "D"}, deadline=3).but(links=links)
+    tuner = tuning.Tuner(Simulator(playable(heist, rw.ruleset()), [WREN], 1), 0.5, ["patrols"])
+
+    def posted(*areas):
+        return heist.but(patrols=[patrol(area, name=f"In {area}", ambush=0) for area in areas])
+
+    assert tuner._try(posted("B")).rate > tuner._try(heist).rate + 0.1
+    assert tuner._weeded(tuner._try(posted("B"))).heist.patrols == ()
+    assert tuner._weeded(tuner._try(posted("E", "C"))).heist.patrols == posted("C").patrols
 
 
 def test_a_lock_that_could_be_walked_round_comes_with_its_fellow():
@@ -80,11 +113,11 @@ def test_a_lock_that_could_be_walked_round_comes_with_its_fellow():
 
 
 def test_the_work_is_held_to_its_budget(monkeypatch):
-    monkeypatch.setattr(tuning, "MOST_TUNING_RUNS", 6000)
+    monkeypatch.setattr(tuning, "MOST_TUNING_RUNS", 7500)
     played, run = [], Simulator.run
     monkeypatch.setattr(Simulator, "run", lambda *given: played.append(1) or run(*given))
     heist = site("ABC", {"BC": {"lock": True}}, [patrol("AB", circuit=2)], goal=REACH_C)
-    assert not rw.tuning(heist, WREN, wins=0.01).reached and len(played) <= 6000
+    assert not rw.tuning(heist, WREN, wins=0.01).reached and len(played) <= 7500
 
 
 @pytest.mark.parametrize(("seed", "wanted"), [(10, 0.55), (2, 0.35)])

@@ -67,8 +67,13 @@ def test_a_roll_that_cannot_be_tuned_gives_way_to_the_next():
     at_the_door, behind_a_lock = (
         Site(site("ABC", {"BC": {"lock": True}}, goal={"kind": "reach", "area": area}), rw.ruleset()) for area in "AC"
     )
-    tuned = nearest_stock(bare.but(patrols=POSTED), [at_the_door, behind_a_lock], [WREN], 1 - 0.65**2)
-    assert (tuned.heist.goal.area, tuned.heist.deadline) == ("C", 3)
+    tuned = nearest_stock(
+        bare.but(patrols=POSTED, hazards=[{"name": "Pit", "area": "A"}]),
+        [at_the_door, behind_a_lock],
+        [WREN],
+        1 - 0.65**5,
+    )
+    assert (tuned.heist.goal.area, tuned.heist.deadline) == ("C", 6)
 
 
 def test_a_difficulty_that_is_out_of_reach_is_not_passed_off_as_reached():

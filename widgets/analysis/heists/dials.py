@@ -4,6 +4,7 @@ DIALS = {
     "deadline": "the deadline",
     "locks": "locks",
     "patrols": "how many patrols, and how wary",
+    "hazards": "new hazards",
     "routes": "patrols' routes",
     "timing": "patrols' timing",
 }

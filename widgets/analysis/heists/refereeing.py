@@ -45,10 +45,15 @@ def _reached_the_target(state: State, left: Left) -> bool:
 
 
 def last_round(site: Site, round_limit: int) -> int:
-    """The last in which a win can come. A target dies after the turn, which in the deadline's round is too late."""
+    """The last in which a win can come."""
     if not (deadline := site.heist.deadline):
         return round_limit
-    return min(round_limit, deadline - site.goal.left(State()).kill)
+    return min(round_limit, deadline - rounds_early(site))
+
+
+def rounds_early(site: Site) -> int:
+    """A target dies after the turn, which in the deadline's round is too late."""
+    return int(site.goal.left(State()).kill)
 
 
 @lru_cache(maxsize=1024)

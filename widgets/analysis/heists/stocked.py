@@ -52,10 +52,11 @@ def tune_stock(
     progress: Progress = unwatched,
     seconds: float = float("inf"),
 ) -> Tuned:
-    """Only what the `bare` site lacked is changed, so any locks and patrols of its own stay as they are."""
+    """Only what the `bare` site lacked is changed, so any locks, patrols and hazards of its own stay as they are."""
     dials = [] if bare.deadline else ["deadline"]
     dials += [] if bare.patrols else ["patrols", "routes", "timing"]
     dials += [] if any(link.has_lock for link in bare.links) else ["locks"]
+    dials += [] if bare.hazards else ["hazards"]
     tuner = Tuner(Simulator(site, party, seed=1), wins, dials or ["deadline"], _MOST_RUNS, seconds if dials else 0)
     start, tune = monotonic(), tuner.tune
     return answer_apart(tune, lambda done: progress(min(0.97, max(done, (monotonic() - start) / seconds / 1.25))), 0)

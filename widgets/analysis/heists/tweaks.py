@@ -6,11 +6,12 @@ from itertools import accumulate, zip_longest
 from random import Random
 from typing import Any, Literal
 
+from ...authoring.catalogue import catalogue, placed
 from ...authoring.heist_review import patrol_steps
 from ...authoring.roll_heist import patrol_names
 from ...basics.names import free_name
 from ...rules.engine.site import Site, pips
-from ...rules.model.heist import MOST_PATROLS, Heist, Link, Patrol
+from ...rules.model.heist import MOST_AREAS, MOST_PATROLS, Heist, Link, Patrol
 from ...rules.model.settings import Patrols
 from .runs import Run
 
@@ -18,6 +19,7 @@ from .runs import Run
 Series = list[Heist]
 # The most guards that are posted at a time, and areas that are tried for one.
 _MOST_POSTS = 6
+_ADDED = ("patrols", "hazards")
 _NOTHING_TO_LOCK = ("open", "arch", "stairs", "ladder")
 
 
@@ -27,6 +29,12 @@ def _with(heist: Heist, part: str, name: str, new: Any) -> Heist:
 
 def without(heist: Heist, part: str, name: str) -> Heist:
     return heist.model_copy(update={part: tuple(each for each in getattr(heist, part) if each.name != name)})
+
+
+def additions(original: Heist, heist: Heist) -> list[tuple[str, str]]:
+    """The part and the name of each patrol and hazard that the original lacks."""
+    had = {(part, each.name) for part in _ADDED for each in getattr(original, part)}
+    return [(part, each.name) for part in _ADDED for each in getattr(heist, part) if (part, each.name) not in had]
 
 
 def unlocked(heist: Heist, link: Link) -> Heist:
@@ -86,6 +94,19 @@ class Tweaks:
         taken = {patrol.route[0] for patrol in self.heist.patrols if len(patrol.route) == 1 and patrol.ambush == 0}
         return [area for area in self.trodden if area not in taken][:_MOST_POSTS]
 
+    def _trapped(self, heist: Heist, area: str) -> Heist:
+        """Wounds seldom stop a party, but a round spent held under an alarm does."""
+        if len(heist.hazards) >= MOST_AREAS:
+            return heist
+        offers = [each for each in catalogue().hazards if each.holds and not each.blocks]
+        new = placed(offers[len(heist.hazards) % len(offers)], self.site, area, [each.name for each in heist.hazards])
+        return heist.model_copy(update={"hazards": (*heist.hazards, new)})
+
+    def _trap_rooms(self) -> list[str]:
+        """Where they pass indoors, and nothing holds them yet."""
+        taken = {hazard.area for hazard in self.heist.hazards if hazard.holds}
+        return [area for area in self.trodden if area not in taken and not self.site.areas[area].outdoors][:_MOST_POSTS]
+
     def _graded(self, patrol: Patrol, roll: Literal["notices", "ambush"], end: int) -> Series:
         """With its X of X-in-6 a step at a time nearer to `end`."""
         rules = self.site.rules.patrols
@@ -112,7 +133,21 @@ class Tweaks:
         names = [patrol.name for patrol in self._spare_patrols()]
         return list(accumulate(names, lambda heist, name: without(heist, "patrols", name), initial=self.heist))[1:]
 
+    def many_hazards(self, guarded: bool) -> Series:
+        """Neither a trap nor a guard may tell without the other, so they can come in pairs."""
+        series, posts = [self.heist], self._posts() if guarded else []
+        for area in self._trap_rooms():
+            series.append(self._trapped(series[-1], area))
+            series += [self._posted(series[-1], area)] if area in posts else []
+        return series[1:]
+
     # Small changes, each to one thing.
+
+    def hazards(self, harder: bool) -> Iterator[Series]:
+        if harder:
+            return ([self._trapped(self.heist, area)] for area in self._trap_rooms())
+        added = additions(self.original, self.heist)
+        return ([without(self.heist, part, name)] for part, name in added if part == "hazards")
 
     def locks(self, harder: bool) -> Iterator[Series]:
         if not harder:
@@ -142,7 +177,9 @@ class Tweaks:
     def routes(self, harder: bool) -> Iterator[Series]:
         way = self.trodden[: max(2, 2 * len(self.trodden) // 3)]
         areas = way if harder else [area for area in self.site.areas if area not in way]
-        patrols = self._blamed(self.heist.patrols)
+        # A guard that was posted is there to be in the way. On another beat it would do nothing, or help.
+        added = additions(self.original, self.heist)
+        patrols = [patrol for patrol in self._blamed(self.heist.patrols) if ("patrols", patrol.name) not in added]
         for _ in range(3 if areas else 0):
             for patrol in patrols[::-1] if harder else patrols:
                 route = self._beat(self.random.choice(areas), [] if harder else way)
@@ -160,7 +197,7 @@ class Tweaks:
 
 
 def changes(before: Heist, after: Heist, rules: Patrols) -> list[str]:
-    """Those that tweaks can make: a line for the deadline, and for each link and patrol."""
+    """Those that tweaks can make: a line for the deadline, and for each link, hazard and patrol."""
     said = []
     if before.deadline != after.deadline:
         was = f"round {before.deadline}" if before.deadline else "none"
@@ -170,6 +207,8 @@ def changes(before: Heist, after: Heist, rules: Patrols) -> list[str]:
             said.append(f"{new.name} has a new lock, which {old.key} does not fit.")
         elif old != new:
             said.append(f"{new.name} is {'locked' if new.lock else 'unlocked'}.")
+    new_hazards = (hazard for hazard in after.hazards if hazard not in before.hazards)
+    said += [f"A new hazard, {hazard.name}, holds whoever sets it off in {hazard.area}." for hazard in new_hazards]
     known = {patrol.name: patrol for patrol in before.patrols}
     for patrol in after.patrols:
         if (earlier := known.pop(patrol.name, None)) != patrol:
