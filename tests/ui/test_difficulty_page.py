@@ -45,6 +45,14 @@ def test_tuning_lists_its_changes_and_is_one_undo_step():
     figures(editor)
 
 
+def test_a_tuning_that_falls_short_says_what_to_try():
+    do(editor := opened(), "tune", wins="5", deadline=True)
+    editor.difficulty.tuning.wait()
+    assert "5% could not be reached" in editor.html and "Let it change more: locks, patrols," in editor.html
+    figures(editor)
+    assert "From 1,500 runs, give or take 2 points." in editor.html
+
+
 def test_a_tuning_that_is_cancelled_or_overtaken_changes_nothing():
     editor = opened(manor := rw.heist("manor").but(name="Mine"))
     with LOCK:  # No job gets on while a click is being handled.
