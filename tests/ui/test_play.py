@@ -11,6 +11,7 @@ from table import ODO, WREN, game, patrol, site, turn
 
 import referee_widgets as rw
 from referee_widgets import actions as a
+from referee_widgets.live.public_record import public_record
 from referee_widgets.live.wording import tone
 from referee_widgets.ui.play.commands import commands
 from referee_widgets.ui.play.menus import Menus
@@ -243,6 +244,17 @@ def test_the_ending_counts_the_rounds_that_were_played(actions, clock, rounds):
         played.act(action)
     tracker = rw.RoundTracker(played)
     assert texts(tracker, ".clock b") == [clock] and f"{rounds}. No alarm was raised." in texts(tracker, ".ending p")
+
+
+def test_the_games_list_and_the_players_count_the_same_rounds_as_the_ending():
+    (desk := rw.Desk()).party.save([WREN])
+    desk.start(site("AB", deadline=3), "odnd", 1)
+    desk.game.act(*GOT_AWAY)
+    assert public_record(desk.game.site, desk.game.state).round == 4
+    desk.game.act(a.End())
+    record = public_record(desk.game.site, desk.game.state)
+    assert record.round == record.told[-1][0] == 3
+    assert "won in round 3" in texts(rw.SavedGames(desk), ".about .whole")
 
 
 def test_only_a_party_that_missed_the_deadline_is_past_it():

@@ -97,9 +97,12 @@ def public_record(site: Site, state: State, told: Sequence[tuple[int, str]] = ()
     played = {each.who: each for each in dealt if each and each.hand.ending}
     last = state.last_face_up
     choosing = not (state.up or state.over) and any(seat.to_act for seat in party)
+    told = told or state.told
+    if state.over:  # The ending may have been told in a round that does not count.
+        told = [(min(round, state.rounds_played), text) for round, text in told]
     return PublicRecord(
         goal=site.goal.text,
-        round=state.round,
+        round=state.rounds_played,
         clock=state.clock,
         outcome=state.outcome if state.over else "",
         party=party,
@@ -108,7 +111,7 @@ def public_record(site: Site, state: State, told: Sequence[tuple[int, str]] = ()
         areas=known,
         revealed=tuple(revealed),
         room=next(((name, site.areas[name].text) for what, name in shown if what == "text"), None),
-        told=tuple(told or state.told),
+        told=tuple(told),
         hand=hand,
         last_hand=_shown(site, last if last and last.round >= state.round - 1 else None),
         players_act=state.players_act,

@@ -104,6 +104,14 @@ class State(Position):
         return self.hands.get(self.pause.key) if self.pause else None
 
     @property
+    def rounds_played(self) -> int:
+        """A turn opens the next round, which does not count if the game ends before anything is done in it."""
+        if not (self.over and self.trail and self.trail.round < self.round):
+            return self.round
+        untouched = not self.acted and not self.rolls and any(member.hp for member in self.party)
+        return self.round - 1 if untouched else self.round
+
+    @property
     def clock(self) -> str:
         return f"{self.minutes // 60}:{self.minutes % 60:02}"
 

@@ -23,7 +23,6 @@ from ...rules.engine.alarm import ladder
 from ...rules.engine.attempts import AIMED
 from ...rules.engine.harm import danger_of
 from ...rules.engine.site import CARE, Site, read_pace
-from ...rules.engine.state import State
 from ...rules.model.heist import OFF_SITE, TRIGGERS
 from ...storage.folders import slug
 from ..base.errands import Errand, ErrandPanel
@@ -49,13 +48,6 @@ def _has_button(order: Order) -> bool:
     if isinstance(order, Declare):
         return bool(order.obstacle) and order.skill not in AIMED
     return isinstance(order, Move | Take)
-
-
-def _rounds_played(state: State) -> int:
-    """A turn opens the next round, which does not count if the referee ends the game before anything is done in it."""
-    after_a_turn = state.trail and state.trail.round < state.round
-    untouched = not state.acted and not state.rolls and any(member.hp for member in state.party)
-    return state.round - 1 if after_a_turn and untouched else state.round
 
 
 class RoundTracker(GamePanel, ErrandPanel):
@@ -170,7 +162,6 @@ class RoundTracker(GamePanel, ErrandPanel):
         if state.over:
             saved = bool(self._desk and game.save.path and not state.replay)
             view |= {"shares": shares(site, state), "can_carry": saved, "carried": saved and is_carried_over(game)}
-            view["rounds_played"] = _rounds_played(state)
         if self.last_word:
             view |= {
                 "pages": LAST_WORD_PAGES,
