@@ -12,7 +12,8 @@ from referee_widgets import actions as a
 from referee_widgets.authoring.plans.survey import plan_of
 from referee_widgets.live.public_record import public_record
 from referee_widgets.ui.maps.overlay import SiteMap
-from referee_widgets.ui.players.known_map import known_map
+from referee_widgets.ui.maps.plan_layer import plan_layer
+from referee_widgets.ui.players.known_map import known_map, read_plan
 
 WALKED = HOUSE.but(
     patrols=[
@@ -276,3 +277,19 @@ def test_an_order_to_an_unseen_gate_shows_players_nothing_of_it():
     assert set(standing(panel.view()["map"]).values()) == {BACK}
     assert record.plan == plan and "Scullery" not in repr(record)
     assert set(standing(known_map(asdict(record))).values()) == {FRONT}
+
+
+def test_a_row_of_windows_says_climb_down_once_and_not_where_each_leads():
+    def upstairs(*links):
+        square = [(0, 0), (40, 0), (40, 40), (0, 40)]
+        areas = [{"name": "Attic", "floor": 1, "shape": square}, {"name": "Yard", "exit": True}, {"name": "Lane"}]
+        windows = [{"a": "Attic", "sign": "window", "climb": True, **link} for link in links]
+        game = rw.Game(rw.Heist(name="Tower", start="Attic", goal={"area": "Attic"}, areas=areas, links=windows), PARTY)
+        plan = read_plan(public_record(game.site, game.state).plan)
+        assert len(plan.doors) == 3
+        doors = BeautifulSoup(plan_layer(plan, 1).markup, "html.parser").select(".door:has(.rise)")
+        return [(door["transform"], door.select_one(".rise").text) for door in doors]
+
+    one_link = upstairs({"b": "Yard", "at": (10, 0), "also": [(20, 0), (30, 0)]})
+    assert [text for _, text in one_link] == ["climb down"]
+    assert upstairs({"b": "Yard", "at": (10, 0), "also": [(20, 0)]}, {"b": "Lane", "at": (30, 0)}) == one_link

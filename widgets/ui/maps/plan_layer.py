@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ...authoring.plans import geometry
-from ...authoring.plans.plan import Plan, Room
+from ...authoring.plans.plan import Door, Plan, Room
 from ...basics.floor_plans import XY, Box
 from ...storage import pictures
 from ..base.markup import OWN_ID, Layer, render
@@ -53,6 +53,19 @@ def _walls(room: Room) -> str:
     if len(walls) == len(room.shape):
         return f"M{points(room.shape)}Z"
     return "".join(f"M{points(wall)}" for wall in walls)
+
+
+def _captioned(doors: list[Door]) -> set[Door]:
+    """Those that have “climb”, “up” or “down” beside them. A room's row of like windows says it once.
+
+    Players' doors into the dark have no link, so their captions do not tell which lead to the same place.
+    """
+    first: dict[object, Door] = {}
+    for door in doors:
+        if door.main and (door.rises or door.climb):
+            like = door.link, door.room, door.climb, door.rises, door.one_way
+            first.setdefault(like if door.sign == "window" else door, door)
+    return set(first.values())
 
 
 @lru_cache(maxsize=1024)
@@ -134,13 +147,15 @@ def plan_layer(plan: Plan, floor: int, standalone: bool = False, keyed: bool = F
     """`standalone` puts the pictures inside it. `keyed` puts each room's number before its name."""
     numbers, titles = numbers_of(plan.rooms), titles_of(plan, keyed)
     rooms = [room for room in plan.rooms.values() if room.floor == floor]
+    doors = [door for door in plan.doors if door.floor == floor]
     under = [picture for picture in plan.pictures if picture.floor == floor]
     contents = {picture.id: pictures.fetch(picture.id) for picture in under} if standalone else {}
     svg = render(
         "plan_layer",
         # A small room may lie inside a large one.
         rooms=sorted(rooms, key=lambda room: -geometry.square_feet(room.shape)),
-        doors=[door for door in plan.doors if door.floor == floor],
+        doors=doors,
+        captioned=_captioned(doors),
         corridors=[corridor for corridor in plan.corridors if corridor.floor == floor],
         pictures=under,
         addresses={picture: pictures.address(content) for picture, content in contents.items() if content},
