@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import psutil
 from PIL import Image
 from playwright.sync_api import expect
-from served import Cable, chromium_only, click, fill, go, open_dashboard, tick, until
+from served import Cable, chromium_only, click, eventually, fill, go, open_dashboard, tick, until
 from table import ODO, WREN, patrol, site
 
 import referee_widgets as rw
@@ -182,3 +182,28 @@ def test_pages_past_the_limit_are_refused_and_closing_one_makes_room(server, new
     assert answer.status == 503 and f"{MOST_PAGES} pages are open" in answer.text()
     last.goto("about:blank")
     until(lambda: visitor.request.get(server.urls[1]).ok)
+
+
+def test_a_phone_fits_the_floor_that_the_party_climbs_to(server, new_page):
+    def room(name, floor, top, bottom):
+        return {"name": name, "floor": floor, "shape": [(0, top), (20, top), (20, bottom), (0, bottom)]}
+
+    areas = [room("A", 0, 0, 20) | {"exit": True}, room("B", 1, 0, 20), room("C", 1, 20, 90)]
+    (desk := rw.Desk()).party.save([WREN])
+    desk.start(site("ABC").but(areas=areas), "odnd", 1)
+    desk.game.act(rw.actions.Reveal("area", "B"), rw.actions.Reveal("area", "C"))
+    page = open_dashboard(new_page(), server.url)
+    (phone := new_page(PHONE)).goto(server.urls[1])
+    upper = phone.locator(".map-floor[data-level='1']")
+    expect(upper).to_be_visible()
+    go(page, "B")
+    click(page, "Referee's turn")
+    expect(upper).to_have_class("map-floor has-party")
+
+    def is_fitted():
+        floor = upper.bounding_box()
+        first, last = (upper.locator(f".room[data-name={name}]").bounding_box() for name in "BC")
+        above, below = first["y"] - floor["y"], floor["y"] + floor["height"] - last["y"] - last["height"]
+        assert min(above, below) > 0 and abs(above - below) < 10
+
+    eventually(is_fitted)

@@ -200,7 +200,9 @@ function mapKeeper(root, callAs) {
         const [camera, [left, top, width, height]] = [cameras.get(keyOf(svg)), boxOf(svg)];
         if (camera && (camera.x < left || camera.x > left + width || camera.y < top || camera.y > top + height)) cameras.delete(keyOf(svg));
         if (!floor.watched) (floor.watched = true), sizes.observe(floor), nameArrowhead(floor);
-        follow(svg);
+        // Spread floors change size as the party moves between them, so one is measured again before it is followed.
+        if (kept.toFollow && map.matches(".spread")) sizes.unobserve(floor), sizes.observe(floor);
+        else follow(svg);
         paint(svg);
       }
     });
