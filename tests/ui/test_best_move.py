@@ -40,3 +40,9 @@ def test_it_gives_the_orders_without_the_logs_remarks_on_them():
     assert tracker.best_move.job(game).result.lines == ["Wren, Odo: sneak to B."]
     do(tracker, "follow_best_move")
     assert "no check left for moving silently" in tracker.html
+
+
+def test_those_who_make_the_same_check_share_a_line():
+    game = rw.Game(site("AB", {"AB": {"secret": True}}, goal={"kind": "reach", "area": "B"}, deadline=4), [WREN, ODO])
+    lines = asked(game).best_move.job(game).result.lines
+    assert [line for line in lines if "Search" in line] == ["Wren, Odo · Search."]

@@ -13,7 +13,7 @@ from ...live.wording import narrate
 from ...rules.actions.orders import Wait
 from ...rules.actions.steps import step
 from ...rules.engine.site import Site
-from ...rules.engine.state import State
+from ...rules.engine.state import Event, State
 from ..base.job import Job
 
 if TYPE_CHECKING:
@@ -25,17 +25,27 @@ class Told(NamedTuple):
     lines: list[str]
 
 
+def _said_once(events: list[Event]) -> list[Event]:
+    """The log has a line for each character's check. Here, those who make the same one share a line."""
+    lines: dict[object, Event] = {}
+    for n, event in enumerate(events):
+        key = repr(event.facts | {"who": ""}) if event.what == "check_ordered" else n
+        if (first := lines.setdefault(key, event)) is not event:
+            first.facts["who"] += f", {event.facts['who']}"
+    return list(lines.values())
+
+
 def _work(site: Site, state: State, progress: Progress) -> Iterator[Told]:
     from ...analysis.heists.advice import advise  # numpy loads only when it is asked for
 
-    advice, lines = answer_apart(partial(advise, site, state), progress), []
+    advice, said = answer_apart(partial(advise, site, state), progress), []
     for order in advice.orders:
         state, events = step(site, state, order, best_play)
-        # The log's remarks on an order, such as why it is not silent, would bury the orders.
-        events = [replace(event, facts=event.facts | {"notes": ""}) for event in events]
-        narrate(site, state, events)
-        lines += [event.text for event in events if not isinstance(order, Wait)]
-    yield Told(advice, lines)
+        if not isinstance(order, Wait):
+            # The log's remarks on an order, such as why it is not silent, would bury the orders.
+            said += [replace(event, facts=event.facts | {"notes": ""}) for event in events]
+    narrate(site, state, said := _said_once(said))
+    yield Told(advice, [event.text for event in said])
 
 
 class BestMove:
