@@ -3,7 +3,7 @@
 import pytest
 from house import HOUSE, PARTY
 from playwright.sync_api import expect
-from served import click, eventually, open_dashboard
+from served import chromium_only, click, eventually, go, open_dashboard, until
 
 import referee_widgets as rw
 from referee_widgets import actions as a
@@ -23,10 +23,10 @@ CUT = """(all) => all.filter((it) => {
 
 @pytest.fixture
 def play(server, new_page):
-    def play(heist, *actions, rules="odnd"):
+    def play(heist, *actions, rules="odnd", seed=1):
         desk = rw.Desk()
         desk.party.save(FIVE)
-        desk.start(heist, rules, 1)
+        desk.start(heist, rules, seed)
         if actions:
             desk.game.act(*actions)
         return open_dashboard(new_page(), server.url)
@@ -53,18 +53,51 @@ def in_trouble(play):
     return page
 
 
+def ask_for_the_best_move(page):
+    click(page, "Best move")
+    expect(page.get_by_role("button", name="Give these orders")).to_be_visible(timeout=60_000)
+
+
+def says_more(part):
+    return "more" in part.evaluate("it => getComputedStyle(it, '::after').content")
+
+
 def test_the_party_its_moves_and_the_banners_are_all_whole_in_an_alarm(play):
     page = in_trouble(play)
     on_each_screen(page, lambda: are_whole(page, ".member", "button.way", ".job", ".banners .prompt", "button.turn"))
-    click(page, "Best move")
-    expect(page.locator("[data-id=best-move]")).to_be_visible()
-    on_each_screen(page, lambda: are_whole(page, ".member", "button.way", ".prompt.seen", "button.turn"))
+    ask_for_the_best_move(page)
+    on_each_screen(page, lambda: are_whole(page, ".member", "button.way", ".banners .prompt", "button.turn"))
 
 
 def test_a_check_can_be_rolled_beside_the_alarm(play):
     page = in_trouble(play)
     click(page, "Check")
-    on_each_screen(page, lambda: are_whole(page, ".answers", ".rw-side .roller:visible button.main"))
+    on_each_screen(page, lambda: are_whole(page, ".banners .prompt", ".rw-side .roller:visible button.main"))
+    ask_for_the_best_move(page)
+    on_each_screen(page, lambda: are_whole(page, ".prompt.seen", "[data-id=best-move]", "button.turn"))
+
+
+def test_a_hand_keeps_its_room_only_while_it_is_in_play(play):
+    page = play(HOUSE.but(hazards=TRAPS), a.Put([], "Hall"), rules="cards", seed=3)
+    go(page, "Kitchen")
+    click(page, "Referee's turn")
+    expect(page.locator(".choice .odds b").first).to_be_visible()
+    on_each_screen(page, lambda: are_whole(page, ".choice"))
+    click(page, "Play them all")
+    expect(page.locator(".banners .sprung")).to_have_count(2)
+    expect(page.get_by_label("Deck dealer")).to_be_visible()
+    on_each_screen(page, lambda: are_whole(page, ".banners .prompt", ".felt"))
+
+
+@chromium_only("ask whether a box can scroll")
+def test_banners_that_cannot_all_fit_say_that_there_are_more(play):
+    page = in_trouble(play)
+    banners = page.locator(".banners")
+    assert not says_more(banners)
+    page.set_viewport_size({"width": 1366, "height": 440})
+    until(lambda: says_more(banners))
+    banners.evaluate("it => it.scrollTo(0, it.scrollHeight)")
+    until(lambda: not says_more(banners))
 
 
 def test_a_banner_moves_neither_the_map_nor_the_log_on_a_laptop(play):
@@ -106,6 +139,33 @@ def test_the_patrol_key_is_whole(play):
         assert page.locator(".legend button").evaluate_all(SPILT) == []
 
     on_each_screen(page, is_whole)
+
+
+def with_patrols(play, count):
+    names = "Bodyguard", "Insomniac", "Valet", "Porter", "Night maid", "Lamplighter", "Hound", "Butler"
+    names += tuple(f"Extra guard {n}" for n in range(count - len(names)))
+    return play(HOUSE.but(things=[], patrols=[{"name": name, "route": ["Loft"]} for name in names]))
+
+
+def test_the_key_of_a_site_that_expects_the_party_is_whole(play):
+    page = with_patrols(play, 11)
+    expect(page.locator(".legend button")).to_have_count(11)
+    on_each_screen(page, lambda: are_whole(page, ".legend button"))
+    assert not says_more(page.locator(".legend"))
+
+
+@chromium_only("ask whether a box can scroll")
+def test_a_key_that_cannot_fit_says_that_there_is_more(play):
+    key = with_patrols(play, 24).locator(".legend")
+    until(lambda: says_more(key))
+
+
+def test_the_first_rounds_hint_is_clear_of_the_map(play):
+    page = play(HOUSE)
+    hint = page.get_by_text("click an outlined room").locator("visible=true")
+    expect(hint).to_have_count(1)
+    assert not hint.evaluate("it => !!it.closest('.map-view')")
+    on_each_screen(page, lambda: are_whole(page, ".member", "button.way", ".orders > .aside"))
 
 
 def test_a_crowd_round_the_party_stays_in_its_cell(play):

@@ -27,6 +27,8 @@ def test_a_dashboard_of_ones_own_works_in_jupyterlab_and_is_saved_as_it_stands(n
         left, right = timeline.bounding_box(), roller.bounding_box()
         assert left["y"] == right["y"] and left["width"] == pytest.approx(right["width"], rel=0.1)
         assert timeline.locator("h2").bounding_box()["height"] < 25
+        key, hints = (page.locator(".ways .way").first.locator(part).bounding_box() for part in ("kbd", "small"))
+        assert key["y"] + key["height"] <= hints["y"] + 1
 
         click(page, "Referee's turn")
         expect(page.get_by_text("It is round 2", exact=True)).to_be_visible()
