@@ -293,3 +293,5 @@ def test_a_row_of_windows_says_climb_down_once_and_not_where_each_leads():
     one_link = upstairs({"b": "Yard", "at": (10, 0), "also": [(20, 0), (30, 0)]})
     assert [text for _, text in one_link] == ["climb down"]
     assert upstairs({"b": "Yard", "at": (10, 0), "also": [(20, 0)]}, {"b": "Lane", "at": (30, 0)}) == one_link
+    by_stairs = upstairs({"b": "Yard", "at": (10, 0), "also": [(30, 0)]}, {"b": "Lane", "at": (5, 5), "sign": "ladder"})
+    assert sorted(place.split()[0] for place, _ in by_stairs) == ["translate(30,0)", "translate(5,5)"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
+from math import dist
 from statistics import median
 from typing import NamedTuple
 
@@ -60,8 +61,10 @@ def _captioned(doors: list[Door]) -> set[Door]:
 
     Players' doors into the dark have no link, so their captions do not tell which lead to the same place.
     """
+    stairs = [door.at for door in doors if door.rises and door.sign != "window"]
     first: dict[object, Door] = {}
-    for door in doors:
+    # The furthest from any stairs, which have a caption of their own.
+    for door in sorted(doors, key=lambda door: -min((dist(door.at, at) for at in stairs), default=0)):
         if door.main and (door.rises or door.climb):
             like = door.link, door.room, door.climb, door.rises, door.one_way
             first.setdefault(like if door.sign == "window" else door, door)
