@@ -92,6 +92,15 @@ def test_a_trap_on_one_of_two_like_ways_catches_half_of_the_careful_runs(trapped
     assert wins(heist, [WREN], plan="best") == 1
 
 
+def test_careful_tables_also_differ_over_a_way_that_is_a_little_longer():
+    """So a trap on the shortest way does not catch them all, however long they have."""
+    links = [{"a": a, "b": b} for a, b in ("AB", "BE", "AC", "CD", "DE")]
+    pit = {"name": "Pit", "area": "B", "damage": "100", "audible": False}
+    heist = site("ABCDE", hazards=[pit], goal={"kind": "reach", "area": "E"}).but(links=links)
+    for deadline in (10, 20, None):
+        assert wins(heist.but(deadline=deadline), [WREN], runs=1000) == pytest.approx(0.5, abs=0.05)
+
+
 def test_careful_keeps_a_round_in_hand_for_a_trap_that_it_knows_nothing_of():
     """A walk takes all four rounds, and the net holds them for one."""
     net = {"name": "Net", "area": "D", "holds": True}

@@ -87,7 +87,8 @@ def test_a_deadline_that_is_tight_already_is_not_shortened():
 def test_a_trap_that_holds_is_added_where_it_tells():
     """One of the three tries at the lock is lost to it."""
     tuned = rw.tuning(LOCKED.but(deadline=4), WREN, wins=1 - 0.65**2, change="hazards")
-    assert tuned.reached and tuned.changes == ["A new hazard, Leaning bookcase, holds whoever sets it off in B."]
+    told = "A new hazard, Leaning bookcase, holds whoever sets it off in B, and wounds them each round."
+    assert tuned.reached and tuned.changes == [told]
 
 
 def test_an_added_guard_is_kept_only_if_it_is_against_the_party():

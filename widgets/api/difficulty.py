@@ -64,7 +64,7 @@ def tune(
 ) -> Heist:
     """The heist with few changes, such that the careful plan `wins` this share. It warns if it could only come near.
 
-    It may `change` any of "deadline", "locks", "patrols", "routes" and "timing".
+    It may `change` any of "deadline", "locks", "patrols", "hazards", "routes" and "timing".
     """
     tuned = tuning(heist, party, rules, wins, change=change, seed=seed, round_limit=round_limit, progress=progress)
     if not tuned.reached:

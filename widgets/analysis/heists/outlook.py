@@ -15,6 +15,7 @@ from ...rules.engine.alarm import exposed
 from ...rules.engine.position import Guard, Member, Position
 from .ground import Areas, Ground, Step, ways_of
 from .jobs import Pulse
+from .memory import USUAL_RISK
 from .perils import Floats, Perils
 
 # What is kept of their chance after an ambush, which leaves a body.
@@ -24,6 +25,9 @@ _FEW = 3
 _LASTS = 0.7
 # Ways that are worth this share of the best are as good, to a table. It is less of a loss than a round's wait.
 _AS_GOOD = 0.997
+# With no alarm, a way that gains ground and has no guard expected on it will do at this share. Were tables as exact as
+# the model, a round more on the deadline could send them all another way, and into the same hidden trap.
+_WILL_DO = 0.85
 Stay = Literal["wait", "ambush"]
 
 
@@ -209,25 +213,30 @@ class Outlook:
             stays: dict[Stay, float]
             if count:
                 steps, stays = self._alarmed(area, left, hidden_for, count, legs)
+                shares = np.full(len(steps), _AS_GOOD)
             else:
                 risks = self._risks(left).copy()
                 for where, risk in near:
                     risks[self.perils.into[where]] = risk
                 steps, loss = self._calmly(left, risks, legs)
+                onward = self.calm[left - 1, self._end[legs]] > self.calm[left - 1, place]
+                guarded = {where for where, risk in near if risk > USUAL_RISK}
+                clear = [not step or guarded.isdisjoint(step.route) for step in self._steps[legs]]
+                shares = np.where(onward & clear, _WILL_DO, _AS_GOOD)
                 if near and dict(near).get(area, 0) < 1:  # They do not give ground for a patrol that may not come.
-                    steps[self.calm[left - 1, self._end[legs]] <= self.calm[left - 1, place]] = 0
+                    steps[~onward] = 0
                 stays = {"wait": self.calm[left - 1, place] - loss[place] * (1 - self._hides(area, hidden_for + 1))}
             best, stay = steps.max(), max(stays, key=stays.__getitem__)
             if max(best, stays[stay]) <= 0:
                 self._chosen[key] = ()
             else:
-                self._chosen[key] = self._best_ways(steps, legs.start) if best >= stays[stay] else (stay,)
+                self._chosen[key] = self._best_ways(steps, shares, legs.start) if best >= stays[stay] else (stay,)
         return self._chosen[key]
 
-    def _best_ways(self, worths: Floats, first: int) -> list[Step]:
+    def _best_ways(self, worths: Floats, shares: Floats, first: int) -> list[Step]:
         """One step by each link."""
         ways: dict[str, Step] = {}
-        for n in sorted(np.flatnonzero(worths >= _AS_GOOD * worths.max()), key=lambda n: -worths[n]):
+        for n in sorted(np.flatnonzero(worths >= shares * worths.max()), key=lambda n: -worths[n]):
             if step := self._steps[first + n]:
                 ways.setdefault(step.link, step)
         return list(ways.values())

@@ -207,8 +207,10 @@ def changes(before: Heist, after: Heist, rules: Patrols) -> list[str]:
             said.append(f"{new.name} has a new lock, which {old.key} does not fit.")
         elif old != new:
             said.append(f"{new.name} is {'locked' if new.lock else 'unlocked'}.")
-    new_hazards = (hazard for hazard in after.hazards if hazard not in before.hazards)
-    said += [f"A new hazard, {hazard.name}, holds whoever sets it off in {hazard.area}." for hazard in new_hazards]
+    for hazard in after.hazards:
+        if hazard not in before.hazards:
+            wounds = ", and wounds them each round" if hazard.harm else ""
+            said.append(f"A new hazard, {hazard.name}, holds whoever sets it off in {hazard.area}{wounds}.")
     known = {patrol.name: patrol for patrol in before.patrols}
     for patrol in after.patrols:
         if (earlier := known.pop(patrol.name, None)) != patrol:
