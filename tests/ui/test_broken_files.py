@@ -57,6 +57,13 @@ def test_a_replacement_cannot_close_a_circle_of_rulesets(data_dir):
     assert path.read_bytes() == b"alarm.pursit = true"
 
 
+def test_a_replacement_is_not_blamed_for_the_syntax_of_the_file_that_it_replaces(data_dir):
+    broken(data_dir, "rulesets/ours.toml").with_name("child.toml").write_text('extends = "ours"')
+    sent = {"file": "ours.toml", "name": "new.toml", "content": b'extends = "child"'}
+    told = refused(rw.RulesEditor(rw.Desk()), "replace_broken", **sent)
+    assert "child.toml: extends" in told and "ours.toml: This is not valid" in told
+
+
 @pytest.mark.parametrize(("sent", "kept"), [("X", "X"), ("Other", "Other 2")])
 def test_a_replacement_may_take_the_broken_heists_name_and_no_other(data_dir, sent, kept):
     rw.save_heist(other := rw.heist().but(name="Other"))

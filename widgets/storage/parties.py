@@ -14,8 +14,10 @@ from .reading import in_file
 
 def _party(data: dict[str, object]) -> list[Character]:
     rows = data.pop("characters", [])
-    if data or not isinstance(rows, list):
-        raise RulesError(f"Only [[characters]] tables belong here, not “{next(iter(data), 'characters')}”.")
+    if data:
+        raise RulesError(f"Only [[characters]] tables belong here, not “{next(iter(data))}”.")
+    if not isinstance(rows, list):
+        raise RulesError("Each character needs a table of their own, under the heading [[characters]].")
     party = []
     for n, row in enumerate(rows):
         try:

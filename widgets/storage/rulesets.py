@@ -204,7 +204,8 @@ class Rulesets:
                 # It is built where it will lie, so that a circle of rulesets through that file is found.
                 rules = self.build(entry := upload.entry())
             except RulesError as error:
-                raise RulesError(str(error).replace(str(entry.path), str(upload.path))) from None
+                stored, cause = f"{entry.path}: ", str(error)
+                raise RulesError(f"{upload.path}: {cause.removeprefix(stored)}") from None
             upload.kept_in(self.files)
         return rules
 
