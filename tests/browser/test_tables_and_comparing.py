@@ -73,3 +73,13 @@ def test_the_trap_table_fits_a_small_screen(page, width):
     click(page, "Traps")
     expect(page.get_by_role("button", name="Remove Blocks")).to_be_in_viewport(ratio=1)
     assert page.get_by_label("Blocks, Notes").evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+
+
+def test_a_note_that_is_being_typed_on_a_tablet_leaves_the_trap_table_in_view(page):
+    page.set_viewport_size({"width": 820, "height": 1180})
+    click(page, "Rules")
+    click(page, "Traps")
+    page.get_by_label("Animal trap, Notes").click()
+    page.keyboard.type("It lies under the leaves beside the path, and takes two strong people to open.")
+    for name in ("Animal trap, Strength", "Animal trap, Notes", "Remove Animal trap"):
+        expect(page.get_by_label(name, exact=True)).to_be_in_viewport(ratio=0.99)

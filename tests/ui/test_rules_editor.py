@@ -109,8 +109,8 @@ def test_hands_charts_the_odds_of_each_target_as_its_settings_change():
 
     def at_19():
         editor.solving.wait()
-        succeeds, short, busts = (bars["y"][bars["x"].index(19)] for bars in editor.charts["A hand of cards"]["data"])
-        return [succeeds, short + busts]
+        succeeds, *fails = (bars["y"][bars["x"].index(19)] for bars in editor.charts["A hand of cards"]["data"])
+        return [succeeds, sum(fails)]
 
     do(editor := rw.RulesEditor(rules="odnd"), "page", page="Hands")
     assert at_19() == pytest.approx([0.7826536529, 0.2173463471]) and "These apply once" in editor.html

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from ...analysis.odds.endings import Outlook
 from .look import DANGER, LEGEND, SAFE, SERIES, Caption, Figure, axis, figure
 
+# Best play all but never stands short, and the legend names only what can be seen.
+_VISIBLE = 0.0005
 _ENDINGS = {"success": ("succeeds", SAFE, ""), "short": ("falls short", SERIES[0], "."), "bust": ("busts", DANGER, "/")}
 
 
@@ -19,6 +21,7 @@ def endings_chart(odds: Mapping[int, Outlook], title: str) -> Figure:
             "hovertemplate": "Target %{x}: %{y:.1%}<extra>%{fullData.name}</extra>",
         }
         for ending, (name, colour, pattern) in _ENDINGS.items()
+        if any(getattr(outlook, ending) >= _VISIBLE for outlook in odds.values())
     ]
     return figure(
         data,
