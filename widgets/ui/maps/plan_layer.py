@@ -119,8 +119,7 @@ def unit_of(plan: Plan) -> float:
 
 
 def _with_margin(plan: Plan, box: Box) -> Box:
-    (left, top, width, height), margin = box, 9 * unit_of(plan)
-    return left - margin, top - margin, width + 2 * margin, height + 2 * margin
+    return geometry.grown(box, 9 * unit_of(plan))
 
 
 @lru_cache(maxsize=64)
