@@ -113,12 +113,14 @@ def test_a_lock_that_could_be_walked_round_comes_with_its_fellow():
     assert tuned.reached and tuned.changes == ["B – D is locked.", "C – D is locked."]
 
 
-def test_the_work_is_held_to_its_budget(monkeypatch):
-    monkeypatch.setattr(tuning, "MOST_TUNING_RUNS", 7500)
+@pytest.mark.parametrize("budget", [6000, 7500])
+def test_the_work_is_held_to_its_budget(monkeypatch, budget):
+    """The smaller is less than it keeps back, and the larger leaves some runs for the search."""
+    monkeypatch.setattr(tuning, "MOST_TUNING_RUNS", budget)
     played, run = [], Simulator.run
     monkeypatch.setattr(Simulator, "run", lambda *given: played.append(1) or run(*given))
     heist = site("ABC", {"BC": {"lock": True}}, [patrol("AB", circuit=2)], goal=REACH_C)
-    assert not rw.tuning(heist, WREN, wins=0.01).reached and len(played) <= 7500
+    assert not rw.tuning(heist, WREN, wins=0.01).reached and len(played) <= budget
 
 
 @pytest.mark.parametrize(("seed", "wanted"), [(10, 0.55), (2, 0.35)])
